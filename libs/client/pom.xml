@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.slotgate</groupId>
+    <artifactId>slotgate</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>slotgate-client</artifactId>
+  <description>What an orchestrator or a relay depends on: plain Kafka clients.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+  </dependencies>
+</project>
