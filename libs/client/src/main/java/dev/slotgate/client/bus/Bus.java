@@ -1,0 +1,131 @@
+package dev.slotgate.client.bus;
+
+import dev.slotgate.schemas.Topic;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/**
+ * The settings that reach one Kafka cluster, and clients made from them. Keys are strings and values are bytes:
+ * decoding is left to the caller, so that one bad record cannot stop a consumer.
+ */
+public final class Bus {
+    private static final String TELEMETRY = "enable.metrics.push";
+
+    private final Map<String, Object> settings;
+
+    /** Takes ordinary Kafka client settings: {@code bootstrap.servers}, and whatever security needs. */
+    public Bus(Map<String, ?> settings) {
+        this.settings = Map.copyOf(settings);
+    }
+
+    /** Reads the settings from a file such as {@code client.properties}. */
+    public static Bus load(Path file) throws IOException {
+        Properties properties = new Properties();
+        try (Reader reader = Files.newBufferedReader(file)) {
+            properties.load(reader);
+        }
+        Map<String, String> settings = new HashMap<>();
+        properties.stringPropertyNames().forEach(name -> settings.put(name, properties.getProperty(name)));
+        return new Bus(settings);
+    }
+
+    /** The same cluster, with further client settings where the given ones are silent. */
+    public Bus withDefaults(Map<String, ?> defaults) {
+        Map<String, Object> merged = new HashMap<>(defaults);
+        merged.putAll(settings);
+        return new Bus(merged);
+    }
+
+    /** A producer that sends at once, and by Kafka's defaults in order, once, and to every replica. */
+    public Producer<String, byte[]> producer() {
+        return new KafkaProducer<>(
+                withDefaults(Map.of(ProducerConfig.LINGER_MS_CONFIG, 0, TELEMETRY, false)).settings,
+                new StringSerializer(),
+                new ByteArraySerializer());
+    }
+
+    /** A consumer in no group, for the caller to assign and position. */
+    public Consumer<String, byte[]> consumer() {
+        Map<String, Object> own = withDefaults(Map.of(
+                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                        "earliest",
+                        ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                        false,
+                        TELEMETRY,
+                        false))
+                .settings;
+        return new KafkaConsumer<>(own, new StringDeserializer(), new ByteArrayDeserializer());
+    }
+
+    public Admin admin() {
+        return Admin.create(settings);
+    }
+
+    /** Creates those of the topics that do not exist, with the cluster's default replication. */
+    public void createMissing(Collection<Topic> topics) {
+        try (Admin admin = admin()) {
+            Set<String> existing = await(admin.listTopics().names());
+            List<NewTopic> missing = topics.stream()
+                    .filter(topic -> !existing.contains(topic.name()))
+                    .map(topic -> new NewTopic(topic.name(), Optional.of(topic.partitions()), Optional.empty())
+                            .configs(topic.settings()))
+                    .toList();
+            for (Future<Void> creation : admin.createTopics(missing).values().values()) {
+                try {
+                    await(creation);
+                } catch (TopicExistsException anotherServiceWasFirst) {
+                    // The topic exists, which is all that was wanted.
+                }
+            }
+        }
+    }
+
+    /** Every partition of a topic, which must exist. */
+    public static List<TopicPartition> partitions(Consumer<String, byte[]> consumer, Topic topic) {
+        List<TopicPartition> partitions = consumer.partitionsFor(topic.name()).stream()
+                .map(info -> new TopicPartition(info.topic(), info.partition()))
+                .toList();
+        if (partitions.isEmpty()) {
+            throw new KafkaException("the topic " + topic.name() + " does not exist: start a Slotgate service first");
+        }
+        return partitions;
+    }
+
+    /** Waits for a Kafka call, and throws its own failure. */
+    public static <T> T await(Future<T> call) {
+        try {
+            return call.get();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException failure ? failure : new KafkaException(e.getCause());
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.slotgate.schemas;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.events.Request;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What every reader of a request must agree on. */
+public final class Requests {
+    public static final int MAX_BYTES = 256 * 1024;
+    public static final int MAX_ID_LENGTH = 256;
+
+    /** The name of the account that is no slot. */
+    public static final String APP_ACCOUNT = "app";
+
+    private Requests() {}
+
+    /**
+     * Equal for requests with the same fields. Ledgers store it, so it must not change when the schema gains a field:
+     * fields at their default do not count, and neither does any order of fields or map entries.
+     */
+    public static String fingerprint(Request request) {
+        return Digests.sha256Hex(EventJson.canonical(request).getBytes(UTF_8));
+    }
+
+    /** The request as the audit trail may hold it: the names in {@code env} but not the values, and no stdin. */
+    public static Request redacted(Request request) {
+        Map<String, String> names = new TreeMap<>();
+        request.getEnv().keySet().forEach(name -> names.put(name, ""));
+        return Request.newBuilder(request)
+                .setEnv(names)
+                .setStdin(request.getStdin() == null ? null : "")
+                .build();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.slotgate.schemas;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** A Kafka topic, with the partitions and settings that Slotgate creates it with. */
+public record Topic(String name, int partitions, Map<String, String> settings) {
+    /** The record header that a sender sets on a request, and finds again on its result. */
+    public static final String ATTEMPT_HEADER = "attempt";
+
+    /** No event is larger, so each fits Kafka's default limits. */
+    public static final int MAX_EVENT_BYTES = 900 * 1024;
+
+    public static final Topic REQUESTS = expiring("slotgate.requests", 4, Duration.ofDays(7));
+    public static final Topic RESULTS = expiring("slotgate.results", 4, Duration.ofDays(7));
+    public static final Topic OUTPUT = expiring("slotgate.output", 4, Duration.ofDays(1));
+    public static final Topic ARTIFACTS = expiring("slotgate.artifacts", 1, Duration.ofDays(7));
+    public static final Topic AUDIT = expiring("slotgate.audit", 4, Duration.ofDays(90));
+    public static final Topic DEAD_LETTERS = expiring("slotgate.dead-letters", 1, Duration.ofDays(30));
+    public static final Topic SCHEMAS = compacted("slotgate.schemas");
+    public static final Topic HOSTS = compacted("slotgate.hosts");
+
+    /** Every topic but the hosts' own. */
+    public static final List<Topic> SHARED =
+            List.of(REQUESTS, RESULTS, OUTPUT, ARTIFACTS, AUDIT, DEAD_LETTERS, SCHEMAS, HOSTS);
+
+    public static Topic decisions(String host) {
+        return expiring("slotgate.decisions." + host, 1, Duration.ofDays(7));
+    }
+
+    /** The broker stamps each record, so that a sender's clock cannot extend a request's life. */
+    private static Topic expiring(String name, int partitions, Duration retention) {
+        return new Topic(
+                name,
+                partitions,
+                Map.of("retention.ms", Long.toString(retention.toMillis()), "message.timestamp.type", "LogAppendTime"));
+    }
+
+    private static Topic compacted(String name) {
+        return new Topic(name, 1, Map.of("cleanup.policy", "compact"));
+    }
+}
