@@ -1,0 +1,107 @@
+#include "command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "exec.h"
+#include "kernel.h"
+#include "privileges.h"
+#include "seccomp.h"
+
+static void adopt_streams(const int streams[3]) {
+    for (int i = 0; i < 3; i++) must(dup2(streams[i], i), "attach a standard stream", NULL);
+    must(syscall(NR_CLOSE_RANGE, 3, ~0U, K_CLOSE_RANGE_CLOEXEC), "close descriptors at exec", NULL);
+    must(setsid(), "start a session", NULL);
+    sigset_t none;
+    sigemptyset(&none);
+    must(sigprocmask(SIG_SETMASK, &none, NULL), "unblock signals", NULL);
+    umask(007);
+}
+
+static void lower_limit(int resource, rlim_t soft, rlim_t hard, const char *action) {
+    struct rlimit limit;
+    must(getrlimit(resource, &limit), action, NULL);
+    if (hard < limit.rlim_max) limit.rlim_max = hard;
+    limit.rlim_cur = soft < limit.rlim_max ? soft : limit.rlim_max;
+    must(setrlimit(resource, &limit), action, NULL);
+}
+
+static void apply_limits(const struct limits *limits) {
+    /* A core would put the step's secrets in a file. */
+    lower_limit(RLIMIT_CORE, 0, 0, "turn off core dumps");
+    if (limits->processes) lower_limit(RLIMIT_NPROC, limits->processes, limits->processes, "limit processes");
+    if (limits->file_bytes) lower_limit(RLIMIT_FSIZE, limits->file_bytes, limits->file_bytes, "limit file size");
+    /* The extra second lets SIGXCPU, which names the cause, arrive before SIGKILL. */
+    if (limits->cpu_seconds) lower_limit(RLIMIT_CPU, limits->cpu_seconds, limits->cpu_seconds + 1, "limit CPU time");
+}
+
+static void confine(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root) {
+    stage("account");
+    privileges_become(&plan->account, as_root);
+
+    /* After the change of uid: before it, an account already at its process limit would have its exec refused. */
+    stage("limits");
+    apply_limits(&plan->limits);
+
+    /* As the account. What stands at the path may be scaffolding, so the host's folder has its say too. */
+    stage("cwd");
+    if (host_cwd >= 0) must(faccessat(host_cwd, ".", X_OK, 0), "enter", plan->cwd);
+    must(chdir(plan->cwd), "enter", plan->cwd);
+
+    stage("landlock");
+    landlock_enforce(ruleset);
+    stage("seccomp");
+    seccomp_enforce();
+}
+
+static void open_stream(int number, const struct account *account, int *ours, int *theirs) {
+    int ends[2];
+    must(pipe2(ends, O_CLOEXEC), "create a pipe", NULL);
+    /* Opening /dev/stdout checks the pipe's owner. */
+    must(fchown(ends[0], account->uid, account->gid), "give a pipe to the account", NULL);
+    *ours = ends[number == STDIN_FILENO];
+    *theirs = ends[number != STDIN_FILENO];
+    must(fcntl(*ours, F_SETFL, O_NONBLOCK), "configure a pipe", NULL);
+}
+
+struct command command_fork(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root) {
+    stage("process");
+    struct command command;
+    int streams[3], gate[2];
+    for (int i = 0; i < 3; i++) open_stream(i, &plan->account, &command.streams[i], &streams[i]);
+    must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate), "create the start gate", NULL);
+
+    command.pid = must(fork(), "fork the command", NULL);
+    if (command.pid == 0) {
+        close(gate[0]);
+        adopt_streams(streams);
+        confine(plan, ruleset, host_cwd, as_root);
+        char token = 0;
+        if (write(gate[1], &token, 1) != 1 || read(gate[1], &token, 1) != 1) _exit(EXIT_FAILURE);
+        exec_command(plan->argv, plan->env);
+    }
+    for (int i = 0; i < 3; i++) close(streams[i]);
+    close(gate[1]);
+    command.gate = gate[0];
+    return command;
+}
+
+void command_release(struct command *command) {
+    char token;
+    if (read(command->gate, &token, 1) != 1) {
+        /* If the process reported a cause, that came first and is the one the launcher reads. */
+        errno = ESRCH;
+        fail("confine the command's process", NULL);
+    }
+    /* In this order, a launcher that has heard of no start knows that nothing ran. */
+    channel_send(REPORT_STARTED, "", 0);
+    channel_flush();
+    must(write(command->gate, &token, 1), "release the command", NULL);
+    close(command->gate);
+}

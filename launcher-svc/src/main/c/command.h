@@ -1,0 +1,17 @@
+/* The command's process: forked by PID 1, confined, and held back until every stage has succeeded. */
+#pragma once
+
+#include "landlock.h"
+#include "plan.h"
+
+struct command {
+    pid_t pid;
+    int streams[3]; /* PID 1's non-blocking ends of stdin, stdout and stderr. */
+    int gate;
+};
+
+/* host_cwd is a descriptor of the working folder on the host, or -1. */
+struct command command_fork(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root);
+
+/* Waits until the process is confined, reports the start and lets it exec. Exits if it could not be confined. */
+void command_release(struct command *command);

@@ -1,0 +1,48 @@
+/* Kernel interfaces newer than the oldest supported headers. The numbers are the same on x86-64 and aarch64. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    NR_IO_URING_SETUP = 425,
+    NR_IO_URING_ENTER = 426,
+    NR_IO_URING_REGISTER = 427,
+    NR_OPEN_TREE = 428,
+    NR_MOVE_MOUNT = 429,
+    NR_FSOPEN = 430,
+    NR_FSCONFIG = 431,
+    NR_FSMOUNT = 432,
+    NR_FSPICK = 433,
+    NR_CLONE3 = 435,
+    NR_CLOSE_RANGE = 436,
+    NR_OPENAT2 = 437,
+    NR_MOUNT_SETATTR = 442,
+    NR_LANDLOCK_CREATE_RULESET = 444,
+    NR_LANDLOCK_ADD_RULE = 445,
+    NR_LANDLOCK_RESTRICT_SELF = 446,
+    NR_OPEN_TREE_ATTR = 467,
+};
+
+/* Prefixed, because some C libraries define the kernel's own names and some do not. */
+enum {
+    K_AT_RECURSIVE = 0x8000,
+    K_CLOSE_RANGE_CLOEXEC = 4,
+    K_FSCONFIG_SET_STRING = 1,
+    K_FSCONFIG_CMD_CREATE = 6,
+    K_FSMOUNT_CLOEXEC = 1,
+    K_FSOPEN_CLOEXEC = 1,
+    K_MOUNT_ATTR_RDONLY = 1,
+    K_MOVE_MOUNT_F_EMPTY_PATH = 0x04,
+    K_MOVE_MOUNT_T_EMPTY_PATH = 0x40,
+    K_OPEN_TREE_CLONE = 1,
+    K_RESOLVE_NO_SYMLINKS = 0x04,
+    K_RESOLVE_IN_ROOT = 0x10,
+};
+
+struct k_open_how {
+    uint64_t flags, mode, resolve;
+};
+
+struct k_mount_attr {
+    uint64_t set, clear, propagation, user_namespace;
+};

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stdint.h>
+
+struct ruleset {
+    int fd;
+    uint64_t handled;
+};
+
+/* A ruleset that denies every file right this kernel knows. Fails below ABI 2, where no file can change folder. */
+struct ruleset landlock_create(void);
+
+/* Allows those of the rights that this kernel knows and that apply to the descriptor's kind of file. */
+void landlock_allow(const struct ruleset *ruleset, int beneath, uint64_t rights, const char *path);
+
+void landlock_enforce(const struct ruleset *ruleset);

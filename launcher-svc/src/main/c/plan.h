@@ -1,0 +1,65 @@
+/* What the launcher decided, as the helper carries it out. The helper adds no path and no right of its own. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "channel.h"
+
+struct bytes {
+    const char *data;
+    size_t length;
+};
+
+/* The inode that the launcher checked. Inode 0 stands for any. */
+struct identity {
+    uint64_t device, inode;
+};
+
+enum node_kind { NODE_BIND = 1, NODE_FILESYSTEM, NODE_FILE, NODE_LINK, NODE_FOLDER };
+
+#define NO_HOLDER UINT32_MAX
+
+/* One entry of the new root. Parents come before their children, and the first node is the root itself. */
+struct node {
+    enum node_kind kind;
+    const char *target;
+    uint32_t holder;          /* The NODE_FILESYSTEM in which to create the target; with NO_HOLDER it must exist. */
+    struct identity identity; /* Of a bind's source, and of a target that exists. */
+    uint64_t attributes;      /* MOUNT_ATTR_* */
+    uint64_t rights;          /* LANDLOCK_ACCESS_FS_*, for all beneath the target. */
+    const char *source;       /* A bind's host path, a filesystem's type or a link's text. */
+    char **options;           /* A filesystem's keys and values, alternating. */
+    uint32_t mode;            /* A file's. */
+    struct bytes content;     /* A file's. */
+};
+
+struct account {
+    uid_t uid;
+    gid_t gid;
+    uint32_t group_count;
+    gid_t *groups;
+};
+
+/* 0 is no limit. */
+struct limits {
+    uint64_t processes, file_bytes, cpu_seconds;
+};
+
+struct plan {
+    struct account account;
+    bool host_network;
+    struct limits limits;
+    uint32_t grace_millis;
+    char **argv, **env;
+    struct bytes input;
+    const char *cwd;
+    const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */
+    struct identity cwd_identity;
+    uint32_t node_count;
+    struct node *nodes;
+};
+
+/* The plan points into the frame's body. */
+struct plan plan_parse(const struct frame *frame);

@@ -1,0 +1,41 @@
+#include "privileges.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <linux/capability.h>
+#include <linux/securebits.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Emptying the inheritable set empties the ambient set too. */
+static void keep_capabilities(uint32_t kept) {
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct sets[2] = {{.effective = kept, .permitted = kept}};
+    must(syscall(SYS_capset, &header, sets), "drop capabilities", NULL);
+    must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "set no_new_privs", NULL);
+}
+
+static void empty_bounding_set(void) {
+    unsigned long capability = 0;
+    while (prctl(PR_CAPBSET_DROP, capability, 0, 0, 0) == 0) capability++;
+    /* EINVAL marks the end of the capabilities that this kernel knows. */
+    if (errno != EINVAL || capability == 0) fail("empty the capability bounding set", NULL);
+}
+
+void privileges_become(const struct account *account, bool as_root) {
+    /* Each call needs a capability that the change of uid takes away, so that comes last. */
+    empty_bounding_set();
+    must(prctl(PR_SET_SECUREBITS, SECBIT_NOROOT | SECBIT_NOROOT_LOCKED, 0, 0, 0), "make uid 0 ordinary", NULL);
+    if (as_root) {
+        must(setgroups(account->group_count, account->groups), "set the groups", NULL);
+        must(setresgid(account->gid, account->gid, account->gid), "set the gid", NULL);
+        must(setresuid(account->uid, account->uid, account->uid), "set the uid", NULL);
+    }
+    keep_capabilities(0);
+}
+
+void privileges_keep_for_supervision(void) {
+    must(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "make PID 1 non-dumpable", NULL);
+    keep_capabilities(1U << CAP_KILL);
+}

@@ -1,0 +1,169 @@
+#include "rootfs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "kernel.h"
+
+/* Anyone may pass, nobody may list: a listing would show a part of the host's folder as if it were the whole. */
+enum { SCAFFOLD_MODE = 0111 };
+
+static const char STAGED_FILE[] = ".staged";
+
+struct builder {
+    const struct node *nodes;
+    const struct ruleset *ruleset;
+    int *filesystems; /* By node, for each NODE_FILESYSTEM. The first is the new root. */
+};
+
+static int open_without_links(int root, const char *path, uint64_t flags, struct identity identity) {
+    struct k_open_how how = {
+        .flags = O_PATH | O_CLOEXEC | flags,
+        .resolve = K_RESOLVE_NO_SYMLINKS | (root == AT_FDCWD ? 0 : K_RESOLVE_IN_ROOT),
+    };
+    int fd = must(syscall(NR_OPENAT2, root, path, &how, sizeof how), "open without links", path);
+    struct stat status;
+    must(fstat(fd, &status), "inspect", path);
+    if (identity.inode != 0 && (status.st_dev != identity.device || status.st_ino != identity.inode)) {
+        errno = ESTALE;
+        fail("find the inode that was checked at", path);
+    }
+    return fd;
+}
+
+int open_checked(const char *path, struct identity identity) {
+    return open_without_links(AT_FDCWD, path, 0, identity);
+}
+
+static void set_attributes(int mount, unsigned flags, uint64_t attributes, const char *path) {
+    struct k_mount_attr change = {.set = attributes};
+    must(syscall(NR_MOUNT_SETATTR, mount, "", AT_EMPTY_PATH | flags, &change, sizeof change), "restrict the mount at",
+         path);
+}
+
+/* Takes over the source. Submounts come along, under the same restrictions. */
+static int clone_tree(int source, const struct node *node) {
+    unsigned flags = K_OPEN_TREE_CLONE | O_CLOEXEC | AT_EMPTY_PATH | K_AT_RECURSIVE;
+    int tree = must(syscall(NR_OPEN_TREE, source, "", flags), "clone the mount for", node->target);
+    close(source);
+    set_attributes(tree, K_AT_RECURSIVE, node->attributes, node->target);
+    return tree;
+}
+
+/* Writable for now, since it may have to hold mount points. */
+static int new_filesystem(const struct node *node) {
+    int context = must(syscall(NR_FSOPEN, node->source, K_FSOPEN_CLOEXEC), "open a filesystem for", node->target);
+    for (char **option = node->options; option[0] && option[1]; option += 2) {
+        must(syscall(NR_FSCONFIG, context, K_FSCONFIG_SET_STRING, option[0], option[1], 0), "configure", node->target);
+    }
+    must(syscall(NR_FSCONFIG, context, K_FSCONFIG_CMD_CREATE, NULL, NULL, 0), "create a filesystem for", node->target);
+    uint64_t attributes = node->attributes & ~(uint64_t)K_MOUNT_ATTR_RDONLY;
+    int tree = must(syscall(NR_FSMOUNT, context, K_FSMOUNT_CLOEXEC, attributes), "mount", node->target);
+    close(context);
+    return tree;
+}
+
+static int stage_file(int root, const struct node *node) {
+    int file = must(openat(root, STAGED_FILE, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, node->mode), "create",
+                    node->target);
+    for (size_t done = 0; done < node->content.length;) {
+        done += (size_t)must(write(file, node->content.data + done, node->content.length - done), "write", node->target);
+    }
+    close(file);
+    return must(openat(root, STAGED_FILE, O_PATH | O_CLOEXEC), "open", node->target);
+}
+
+/* Creates the target and its parents. A holder is a fresh filesystem, so nothing is ever created on the host. */
+static void create_target(const struct builder *builder, const struct node *node, bool folder) {
+    int holder = builder->filesystems[node->holder];
+    const char *below = node->target + strlen(builder->nodes[node->holder].target);
+    char *path = strdup(below + (below[0] == '/'));
+    if (!path) fail("allocate", node->target);
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdirat(holder, path, SCAFFOLD_MODE) < 0 && errno != EEXIST) fail("create a parent of", node->target);
+        *slash = '/';
+    }
+    if (node->kind == NODE_LINK) {
+        must(symlinkat(node->source, holder, path), "create the link", node->target);
+    } else {
+        must(folder ? mkdirat(holder, path, SCAFFOLD_MODE) : mknodat(holder, path, S_IFREG, 0), "create", node->target);
+    }
+    free(path);
+}
+
+static void attach(const struct builder *builder, const struct node *node, int tree) {
+    struct identity expected = node->identity;
+    if (node->holder != NO_HOLDER) {
+        struct stat status;
+        must(fstat(tree, &status), "inspect", node->target);
+        create_target(builder, node, S_ISDIR(status.st_mode));
+        expected = (struct identity){0};
+    }
+    int point = open_without_links(builder->filesystems[0], node->target, O_NOFOLLOW, expected);
+    must(syscall(NR_MOVE_MOUNT, tree, "", point, "", K_MOVE_MOUNT_F_EMPTY_PATH | K_MOVE_MOUNT_T_EMPTY_PATH),
+         "attach the mount at", node->target);
+    close(point);
+    landlock_allow(builder->ruleset, tree, node->rights, node->target);
+}
+
+static void place(const struct builder *builder, uint32_t index) {
+    const struct node *node = &builder->nodes[index];
+    int root = builder->filesystems[0], tree;
+    switch (node->kind) {
+    case NODE_BIND:
+        tree = clone_tree(open_checked(node->source, node->identity), node);
+        attach(builder, node, tree);
+        close(tree);
+        break;
+    case NODE_FILESYSTEM:
+        builder->filesystems[index] = new_filesystem(node);
+        attach(builder, node, builder->filesystems[index]);
+        break;
+    case NODE_FILE:
+        tree = clone_tree(stage_file(root, node), node);
+        attach(builder, node, tree);
+        close(tree);
+        must(unlinkat(root, STAGED_FILE, 0), "remove the staged copy of", node->target);
+        break;
+    case NODE_LINK:
+    case NODE_FOLDER:
+        create_target(builder, node, true);
+        break;
+    }
+}
+
+void rootfs_enter(const struct plan *plan, const struct ruleset *ruleset) {
+    stage("mounts");
+    /* First of all: under shared mounts, as with systemd, whatever follows would propagate to the host. */
+    must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "make private the mounts below", "/");
+    umask(0);
+    struct builder builder = {plan->nodes, ruleset, calloc(plan->node_count, sizeof(int))};
+    if (!builder.filesystems) fail("allocate the mount table", NULL);
+
+    /* Stacked on the old root, the new one hides nothing: absolute paths start beneath it until the pivot. */
+    int root = builder.filesystems[0] = new_filesystem(&plan->nodes[0]);
+    must(syscall(NR_MOVE_MOUNT, root, "", AT_FDCWD, "/", K_MOVE_MOUNT_F_EMPTY_PATH), "attach the mount at", "/");
+    for (uint32_t i = 1; i < plan->node_count; i++) place(&builder, i);
+
+    must(fchdir(root), "enter the new root", NULL);
+    for (uint32_t i = 0; i < plan->node_count; i++) {
+        const struct node *node = &plan->nodes[i];
+        if (node->kind != NODE_FILESYSTEM) continue;
+        if (node->attributes & K_MOUNT_ATTR_RDONLY) {
+            set_attributes(builder.filesystems[i], 0, K_MOUNT_ATTR_RDONLY, node->target);
+        }
+        close(builder.filesystems[i]);
+    }
+    free(builder.filesystems);
+
+    stage("root");
+    must(syscall(SYS_pivot_root, ".", "."), "pivot to the new root", NULL);
+    must(umount2(".", MNT_DETACH), "detach the host's root", NULL);
+}

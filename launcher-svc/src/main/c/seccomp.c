@@ -1,0 +1,106 @@
+#include "seccomp.h"
+
+#include <errno.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <stddef.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "channel.h"
+#include "kernel.h"
+
+#if defined(__x86_64__)
+#define NATIVE_ARCH AUDIT_ARCH_X86_64
+#elif defined(__aarch64__) && defined(__AARCH64EL__)
+#define NATIVE_ARCH AUDIT_ARCH_AARCH64
+#else
+#error "The sandbox supports x86-64 and little-endian aarch64"
+#endif
+
+#define FIRST_X32_CALL 0x40000000
+#define NEW_NAMESPACES \
+    (CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET)
+#define NEW_TIME_NAMESPACE 0x80
+
+#define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
+#define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
+#define UNLESS_SKIP(test, value, count) BPF_JUMP(BPF_JMP | (test) | BPF_K, value, 0, count)
+
+#define REFUSE(call, error) UNLESS_SKIP(BPF_JEQ, call, 1), RETURN(SECCOMP_RET_ERRNO | (error))
+
+/* Tests the argument's low 32 bits, which are all that the kernel reads of the arguments below. */
+#define REFUSE_IF(call, argument, test, value, error)                               \
+    UNLESS_SKIP(BPF_JEQ, call, 4), LOAD(args[argument]), UNLESS_SKIP(test, value, 1), \
+        RETURN(SECCOMP_RET_ERRNO | (error)), LOAD(nr)
+
+static struct sock_filter FILTER[] = {
+    /* Another ABI numbers its calls differently, and would pass every rule below. */
+    LOAD(arch),
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, NATIVE_ARCH, 1, 0),
+    RETURN(SECCOMP_RET_KILL_PROCESS),
+    LOAD(nr),
+    UNLESS_SKIP(BPF_JGE, FIRST_X32_CALL, 1),
+    RETURN(SECCOMP_RET_ERRNO | ENOSYS),
+
+    /* A filter cannot read their arguments. Libraries fall back to clone and to plain calls on ENOSYS. */
+    REFUSE(NR_CLONE3, ENOSYS),
+    REFUSE(NR_IO_URING_SETUP, ENOSYS),
+    REFUSE(NR_IO_URING_ENTER, ENOSYS),
+    REFUSE(NR_IO_URING_REGISTER, ENOSYS),
+
+    /* A new user namespace would bring capabilities back. */
+    REFUSE_IF(SYS_clone, 0, BPF_JSET, NEW_NAMESPACES, EPERM),
+    REFUSE_IF(SYS_unshare, 0, BPF_JSET, NEW_NAMESPACES | NEW_TIME_NAMESPACE, EPERM),
+    REFUSE(SYS_setns, EPERM),
+
+    /* Mounts are what keeps paths hidden and read-only. */
+    REFUSE(SYS_mount, EPERM),
+    REFUSE(SYS_umount2, EPERM),
+    REFUSE(SYS_pivot_root, EPERM),
+    REFUSE(SYS_chroot, EPERM),
+    REFUSE(NR_OPEN_TREE, EPERM),
+    REFUSE(NR_OPEN_TREE_ATTR, EPERM),
+    REFUSE(NR_MOVE_MOUNT, EPERM),
+    REFUSE(NR_FSOPEN, EPERM),
+    REFUSE(NR_FSCONFIG, EPERM),
+    REFUSE(NR_FSMOUNT, EPERM),
+    REFUSE(NR_FSPICK, EPERM),
+    REFUSE(NR_MOUNT_SETATTR, EPERM),
+
+    /* A handle names a file without a path. */
+    REFUSE(SYS_name_to_handle_at, EPERM),
+    REFUSE(SYS_open_by_handle_at, EPERM),
+
+    /* Keyrings and the kernel's log are shared with the host. */
+    REFUSE(SYS_add_key, EPERM),
+    REFUSE(SYS_request_key, EPERM),
+    REFUSE(SYS_keyctl, EPERM),
+    REFUSE(SYS_syslog, EPERM),
+
+    /* Large parts of the kernel that ordinary programs do without. */
+    REFUSE(SYS_bpf, EPERM),
+    REFUSE(SYS_perf_event_open, EPERM),
+    REFUSE(SYS_userfaultfd, EPERM),
+
+    /* Both type into a terminal as if they were its user. */
+    REFUSE_IF(SYS_ioctl, 1, BPF_JEQ, TIOCSTI, EPERM),
+    REFUSE_IF(SYS_ioctl, 1, BPF_JEQ, TIOCLINUX, EPERM),
+
+    /* It reaches the hypervisor from any network namespace. */
+    REFUSE_IF(SYS_socket, 0, BPF_JEQ, AF_VSOCK, EAFNOSUPPORT),
+
+    /* A step that shares PID 1's uid could otherwise starve it. */
+    REFUSE_IF(SYS_prlimit64, 0, BPF_JEQ, 1, EPERM),
+
+    RETURN(SECCOMP_RET_ALLOW),
+};
+
+void seccomp_enforce(void) {
+    struct sock_fprog program = {.len = sizeof FILTER / sizeof *FILTER, .filter = FILTER};
+    must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program), "install the seccomp filter", NULL);
+}

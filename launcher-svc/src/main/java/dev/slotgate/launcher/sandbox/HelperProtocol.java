@@ -1,0 +1,189 @@
+package dev.slotgate.launcher.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.UnixAccount;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The wire format of the helper's two pipes, whose other end is channel.c and plan.c. A frame is a type byte, a length
+ * and a body. Numbers are big-endian, strings are UTF-8 ended by NUL, and lists start with their size.
+ */
+final class HelperProtocol {
+    private static final int HEADER_BYTES = 5;
+    private static final int MAX_REPORT_BYTES = 64 * 1024;
+
+    private static final byte ORDER_PLAN = 1;
+    private static final byte ORDER_TERMINATE = 2;
+
+    private static final byte REPORT_FAILED = 1;
+    private static final byte REPORT_STARTED = 2;
+    private static final byte REPORT_STDOUT = 3;
+    private static final byte REPORT_STDERR = 4;
+    private static final byte REPORT_EXITED = 5;
+    private static final byte REPORT_SIGNALLED = 6;
+
+    private static final int NODE_BIND = 1;
+    private static final int NODE_FILESYSTEM = 2;
+    private static final int NODE_FILE = 3;
+    private static final int NODE_LINK = 4;
+    private static final int NODE_FOLDER = 5;
+
+    private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+
+    private HelperProtocol() {}
+
+    static byte[] plan(Step step, Layout layout, Duration grace) {
+        HelperProtocol out = new HelperProtocol();
+        out.account(step.account());
+        out.u32(step.hostNetwork() ? 1 : 0);
+        out.u64(step.limits().processes());
+        out.u64(step.limits().fileBytes());
+        out.u64(step.limits().cpuSeconds());
+        out.u32(grace.toMillis());
+        out.strings(step.command());
+        out.strings(step.env().entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
+                .map(variable -> variable.getKey() + "=" + variable.getValue())
+                .toList());
+        out.bytes(step.stdin());
+        CheckedPath cwd = layout.cwd();
+        out.string((cwd == null ? step.home() : cwd.path()).toString());
+        out.string(cwd == null ? "" : cwd.realPath().toString());
+        out.identity(cwd);
+        out.u32(layout.nodes().size());
+        layout.nodes().forEach(out::node);
+        return out.frame(ORDER_PLAN);
+    }
+
+    static byte[] terminate() {
+        return new HelperProtocol().frame(ORDER_TERMINATE);
+    }
+
+    /** Waits for the next report. Anything but a well-formed one is an IOException. */
+    static Report read(InputStream reports) throws IOException {
+        ByteBuffer header = ByteBuffer.wrap(readFully(reports, HEADER_BYTES));
+        byte type = header.get();
+        int length = header.getInt();
+        if (length < 0 || length > MAX_REPORT_BYTES) {
+            throw new IOException("a report claims " + Integer.toUnsignedString(length) + " bytes");
+        }
+        byte[] body = readFully(reports, length);
+        return switch (type) {
+            case REPORT_FAILED -> failure(body);
+            case REPORT_STARTED -> new Report.Started();
+            case REPORT_STDOUT -> new Report.Output(Stream.STDOUT, body);
+            case REPORT_STDERR -> new Report.Output(Stream.STDERR, body);
+            case REPORT_EXITED -> new Report.Ended(new Exit.Exited(onlyByte(body)));
+            case REPORT_SIGNALLED -> new Report.Ended(new Exit.Signalled(onlyByte(body)));
+            default -> throw new IOException("a report has the unknown type " + type);
+        };
+    }
+
+    private static byte[] readFully(InputStream reports, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        if (reports.readNBytes(bytes, 0, length) < length) {
+            throw new EOFException("its reports stopped short");
+        }
+        return bytes;
+    }
+
+    private static Report failure(byte[] body) throws IOException {
+        String[] fields = new String(body, UTF_8).split("\0", -1);
+        if (fields.length != 5) {
+            throw new IOException("a failure report has " + fields.length + " fields");
+        }
+        return new Report.Failed(fields[0], fields[1], fields[2], fields[3], fields[4]);
+    }
+
+    private static int onlyByte(byte[] body) throws IOException {
+        if (body.length != 1) {
+            throw new IOException("an exit report has " + body.length + " bytes");
+        }
+        return Byte.toUnsignedInt(body[0]);
+    }
+
+    private void account(UnixAccount account) {
+        u32(account.uid());
+        u32(account.gid());
+        u32(account.groups().size());
+        account.groups().forEach(this::u32);
+    }
+
+    private void node(Layout.Node node) {
+        Content content = node.content();
+        if (content instanceof Content.Bind bind) {
+            nodeHead(NODE_BIND, node, bind.source().realPath().toString(), List.of());
+        } else if (content instanceof Content.Filesystem filesystem) {
+            List<String> options = new ArrayList<>();
+            filesystem.options().forEach((key, value) -> options.addAll(List.of(key, value)));
+            nodeHead(NODE_FILESYSTEM, node, filesystem.type(), options);
+        } else if (content instanceof Content.Link link) {
+            nodeHead(NODE_LINK, node, link.text(), List.of());
+        } else {
+            nodeHead(content instanceof Content.File ? NODE_FILE : NODE_FOLDER, node, "", List.of());
+        }
+        u32(content instanceof Content.File file ? file.mode() : 0);
+        bytes(content instanceof Content.File file ? file.bytes() : new byte[0]);
+    }
+
+    private void nodeHead(int kind, Layout.Node node, String source, List<String> options) {
+        u32(kind);
+        string(node.target().toString());
+        u32(node.holder());
+        identity(node.checked());
+        u64(node.exposure().mountAttributes());
+        u64(node.exposure().landlockRights());
+        string(source);
+        strings(options);
+    }
+
+    private void identity(@Nullable CheckedPath checked) {
+        u64(checked == null ? 0 : checked.device());
+        u64(checked == null ? 0 : checked.inode());
+    }
+
+    private void u32(long value) {
+        body.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt((int) value).array());
+    }
+
+    private void u64(long value) {
+        body.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+    }
+
+    private void bytes(byte[] bytes) {
+        u32(bytes.length);
+        body.writeBytes(bytes);
+    }
+
+    private void string(String text) {
+        if (text.indexOf('\0') >= 0) {
+            throw new IllegalArgumentException("a NUL cannot be sent to the helper");
+        }
+        body.writeBytes(text.getBytes(UTF_8));
+        body.write(0);
+    }
+
+    private void strings(List<String> texts) {
+        u32(texts.size());
+        texts.forEach(this::string);
+    }
+
+    private byte[] frame(byte type) {
+        return ByteBuffer.allocate(HEADER_BYTES + body.size())
+                .put(type)
+                .putInt(body.size())
+                .put(body.toByteArray())
+                .array();
+    }
+}

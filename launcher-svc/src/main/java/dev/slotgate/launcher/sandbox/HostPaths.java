@@ -1,0 +1,62 @@
+package dev.slotgate.launcher.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.schemas.AbsolutePath;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Looks at the host's paths by their UTF-8 names, whatever the JVM's locale. */
+final class HostPaths {
+    private HostPaths() {}
+
+    /** Follows links. Empty if the launcher finds nothing there, in which case a step cannot either. */
+    static Optional<CheckedPath> find(AbsolutePath path) throws IOException {
+        Path file = toFile(path);
+        if (!Files.exists(file)) {
+            return Optional.empty();
+        }
+        Path real = file.toRealPath();
+        Map<String, Object> status = Files.readAttributes(real, "unix:dev,ino,isDirectory");
+        return Optional.of(new CheckedPath(
+                path,
+                real.equals(file) ? path : nameOf(real),
+                (Long) Objects.requireNonNull(status.get("dev")),
+                (Long) Objects.requireNonNull(status.get("ino")),
+                Boolean.TRUE.equals(status.get("isDirectory"))));
+    }
+
+    /** Stands for whichever inode has that name when the helper opens it. */
+    static CheckedPath unchecked(AbsolutePath path, AbsolutePath realPath, boolean directory) {
+        return new CheckedPath(path, realPath, 0, 0, directory);
+    }
+
+    static CheckedPath shownAt(AbsolutePath path, CheckedPath inode) {
+        return new CheckedPath(path, inode.realPath(), inode.device(), inode.inode(), inode.directory());
+    }
+
+    /** Where a link-free path of the host's appears when a tree that holds it is mounted. */
+    static AbsolutePath project(AbsolutePath realPath, CheckedPath tree) {
+        return tree.path().resolve(String.join("/", realPath.namesBelow(tree.realPath())));
+    }
+
+    /** A file URI is the one way to give java.nio a name's bytes. */
+    static Path toFile(AbsolutePath path) {
+        HexFormat escapes = HexFormat.of().withPrefix("%");
+        return Path.of(URI.create(path.names().stream()
+                .map(name -> escapes.formatHex(name.getBytes(UTF_8)))
+                .collect(Collectors.joining("/", "file:///", ""))));
+    }
+
+    static AbsolutePath nameOf(Path file) {
+        return AbsolutePath.of(file.toUri().getPath());
+    }
+}

@@ -1,0 +1,50 @@
+package dev.slotgate.launcher.sandbox;
+
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Refusal;
+
+/** What the helper says: a failure alone, or a start, any output, and an end. */
+sealed interface Report {
+    record Started() implements Report {}
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Output(Stream stream, byte[] bytes) implements Report {}
+
+    record Ended(Exit exit) implements Report {}
+
+    /**
+     * A stage that could not be carried out.
+     *
+     * @param path empty if the action has none
+     * @param errno by name
+     */
+    record Failed(String stage, String action, String path, String errno, String reason) implements Report {
+        Refusal refusal() {
+            String cause = "cannot %s: %s (%s)".formatted(path.isEmpty() ? action : action + " " + path, errno, reason);
+            Refusal refusal = stage.equals("cwd")
+                    ? Refusal.of(Code.CWD_UNAVAILABLE, "the account " + cause, fix())
+                    : Refusal.of(Code.SANDBOX_UNAVAILABLE, "sandbox stage " + stage + " failed: " + cause, fix());
+            return path.startsWith("/") ? refusal.at(path, AbsolutePath.of(path)) : refusal;
+        }
+
+        private String fix() {
+            if (errno.equals("ESTALE") || errno.equals("ELOOP")) {
+                return "the path was replaced after it was checked; send the request again once it has settled";
+            }
+            return switch (stage) {
+                case "cwd" -> "choose a cwd that the account can enter and that is not blocked";
+                case "account" -> "run the launcher as root, with CAP_SETUID, CAP_SETGID and CAP_SETPCAP";
+                case "landlock" ->
+                    "use Linux 5.19 or later with landlock in the lsm= boot parameter, and allow "
+                            + "the landlock system calls in any seccomp profile around the launcher";
+                case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
+                case "namespaces", "network", "mounts", "root" ->
+                    "run the launcher on the host as root, or allow "
+                            + "unprivileged user namespaces (sysctls user.max_user_namespaces, "
+                            + "kernel.unprivileged_userns_clone and kernel.apparmor_restrict_unprivileged_userns)";
+                default -> "use Linux 5.19 or later, and check the launcher's resource limits and seccomp profile";
+            };
+        }
+    }
+}

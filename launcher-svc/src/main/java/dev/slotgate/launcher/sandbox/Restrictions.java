@@ -1,0 +1,79 @@
+package dev.slotgate.launcher.sandbox;
+
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.schemas.AbsolutePath;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A view's blocked, hidden and read-only paths. They are matched by their link-free names, so they hold in every tree
+ * that shows them, under whatever spelling.
+ */
+record Restrictions(List<CheckedPath> blocked, List<CheckedPath> hidden, List<CheckedPath> readOnly) {
+    static Restrictions of(View view) throws IOException {
+        List<CheckedPath> hidden = new ArrayList<>();
+        for (AbsolutePath path : view.hidden()) {
+            HostPaths.find(path).ifPresent(hidden::add);
+        }
+        return new Restrictions(view.blocked(), hidden, view.readOnly());
+    }
+
+    /** What is left of a claim to show a tree, given the restrictions at and above that tree. */
+    Claim narrow(Claim claim) {
+        if (claim.role() == Claim.Role.PIN || !(claim.content() instanceof Content.Bind bind)) {
+            return claim;
+        }
+        CheckedPath tree = bind.source();
+        if (covers(blocked, tree)) {
+            return Claim.blocked(tree);
+        }
+        if (hidden.stream().anyMatch(path -> path.realPath().equals(tree.realPath()))) {
+            return claim.emptied(Claim.hidden(tree).content());
+        }
+        if (claim.role() == Claim.Role.CWD && covers(hidden, tree)) {
+            return claim.emptied(Content.SCAFFOLD);
+        }
+        if (claim.isWritableBind() && covers(readOnly, tree)) {
+            return Claim.bind(claim.role(), tree, Exposure.READ);
+        }
+        return claim;
+    }
+
+    /** The claims that enforce the restrictions inside a mounted tree. */
+    List<Claim> inside(CheckedPath tree, boolean writable) {
+        List<Claim> claims = new ArrayList<>();
+        below(tree, blocked).forEach(path -> claims.add(Claim.blocked(path)));
+        below(tree, hidden).forEach(path -> claims.add(Claim.hidden(path)));
+        if (writable) {
+            below(tree, readOnly).forEach(path -> claims.add(Claim.bind(Claim.Role.READ_ONLY, path, Exposure.READ)));
+            for (Claim restriction : List.copyOf(claims)) {
+                claims.addAll(pins(tree, restriction.path()));
+            }
+        }
+        return claims;
+    }
+
+    /** A mount point cannot be renamed. Otherwise a step could move a restricted path to where no later launch looks. */
+    private static List<Claim> pins(CheckedPath tree, AbsolutePath restricted) {
+        List<String> names = restricted.namesBelow(tree.path());
+        return IntStream.range(1, names.size())
+                .mapToObj(depth -> String.join("/", names.subList(0, depth)))
+                .map(way -> HostPaths.unchecked(
+                        tree.path().resolve(way), tree.realPath().resolve(way), true))
+                .map(folder -> Claim.bind(Claim.Role.PIN, folder, Exposure.WRITE))
+                .toList();
+    }
+
+    private static boolean covers(List<CheckedPath> paths, CheckedPath tree) {
+        return paths.stream().anyMatch(path -> tree.realPath().isWithin(path.realPath()));
+    }
+
+    private static List<CheckedPath> below(CheckedPath tree, List<CheckedPath> paths) {
+        return paths.stream()
+                .filter(path -> path.realPath().isBelow(tree.realPath()))
+                .map(path -> HostPaths.shownAt(HostPaths.project(path.realPath(), tree), path))
+                .toList();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.slotgate.launcher.sandbox;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A started step. It outlives the thread that started it, but not the JVM. Any thread may call any method. */
+public final class RunningStep {
+    private static final Executor RELAYS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "sandbox-relay");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private final HelperProcess helper;
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final AtomicBoolean terminating = new AtomicBoolean();
+    private volatile Exit exit = new Exit.Lost("the relay of the step's output failed");
+
+    private RunningStep(HelperProcess helper) {
+        this.helper = helper;
+    }
+
+    static RunningStep relaying(HelperProcess helper, StepListener listener) {
+        RunningStep step = new RunningStep(helper);
+        RELAYS.execute(() -> step.relay(listener));
+        return step;
+    }
+
+    /** Waits until no process of the step is left and the listener has had all of its output. */
+    public Exit await() throws InterruptedException {
+        ended.await();
+        return exit;
+    }
+
+    /** As {@link #await()}, but empty if the step still runs after {@code patience}. */
+    public Optional<Exit> await(Duration patience) throws InterruptedException {
+        boolean done = ended.await(TimeUnit.NANOSECONDS.convert(patience), TimeUnit.NANOSECONDS);
+        return done ? Optional.of(exit) : Optional.empty();
+    }
+
+    /** Sends TERM to every process of the step, and KILL to those left two seconds later. Returns at once. */
+    public void terminate() {
+        if (terminating.compareAndSet(false, true)) {
+            helper.terminate();
+        }
+    }
+
+    private void relay(StepListener listener) {
+        try {
+            exit = relayToEnd(listener);
+        } catch (IOException e) {
+            exit = new Exit.Lost(helper.abandon(e));
+        } catch (RuntimeException e) {
+            helper.abandon(e);
+            exit = new Exit.Lost("the step's output could not be delivered: " + e);
+        } finally {
+            helper.close();
+            ended.countDown();
+        }
+    }
+
+    private Exit relayToEnd(StepListener listener) throws IOException {
+        while (true) {
+            Report report = helper.next();
+            if (report instanceof Report.Output output) {
+                listener.output(output.stream(), output.bytes());
+            } else if (report instanceof Report.Ended end) {
+                return end.exit();
+            } else {
+                throw new IOException("unexpected report: " + report);
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package dev.slotgate.launcher.sandbox;
+
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Starts steps under every layer of confinement, or not at all. Safe for concurrent use. */
+public final class Sandbox {
+    private static final String HELPER_NAME = "slotgate-sandbox";
+    private static final Duration GRACE = Duration.ofSeconds(2);
+    private static final Duration PROBE_PATIENCE = Duration.ofSeconds(30);
+    private static final long NOBODY = 65534;
+
+    private final List<String> helperCommand;
+
+    public Sandbox(Path helper) {
+        this(List.of(helper.toAbsolutePath().toString()));
+    }
+
+    Sandbox(List<String> helperCommand) {
+        this.helperCommand = List.copyOf(helperCommand);
+    }
+
+    /**
+     * Unpacks the helper into a folder that no step can write, and returns a sandbox that uses it. Steps that are
+     * running keep the helper that they started with.
+     */
+    public static Sandbox install(Path folder) throws IOException {
+        return new Sandbox(unpack(folder));
+    }
+
+    static Path unpack(Path folder) throws IOException {
+        try (InputStream packed = Sandbox.class.getResourceAsStream(HELPER_NAME)) {
+            if (packed == null) {
+                throw new FileNotFoundException("this build lacks " + HELPER_NAME + "; build again with a C compiler");
+            }
+            Path fresh = Files.createTempFile(Files.createDirectories(folder), HELPER_NAME, ".new");
+            try {
+                Files.write(fresh, packed.readAllBytes());
+                Files.setPosixFilePermissions(fresh, PosixFilePermissions.fromString("rwx------"));
+                return Files.move(fresh, folder.resolve(HELPER_NAME), StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(fresh);
+            }
+        }
+    }
+
+    /** Runs a trivial command under every layer. Empty if that worked. */
+    public Optional<Refusal> probe() {
+        try {
+            RunningStep step = start(probeStep(), (stream, bytes) -> {});
+            Optional<Exit> exit = step.await(PROBE_PATIENCE);
+            if (exit.equals(Optional.of(new Exit.Exited(0)))) {
+                return Optional.empty();
+            }
+            step.terminate();
+            return Optional.of(unavailable(
+                    "the command true did not succeed in the sandbox: "
+                            + exit.map(Exit::toString).orElse("it did not end"),
+                    "check that /usr/bin/true or /bin/true runs, and that the host is not overloaded"));
+        } catch (RefusedException e) {
+            return Optional.of(e.refusal());
+        } catch (IOException e) {
+            return Optional.of(unavailable("cannot read the launcher's own account: " + e, "mount /proc"));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.of(unavailable("the sandbox's self-test was interrupted", "try again"));
+        }
+    }
+
+    /**
+     * Returns once the step is confined. A command that cannot be found then exits with 127, and one that cannot be
+     * executed with 126.
+     *
+     * @throws RefusedException if any stage failed, in which case the command never started
+     */
+    public RunningStep start(Step step, StepListener listener) throws RefusedException {
+        requireExecutable(step);
+        byte[] plan = HelperProtocol.plan(step, layOut(step), GRACE);
+        HelperProcess helper = spawn();
+        helper.send(plan);
+        Refusal refusal;
+        try {
+            Report first = helper.next();
+            if (first instanceof Report.Started) {
+                return RunningStep.relaying(helper, listener);
+            }
+            if (!(first instanceof Report.Failed failed)) {
+                throw new IOException("unexpected report: " + first);
+            }
+            refusal = failed.refusal();
+        } catch (IOException e) {
+            refusal = unavailable(helper.abandon(e), "check that the helper was built for this host and is not killed");
+        }
+        helper.close();
+        throw refusal.exception();
+    }
+
+    private static void requireExecutable(Step step) throws RefusedException {
+        if (step.command().isEmpty() || step.command().stream().anyMatch(word -> word.contains("\0"))) {
+            throw Refusal.of(Code.INVALID_REQUEST, "the command is empty or holds a NUL", "correct the command")
+                    .exception();
+        }
+        for (Map.Entry<String, String> variable : step.env().entrySet()) {
+            String name = variable.getKey();
+            if (name.isEmpty() || name.contains("=") || (name + variable.getValue()).contains("\0")) {
+                throw Refusal.of(
+                                Code.INVALID_REQUEST,
+                                "the environment cannot hold the variable \"" + name + "\"",
+                                "give it a name without = or NUL, and a value without NUL")
+                        .exception();
+            }
+        }
+    }
+
+    private static Layout layOut(Step step) throws RefusedException {
+        try {
+            return LayoutBuilder.of(step);
+        } catch (IOException e) {
+            throw unavailable("cannot inspect the host's paths: " + e, "let the launcher's account read that path")
+                    .exception();
+        }
+    }
+
+    private HelperProcess spawn() throws RefusedException {
+        try {
+            return HelperProcess.spawn(helperCommand);
+        } catch (IOException e) {
+            throw unavailable(
+                            "cannot start the sandbox helper: " + e.getMessage(),
+                            "keep the state folder on a filesystem that is not mounted noexec, and restart the launcher")
+                    .exception();
+        }
+    }
+
+    /** Root probes as another account, since that is what its steps need. */
+    private static Step probeStep() throws IOException {
+        Path self = Path.of("/proc/self");
+        long uid = Integer.toUnsignedLong((Integer) Files.getAttribute(self, "unix:uid"));
+        long gid = Integer.toUnsignedLong((Integer) Files.getAttribute(self, "unix:gid"));
+        return new Step(
+                new UnixAccount("probe", uid == 0 ? NOBODY : uid, uid == 0 ? NOBODY : gid, List.of()),
+                List.of("true"),
+                Map.of("PATH", "/usr/bin:/bin"),
+                Step.PRIVATE_HOME,
+                new byte[0],
+                false,
+                StepLimits.NONE,
+                View.EMPTY);
+    }
+
+    private static Refusal unavailable(String message, String fix) {
+        return Refusal.of(Code.SANDBOX_UNAVAILABLE, message, fix);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.slotgate.launcher.sandbox;
+
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.schemas.AbsolutePath;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A command and all that confines it.
+ *
+ * @param env the complete environment, whose PATH finds the command
+ * @param home the account's folder in /etc/passwd, and the default working folder. Unless it is {@link #PRIVATE_HOME},
+ *     only the view makes it accessible.
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Step(
+        UnixAccount account,
+        List<String> command,
+        Map<String, String> env,
+        AbsolutePath home,
+        byte[] stdin,
+        boolean hostNetwork,
+        StepLimits limits,
+        View view) {
+
+    /** A home that starts empty, is writable, and ends with the step. */
+    public static final AbsolutePath PRIVATE_HOME = AbsolutePath.of("/slotgate/home");
+
+    public Step {
+        command = List.copyOf(command);
+        env = Map.copyOf(env);
+    }
+
+    /** Leaves out the environment, which holds secrets. */
+    @Override
+    public String toString() {
+        return "Step[account=" + account.name() + ", command=" + command + "]";
+    }
+}

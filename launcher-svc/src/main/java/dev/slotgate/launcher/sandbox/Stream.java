@@ -1,0 +1,7 @@
+package dev.slotgate.launcher.sandbox;
+
+/** One of a step's outputs. */
+public enum Stream {
+    STDOUT,
+    STDERR
+}

@@ -1,0 +1,112 @@
+package dev.slotgate.launcher.sandbox;
+
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.schemas.AbsolutePath;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What every step has, whatever it was granted. */
+final class SystemPaths {
+    static final AbsolutePath PROC = AbsolutePath.of("/proc");
+    static final AbsolutePath SYS = AbsolutePath.of("/sys");
+    static final AbsolutePath DEV = AbsolutePath.of("/dev");
+    static final AbsolutePath SHM = DEV.resolve("shm");
+
+    private static final AbsolutePath USR = AbsolutePath.of("/usr");
+    private static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
+    private static final List<String> READABLE = List.of(
+            // Programs and their libraries.
+            "/usr",
+            "/bin",
+            "/sbin",
+            "/lib",
+            "/lib32",
+            "/lib64",
+            "/libx32",
+            // Certificates, time zones, the linker's cache, alternatives.
+            "/etc",
+            // Runtimes size their pools from it.
+            "/sys",
+            // Without it every program that draws text scans all fonts first.
+            "/var/cache/fontconfig");
+    private static final List<String> DEVICES = List.of("null", "zero", "full", "random", "urandom", "tty");
+    private static final Map<String, String> DEVICE_LINKS = Map.of(
+            "fd", "/proc/self/fd",
+            "stdin", "/proc/self/fd/0",
+            "stdout", "/proc/self/fd/1",
+            "stderr", "/proc/self/fd/2",
+            "ptmx", "pts/ptmx");
+    private static final long BYTES_PER_INODE = 4096;
+    private static final long SPARE_INODES = 1024;
+
+    private SystemPaths() {}
+
+    static List<Claim> claims(Step step) throws IOException {
+        List<Claim> claims = new ArrayList<>();
+        for (String path : READABLE) {
+            HostPaths.find(AbsolutePath.of(path)).map(SystemPaths::readable).ifPresent(claims::add);
+        }
+        resolverTarget().ifPresent(claims::add);
+        claims.addAll(AccountFiles.claims(step.account(), step.home()));
+        claims.addAll(devices());
+        // Read-only, or uid 0 could write /proc/sys and sysrq-trigger, for which it needs no capability.
+        claims.add(Claim.system(PROC, new Content.Filesystem("proc", Map.of()), Exposure.READ));
+        claims.add(scratch(AbsolutePath.of("/tmp"), Map.of("mode", "1777"), step.limits()));
+        claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));
+        if (step.home().equals(Step.PRIVATE_HOME)) {
+            String uid = Long.toString(step.account().uid());
+            String gid = Long.toString(step.account().gid());
+            claims.add(scratch(Step.PRIVATE_HOME, Map.of("mode", "0700", "uid", uid, "gid", gid), step.limits()));
+        }
+        return claims;
+    }
+
+    private static Claim readable(CheckedPath found) {
+        return found.realPath().isBelow(USR)
+                ? Claim.system(found.path(), new Content.Link(found.realPath().toString()), Exposure.NONE)
+                : Claim.bind(Claim.Role.SYSTEM, found, Exposure.READ);
+    }
+
+    /** With systemd-resolved or NetworkManager, resolv.conf is a link into /run. */
+    private static Optional<Claim> resolverTarget() throws IOException {
+        Path link = HostPaths.toFile(RESOLVER);
+        if (!Files.isSymbolicLink(link)) {
+            return Optional.empty();
+        }
+        AbsolutePath target = HostPaths.nameOf(link.resolveSibling(Files.readSymbolicLink(link)));
+        // Unchecked, because the resolver replaces the file whenever the network changes.
+        return HostPaths.find(target)
+                .map(found -> HostPaths.unchecked(target, found.realPath(), false))
+                .map(file -> Claim.bind(Claim.Role.SYSTEM, file, Exposure.READ));
+    }
+
+    private static List<Claim> devices() {
+        List<Claim> claims = new ArrayList<>();
+        claims.add(Claim.system(DEV, new Content.Filesystem("tmpfs", Map.of("mode", "0755")), Exposure.LIST));
+        for (String name : DEVICES) {
+            AbsolutePath device = DEV.resolve(name);
+            claims.add(Claim.bind(Claim.Role.SYSTEM, HostPaths.unchecked(device, device, false), Exposure.DEVICE));
+        }
+        DEVICE_LINKS.forEach(
+                (name, text) -> claims.add(Claim.system(DEV.resolve(name), new Content.Link(text), Exposure.NONE)));
+        Content terminals = new Content.Filesystem("devpts", Map.of("mode", "0600", "ptmxmode", "0666"));
+        claims.add(Claim.system(DEV.resolve("pts"), terminals, Exposure.TERMINALS));
+        return claims;
+    }
+
+    private static Claim scratch(AbsolutePath path, Map<String, String> ownership, StepLimits limits) {
+        Map<String, String> options = new HashMap<>(ownership);
+        if (limits.tmpBytes() > 0) {
+            options.put("size", Long.toString(limits.tmpBytes()));
+            // Empty files take kernel memory that the size does not count.
+            options.put("nr_inodes", Long.toString(limits.tmpBytes() / BYTES_PER_INODE + SPARE_INODES));
+        }
+        return Claim.system(path, new Content.Filesystem("tmpfs", options), Exposure.WRITE);
+    }
+}

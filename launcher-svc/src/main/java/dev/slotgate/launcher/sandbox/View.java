@@ -1,0 +1,43 @@
+package dev.slotgate.launcher.sandbox;
+
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.schemas.AbsolutePath;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a step sees of the host besides the system paths. Paths may nest in any order.
+ *
+ * @param visible present but neither readable nor writable, so that a denial is not mistaken for a missing file
+ * @param hidden never present, under any spelling, though visible paths and grants deeper than one are. They need not
+ *     exist.
+ * @param read a read grant inside a write grant stays writable
+ * @param blocked neither readable nor writable, whatever the grants
+ * @param readOnly not writable, whatever the grants
+ * @param pinned the folders between a write grant and a blocked or read-only path, which must not be renamed
+ * @param cwd no grant, but present wherever it is; null for the step's home
+ */
+public record View(
+        List<CheckedPath> visible,
+        List<AbsolutePath> hidden,
+        List<CheckedPath> read,
+        List<CheckedPath> write,
+        List<CheckedPath> blocked,
+        List<CheckedPath> readOnly,
+        List<CheckedPath> pinned,
+        @Nullable CheckedPath cwd) {
+
+    /** The system paths alone. */
+    public static final View EMPTY =
+            new View(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), null);
+
+    public View {
+        visible = List.copyOf(visible);
+        hidden = List.copyOf(hidden);
+        read = List.copyOf(read);
+        write = List.copyOf(write);
+        blocked = List.copyOf(blocked);
+        readOnly = List.copyOf(readOnly);
+        pinned = List.copyOf(pinned);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.slotgate.launcher.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slotgate.hostfs.UnixAccount;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A temporary folder and the real helper. Steps run as a numeric slot under root, and otherwise as the caller. */
+final class TestHost implements BeforeEachCallback, AfterEachCallback {
+    static final Duration PATIENCE = Duration.ofSeconds(60);
+    static final UnixAccount SELF = self();
+    static final boolean ROOT = SELF.uid() == 0;
+    static final UnixAccount SLOT = new UnixAccount("slot08", 61708, 61708, List.of(61701L));
+    static final UnixAccount ACCOUNT = ROOT ? SLOT : SELF;
+
+    private final List<Path> temporary = new ArrayList<>();
+    private Path base;
+    private Path helper;
+
+    @Override
+    public void beforeEach(ExtensionContext context) throws IOException {
+        base = temporaryIn("/var/tmp");
+        helper = Sandbox.unpack(temporaryIn("/var/tmp"));
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws Exception {
+        for (Path folder : temporary) {
+            onHost("rm", "-rf", folder.toString());
+        }
+    }
+
+    Path helper() {
+        return helper;
+    }
+
+    /** The helpers of this test that are running. */
+    List<ProcessHandle> helpers() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().command().orElse("").equals(helper.toString()))
+                .toList();
+    }
+
+    Path base() {
+        return base;
+    }
+
+    Path temporaryIn(String parent) throws IOException {
+        Path folder = Files.createTempDirectory(Path.of(parent), "sandbox").toRealPath();
+        temporary.add(folder);
+        return chmod(folder, "rwxrwxrwx");
+    }
+
+    /** Open to all, so that only the sandbox can be what denies access. */
+    Path folder(String name) throws IOException {
+        return folder(base.resolve(name));
+    }
+
+    Path folder(Path path) throws IOException {
+        if (!Files.exists(path)) {
+            folder(path.getParent());
+            chmod(Files.createDirectory(path), "rwxrwxrwx");
+        }
+        return path;
+    }
+
+    Path file(String name, String text) throws IOException {
+        return file(base.resolve(name), text);
+    }
+
+    Path file(Path path, String text) throws IOException {
+        folder(path.getParent());
+        return chmod(Files.writeString(path, text), "rw-rw-rw-");
+    }
+
+    TestStep sh(String script) {
+        return command("sh", "-c", script);
+    }
+
+    TestStep command(String... command) {
+        return new TestStep(new Sandbox(helper), List.of(command));
+    }
+
+    /** Compiles a program of src/test/c into a folder of its own. */
+    Path compile(String name) throws Exception {
+        Path program = temporaryIn("/var/tmp").resolve(name);
+        onHost("cc", "-Wall", "-Wextra", "-Werror", "-o", program.toString(), "src/test/c/" + name + ".c");
+        return chmod(program, "rwxr-xr-x");
+    }
+
+    static Path chmod(Path path, String mode) throws IOException {
+        return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
+    }
+
+    private static void onHost(String... command) throws Exception {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+    }
+
+    private static UnixAccount self() {
+        try {
+            Path self = Path.of("/proc/self");
+            int uid = (Integer) Files.getAttribute(self, "unix:uid");
+            int gid = (Integer) Files.getAttribute(self, "unix:gid");
+            return new UnixAccount("caller", uid, gid, List.of());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
