@@ -48,8 +48,12 @@ final class HostPaths {
         return tree.path().resolve(String.join("/", realPath.namesBelow(tree.realPath())));
     }
 
-    /** A file URI is the one way to give java.nio a name's bytes. */
+    /** Beyond ASCII, a file URI is the one way to give java.nio a name's bytes. */
     static Path toFile(AbsolutePath path) {
+        String spelling = path.toString();
+        if (spelling.getBytes(UTF_8).length == spelling.length()) {
+            return Path.of(spelling);
+        }
         HexFormat escapes = HexFormat.of().withPrefix("%");
         return Path.of(URI.create(path.names().stream()
                 .map(name -> escapes.formatHex(name.getBytes(UTF_8)))
