@@ -1,0 +1,61 @@
+package dev.slotgate.service.records;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.client.bus.SchemaTopic;
+import dev.slotgate.schemas.Codec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * Sends records in order. Through a broker outage it keeps trying, and once its buffer is full it blocks the sender:
+ * an outage is back-pressure, never a loss.
+ */
+public final class Publisher implements AutoCloseable {
+    private static final Duration FLUSH_ON_CLOSE = Duration.ofSeconds(3);
+
+    private final Producer<String, byte[]> producer;
+
+    public Publisher(Bus bus) {
+        producer = bus.withDefaults(Map.of(
+                        ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE,
+                        ProducerConfig.MAX_BLOCK_MS_CONFIG, Integer.MAX_VALUE))
+                .producer();
+    }
+
+    /** Lets readers of other versions understand what this one writes. */
+    public void publishSchemas() {
+        SchemaTopic.publish(producer, Codec.schemas());
+    }
+
+    /** Completes when the broker has them all, and fails if it refuses one. */
+    public CompletableFuture<Void> send(List<Outgoing> records) {
+        return CompletableFuture.allOf(records.stream().map(this::send).toArray(CompletableFuture<?>[]::new));
+    }
+
+    public CompletableFuture<Void> send(Outgoing outgoing) {
+        ProducerRecord<String, byte[]> record =
+                new ProducerRecord<>(outgoing.topic(), outgoing.key(), outgoing.value());
+        outgoing.headers().forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
+        CompletableFuture<Void> sent = new CompletableFuture<>();
+        var unused = producer.send(record, (position, failure) -> {
+            if (failure == null) {
+                sent.complete(null);
+            } else {
+                sent.completeExceptionally(failure);
+            }
+        });
+        return sent;
+    }
+
+    @Override
+    public void close() {
+        producer.close(FLUSH_ON_CLOSE);
+    }
+}
