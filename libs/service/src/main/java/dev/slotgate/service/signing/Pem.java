@@ -51,7 +51,8 @@ enum Pem {
         byte[] der = HexFormat.of().parseHex(prefixHex + HexFormat.of().formatHex(key));
         String text = "-----BEGIN %s-----\n%s\n-----END %s-----\n"
                 .formatted(label, Base64.getEncoder().encodeToString(der), label);
-        Path folder = Files.createDirectories(file.toAbsolutePath().resolve("..").normalize());
+        Path folder =
+                Files.createDirectories(file.toAbsolutePath().resolve("..").normalize());
         Path draft = Files.createTempFile(folder, ".key", ".tmp");
         try (FileChannel out = FileChannel.open(draft, WRITE)) {
             out.write(ByteBuffer.wrap(text.getBytes(US_ASCII)));

@@ -1,0 +1,68 @@
+package dev.slotgate.hostagent;
+
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.events.Decision;
+import dev.slotgate.hostagent.ledger.Ledger;
+import dev.slotgate.hostagent.ledger.OutboxRelay;
+import dev.slotgate.policy.PolicySource;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.service.Patience;
+import dev.slotgate.service.StateFolder;
+import dev.slotgate.service.records.Inbound;
+import dev.slotgate.service.records.Publisher;
+import dev.slotgate.service.signing.TrustedKeys;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.microprofile.reactive.messaging.Message;
+
+/** Runs the ledger, the outbox and the approval checks on behalf of one host service. */
+public final class HostAgent implements AutoCloseable {
+    /** What all the services in a JVM share. */
+    public record Platform(Bus bus, Codec codec, Publisher publisher, PolicySource policy) {}
+
+    private final Ledger ledger;
+    private final OutboxRelay relay;
+    private final Intake intake;
+    private final ScheduledExecutorService chores = Executors.newSingleThreadScheduledExecutor();
+
+    /** Starts by giving a result to whatever the last process left unfinished. The caller holds the state folder. */
+    public HostAgent(Platform platform, HostSettings settings, StateFolder state, Service service) throws IOException {
+        platform.bus().createMissing(List.of(Topic.decisions(settings.host())));
+        ledger = new Ledger(state.path().resolve("ledger.db"), Clock.systemUTC());
+        for (Decision orphan : ledger.unfinished()) {
+            new Reporter(orphan, ledger).interrupted("the host's service died before this request finished");
+        }
+        TrustedKeys keys = new TrustedKeys(settings.trustedKeys());
+        intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
+        relay = new OutboxRelay(ledger.outbox(), platform.publisher());
+        relay.start();
+        var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);
+    }
+
+    /** Handles one record of the host's decisions topic. It blocks on the ledger, and never on the work. */
+    public CompletionStage<Void> accept(Message<byte[]> message) {
+        return Patience.untilBrokerAnswers(() -> {
+            intake.accept(Inbound.of(message));
+            return message.ack();
+        });
+    }
+
+    /** Why results cannot be stored or sent, if they cannot. */
+    public Optional<String> fault() {
+        return ledger.fault().or(relay::fault);
+    }
+
+    @Override
+    public void close() {
+        chores.shutdownNow();
+        relay.close();
+        ledger.close();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.slotgate.hostagent;
+
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.Decision;
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Refused;
+import dev.slotgate.events.Result;
+import dev.slotgate.events.SignedDecision;
+import dev.slotgate.events.Stage;
+import dev.slotgate.hostagent.ledger.Ledger;
+import dev.slotgate.hostagent.ledger.Ticket;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.PolicySource;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Digests;
+import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.Subject;
+import dev.slotgate.schemas.Text;
+import dev.slotgate.schemas.UndecodableException;
+import dev.slotgate.service.records.DeadLetters;
+import dev.slotgate.service.records.Inbound;
+import dev.slotgate.service.records.Outgoing;
+import dev.slotgate.service.records.Trail;
+import dev.slotgate.service.signing.TrustedKeys;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes the records of a host's decisions topic, one at a time, and starts a job for each new and valid approval. When
+ * {@link #accept} returns, the ledger holds all that the record needs, so the record may be acknowledged.
+ */
+final class Intake {
+    private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
+
+    private final String host;
+    private final Codec codec;
+    private final TrustedKeys keys;
+    private final PolicySource policy;
+    private final Ledger ledger;
+    private final Service service;
+
+    Intake(String host, Codec codec, TrustedKeys keys, PolicySource policy, Ledger ledger, Service service) {
+        this.host = host;
+        this.codec = codec;
+        this.keys = keys;
+        this.policy = policy;
+        this.ledger = ledger;
+        this.service = service;
+    }
+
+    void accept(Inbound record) {
+        SignedDecision signed;
+        Codec.Decoded<Decision> decoded;
+        try {
+            signed = codec.decode(SignedDecision.class, record.value());
+            decoded = codec.inspect(Decision.class, Codec.bytes(signed.getPayload()));
+        } catch (UndecodableException e) {
+            if (service.answers(Optional.empty())) {
+                ledger.outbox().addDurably(DeadLetters.of(record, Stage.HOST, String.valueOf(e.getMessage())));
+            }
+            return;
+        }
+        Decision decision = decoded.event();
+        if (!service.answers(Keyword.parse(Kind.class, decision.getRequest().getKind()))) {
+            return;
+        }
+        try {
+            keys.verify(signed);
+        } catch (RefusedException e) {
+            refuseUnverified(record, decision, e.refusal());
+            return;
+        }
+        if (!host.equals(decision.getHost())) {
+            auditMisdelivered(decision);
+            return;
+        }
+        // The ledger comes before expiry and policy: a resend must never be told that nothing ran if something did.
+        switch (ledger.consult(Ticket.of(decision))) {
+            case UNUSED -> act(decision, decoded.unknownFields());
+            case TAKEN -> refuseReusedId(decision);
+            case ANSWERED -> {}
+        }
+    }
+
+    private void act(Decision decision, List<String> unknownFields) {
+        Reporter reporter = new Reporter(decision, ledger);
+        if (decision.getVerdict() instanceof Refused refused) {
+            reporter.finish(Subject.of(decision).refused(refused.getDenial(), refused.getRetryable()));
+            return;
+        }
+        Approved approved = (Approved) decision.getVerdict();
+        try {
+            ApprovalChecks.requireUnderstood(unknownFields);
+            ApprovalChecks.requireRemembered(decision, ledger.horizon());
+            ApprovalChecks.requireUnexpired(decision, Instant.now());
+            Policy agreed = ApprovalChecks.requireAgreement(decision, approved, policy.current());
+            ledger.claim(decision);
+            service.start(new Job(decision, approved, agreed, reporter));
+        } catch (RefusedException e) {
+            reporter.refuse(e.refusal());
+        }
+    }
+
+    private void refuseReusedId(Decision decision) {
+        Refusal refusal = Refusal.of(
+                Code.ID_REUSED,
+                "the id \"" + decision.getRequest().getId() + "\" belongs to an earlier request with other fields",
+                "give this request an id of its own; to get the earlier result, send that request unchanged");
+        Result result = Subject.of(decision).refused(Stage.HOST, refusal).build();
+        ledger.decline(
+                Ticket.of(decision),
+                result,
+                List.of(
+                        Outgoing.audit(Trail.denied(decision, result.getDenials())),
+                        Outgoing.audit(Trail.finished(decision, result, List.of()))));
+    }
+
+    /**
+     * Anyone may have written this, so it uses no id up and none of its text is passed on. It is still answered: the
+     * usual cause is a key that the host was never given, and then an honest sender is waiting.
+     */
+    private void refuseUnverified(Inbound record, Decision claimed, Refusal refusal) {
+        String id = record.requestId();
+        LOG.warn("Decision has no valid signature request={} position={}", Text.printable(id), record.position());
+        Subject subject = new Subject(id, Digests.id(claimed.getFingerprint()), null, host, null, null, Map.of());
+        Result result = subject.refused(Stage.HOST, refusal).build();
+        List<Outgoing> audit =
+                List.of(Outgoing.audit(Trail.denied(result.getDenials().get(0))));
+        Ticket ticket = new Ticket(id, claimed.getFingerprint(), claimed.getSubmission(), record.attempt());
+        if (ledger.consult(ticket) == Ledger.Standing.ANSWERED) {
+            ledger.outbox().addDurably(audit);
+        } else {
+            ledger.decline(ticket, result, audit);
+        }
+    }
+
+    /** It gets no result from here: its own host may well have run it. */
+    private void auditMisdelivered(Decision decision) {
+        Refusal refusal = Refusal.of(
+                Code.UNKNOWN_HOST,
+                "a decision for the host " + decision.getHost() + " was delivered to " + host,
+                "find out who copied it: only admission-svc should be able to write this host's decisions");
+        Denial denial = Denial.newBuilder(Subject.of(decision).denial(Stage.HOST, Instant.now(), refusal))
+                .setHost(host)
+                .build();
+        ledger.outbox().addDurably(List.of(Outgoing.audit(Trail.denied(denial))));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.slotgate.hostagent;
+
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.Decision;
+import dev.slotgate.events.Request;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.Subject;
+import java.time.Instant;
+
+/** An approval that has passed every check and whose id is claimed. Only this package can make one. */
+public final class Job {
+    private final Decision decision;
+    private final Approved approved;
+    private final Policy policy;
+    private final Reporter reporter;
+
+    Job(Decision decision, Approved approved, Policy policy, Reporter reporter) {
+        this.decision = decision;
+        this.approved = approved;
+        this.policy = policy;
+        this.reporter = reporter;
+    }
+
+    public String id() {
+        return request().getId();
+    }
+
+    public Kind kind() {
+        return Keyword.of(Kind.class, request().getKind());
+    }
+
+    public Request request() {
+        return decision.getRequest();
+    }
+
+    public Approved approved() {
+        return approved;
+    }
+
+    /** The host's policy, as it was when it agreed with the approval. */
+    public Policy policy() {
+        return policy;
+    }
+
+    public Subject subject() {
+        return Subject.of(decision);
+    }
+
+    public Reporter report() {
+        return reporter;
+    }
+
+    /** For a job that has waited since it was claimed. */
+    public void requireUnexpired() throws RefusedException {
+        ApprovalChecks.requireUnexpired(decision, Instant.now());
+    }
+}

@@ -1,0 +1,16 @@
+package dev.slotgate.hostagent;
+
+import dev.slotgate.schemas.Kind;
+import java.util.Optional;
+
+/** The part of a host service that does the work. */
+public interface Service {
+    /**
+     * Whether this service answers requests of a kind. Every service of a host reads every decision, so exactly one
+     * must say yes to each kind, and to the empty one: a record whose kind is unknown or unreadable.
+     */
+    boolean answers(Optional<Kind> kind);
+
+    /** Takes a job on, without blocking, and sees to it that the job is finished exactly once. */
+    void start(Job job);
+}

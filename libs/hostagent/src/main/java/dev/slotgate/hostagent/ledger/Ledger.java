@@ -1,0 +1,229 @@
+package dev.slotgate.hostagent.ledger;
+
+import static dev.slotgate.hostagent.ledger.Database.Survives.POWER_LOSS;
+import static dev.slotgate.hostagent.ledger.Database.Survives.PROCESS_DEATH;
+
+import dev.slotgate.events.Decision;
+import dev.slotgate.events.Result;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Requests;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.schemas.UndecodableException;
+import dev.slotgate.service.records.Outgoing;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows which ids this host has used up, and with what result. A claim is on disk before anything runs, and a result is
+ * stored in the same transaction that queues it for the broker, so nothing runs twice and no result is lost.
+ *
+ * <p>One thread consults and claims. Any thread may finish.
+ */
+public final class Ledger implements AutoCloseable {
+    /** Longer than results are promised for, and than the topics keep a request or a decision. */
+    static final Duration RETENTION = Duration.ofDays(15);
+
+    /** What the ledger knows of a ticket's id. */
+    public enum Standing {
+        UNUSED,
+        /** The ticket has been sent the stored result, or will be sent that of the request still running. */
+        ANSWERED,
+        /** A request with other fields has the id. */
+        TAKEN
+    }
+
+    private record Entry(String fingerprint, Optional<StoredResult> result) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record StoredResult(byte[] encoded) {}
+
+    private final Database database;
+    private final Outbox outbox;
+    private final Clock clock;
+    private final Instant createdAt;
+
+    public Ledger(Path file, Clock clock) throws IOException {
+        try {
+            this.database = new Database(file);
+        } catch (SQLException e) {
+            throw new IOException("cannot open the ledger " + file + ": " + e.getMessage(), e);
+        }
+        this.outbox = new Outbox(database);
+        this.clock = clock;
+        this.createdAt = database.transaction(POWER_LOSS, () -> {
+            for (Schema schema : List.of(Decision.getClassSchema(), Result.getClassSchema())) {
+                database.update(
+                        "INSERT OR IGNORE INTO schemas VALUES (?, ?)", Codec.fingerprint(schema), schema.toString());
+            }
+            database.update("INSERT INTO ledger SELECT ? WHERE NOT EXISTS (SELECT 1 FROM ledger)", clock.millis());
+            return database.first("SELECT created_at FROM ledger", row -> Instant.ofEpochMilli(row.getLong(1)))
+                    .orElseThrow();
+        });
+    }
+
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    /** The ledger cannot vouch that a request older than this has not run. */
+    public Instant horizon() {
+        Instant pruned = clock.instant().minus(RETENTION);
+        return pruned.isAfter(createdAt) ? pruned : createdAt;
+    }
+
+    public Optional<String> fault() {
+        return database.fault();
+    }
+
+    /** Looks the id up, and answers the ticket if it is a redelivery or a resend. */
+    public Standing consult(Ticket ticket) {
+        return database.transaction(PROCESS_DEATH, () -> {
+            Optional<byte[]> declined = database.first(
+                    "SELECT result FROM declined WHERE submission = ?", row -> row.getBytes(1), ticket.submission());
+            if (declined.isPresent()) {
+                answer(ticket, declined.get());
+                return Standing.ANSWERED;
+            }
+            Entry entry = database.first(
+                            "SELECT fingerprint, result FROM requests WHERE id = ?",
+                            row -> new Entry(
+                                    row.getString(1),
+                                    Optional.ofNullable(row.getBytes(2)).map(StoredResult::new)),
+                            ticket.id())
+                    .orElse(null);
+            if (entry == null) {
+                return Standing.UNUSED;
+            }
+            if (!entry.fingerprint().equals(ticket.fingerprint())) {
+                return Standing.TAKEN;
+            }
+            if (entry.result().isPresent()) {
+                answer(ticket, entry.result().get().encoded());
+            } else {
+                addWaiter(ticket);
+            }
+            return Standing.ANSWERED;
+        });
+    }
+
+    /** Uses the id up. From here on a crash ends in {@code INTERRUPTED}, never in a second run. */
+    public void claim(Decision decision) {
+        Ticket ticket = Ticket.of(decision);
+        byte[] redacted = Codec.encode(Decision.newBuilder(decision)
+                .setRequest(Requests.redacted(decision.getRequest()))
+                .build());
+        database.change(POWER_LOSS, () -> {
+            database.update(
+                    "INSERT INTO requests (id, fingerprint, decision) VALUES (?, ?, ?)",
+                    ticket.id(),
+                    ticket.fingerprint(),
+                    redacted);
+            addWaiter(ticket);
+        });
+    }
+
+    /**
+     * Stores a request's result, claimed or not, and queues {@code before} and then the result for all who wait. A
+     * retryable refusal frees the id instead.
+     */
+    public void finish(Ticket ticket, Result result, List<Outgoing> before) {
+        byte[] encoded = Codec.encode(result);
+        database.change(POWER_LOSS, () -> {
+            outbox.append(before);
+            addWaiter(ticket);
+            List<Ticket> waiters = database.all(
+                    "SELECT submission, attempt FROM waiters WHERE id = ?",
+                    row -> new Ticket(ticket.id(), ticket.fingerprint(), row.getString(1), row.getString(2)),
+                    ticket.id());
+            for (Ticket waiter : waiters) {
+                answer(waiter, encoded);
+                if (result.getRetryable()) {
+                    rememberDeclined(waiter, encoded);
+                }
+            }
+            database.update("DELETE FROM waiters WHERE id = ?", ticket.id());
+            database.update("DELETE FROM requests WHERE id = ?", ticket.id());
+            if (!result.getRetryable()) {
+                database.update(
+                        "INSERT INTO requests (id, fingerprint, result, finished_at) VALUES (?, ?, ?, ?)",
+                        ticket.id(),
+                        ticket.fingerprint(),
+                        encoded,
+                        clock.millis());
+            }
+        });
+    }
+
+    /** Refuses this one submission for good, and leaves its id as it was. */
+    public void decline(Ticket ticket, Result result, List<Outgoing> before) {
+        byte[] encoded = Codec.encode(result);
+        database.change(POWER_LOSS, () -> {
+            outbox.append(before);
+            answer(ticket, encoded);
+            rememberDeclined(ticket, encoded);
+        });
+    }
+
+    /** The decisions that are claimed and not finished, redacted. At start-up: those that the last process left. */
+    public List<Decision> unfinished() {
+        Codec codec = new Codec(this::storedSchema);
+        List<byte[]> claims = database.transaction(
+                PROCESS_DEATH,
+                () -> database.all("SELECT decision FROM requests WHERE finished_at IS NULL", row -> row.getBytes(1)));
+        return claims.stream().map(claim -> decode(codec, claim)).toList();
+    }
+
+    /** Forgets what is past the horizon. */
+    public void prune() {
+        long cutoff = clock.instant().minus(RETENTION).toEpochMilli();
+        database.change(PROCESS_DEATH, () -> {
+            database.update("DELETE FROM requests WHERE finished_at < ?", cutoff);
+            database.update("DELETE FROM declined WHERE declined_at < ?", cutoff);
+        });
+    }
+
+    private Optional<Schema> storedSchema(long fingerprint) {
+        return database.transaction(
+                PROCESS_DEATH,
+                () -> database.first(
+                        "SELECT json FROM schemas WHERE fingerprint = ?",
+                        row -> new Schema.Parser().parse(row.getString(1)),
+                        fingerprint));
+    }
+
+    private static Decision decode(Codec codec, byte @Nullable [] claim) {
+        try {
+            return codec.decode(Decision.class, claim);
+        } catch (UndecodableException e) {
+            throw new IllegalStateException("the ledger holds a claim that cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    private void addWaiter(Ticket ticket) throws SQLException {
+        database.update(
+                "INSERT OR IGNORE INTO waiters VALUES (?, ?, ?)", ticket.id(), ticket.submission(), ticket.attempt());
+    }
+
+    private void rememberDeclined(Ticket ticket, byte[] result) throws SQLException {
+        database.update("INSERT OR IGNORE INTO declined VALUES (?, ?, ?)", ticket.submission(), result, clock.millis());
+    }
+
+    private void answer(Ticket ticket, byte[] result) throws SQLException {
+        outbox.append(List.of(
+                new Outgoing(Topic.RESULTS.name(), ticket.id(), result, Map.of()).withAttempt(ticket.attempt())));
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.slotgate.hostagent.ledger;
+
+import static dev.slotgate.hostagent.ledger.Database.Survives.POWER_LOSS;
+import static dev.slotgate.hostagent.ledger.Database.Survives.PROCESS_DEATH;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.service.records.Outgoing;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+
+/** The ledger's queue of records for the broker. A record leaves it only once the broker has it. */
+public final class Outbox {
+    /** Bounds the memory of one batch, as a record may be 900 KiB. */
+    private static final int BATCH = 32;
+
+    public record Queued(long seq, Outgoing record) {}
+
+    private final Database database;
+    private final Semaphore news = new Semaphore(0);
+
+    Outbox(Database database) {
+        this.database = database;
+    }
+
+    /** Queues records that nothing else would bring back, and returns once they would survive a power loss. */
+    public void addDurably(List<Outgoing> records) {
+        database.change(POWER_LOSS, () -> append(records));
+    }
+
+    /** Queues records about a running request. They survive a crash now, and a power loss once it has finished. */
+    public void add(List<Outgoing> records) {
+        database.change(PROCESS_DEATH, () -> append(records));
+    }
+
+    /** Joins the caller's transaction. */
+    void append(List<Outgoing> records) throws SQLException {
+        for (Outgoing record : records) {
+            database.update(
+                    "INSERT INTO outbox (topic, key, value, headers) VALUES (?, ?, ?, ?)",
+                    record.topic(),
+                    record.key(),
+                    record.value(),
+                    format(record.headers()));
+        }
+        news.release();
+    }
+
+    /** The oldest records. They stay queued until {@link #remove}. */
+    public List<Queued> peek() {
+        news.drainPermits();
+        return database.transaction(
+                PROCESS_DEATH,
+                () -> database.all(
+                        "SELECT seq, topic, key, value, headers FROM outbox ORDER BY seq LIMIT " + BATCH,
+                        row -> new Queued(
+                                row.getLong(1),
+                                new Outgoing(
+                                        row.getString(2),
+                                        row.getString(3),
+                                        row.getBytes(4),
+                                        parse(row.getString(5))))));
+    }
+
+    /** Waits until a record may have been added since the last {@link #peek}. */
+    void awaitNews() throws InterruptedException {
+        news.acquire();
+    }
+
+    /** Ends a wait for news although there is none. */
+    void wake() {
+        news.release();
+    }
+
+    /** Removes this record and all before it. If that is lost, they are sent again, which every reader tolerates. */
+    public void remove(Queued last) {
+        database.change(PROCESS_DEATH, () -> database.update("DELETE FROM outbox WHERE seq <= ?", last.seq()));
+    }
+
+    private static String format(Map<String, String> headers) {
+        return headers.entrySet().stream()
+                .map(header -> header.getKey() + "=" + URLEncoder.encode(header.getValue(), UTF_8))
+                .collect(Collectors.joining("&"));
+    }
+
+    private static Map<String, String> parse(String headers) {
+        return Arrays.stream(headers.split("&", -1))
+                .filter(header -> !header.isEmpty())
+                .map(header -> header.split("=", 2))
+                .collect(Collectors.toMap(header -> header[0], header -> URLDecoder.decode(header[1], UTF_8)));
+    }
+}

@@ -1,0 +1,23 @@
+CREATE TABLE ledger (created_at INTEGER NOT NULL);
+
+-- The schemas of the events stored below, so that a later version reads them without the broker.
+CREATE TABLE schemas (fingerprint INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+-- Ids that are used up. A row without a result is claimed and not yet finished.
+CREATE TABLE requests (
+    id          TEXT PRIMARY KEY,
+    fingerprint TEXT NOT NULL,
+    decision    BLOB,
+    result      BLOB,
+    finished_at INTEGER
+);
+CREATE INDEX requests_by_age ON requests (finished_at);
+
+-- The submissions that wait for an unfinished request's result.
+CREATE TABLE waiters (id TEXT NOT NULL, submission TEXT NOT NULL, attempt TEXT, PRIMARY KEY (id, submission));
+
+-- Submissions that were refused without using their id up. A redelivery must get the same answer.
+CREATE TABLE declined (submission TEXT PRIMARY KEY, result BLOB NOT NULL, declined_at INTEGER NOT NULL);
+CREATE INDEX declined_by_age ON declined (declined_at);
+
+CREATE TABLE outbox (seq INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT NOT NULL, key TEXT NOT NULL, value BLOB, headers TEXT NOT NULL);
