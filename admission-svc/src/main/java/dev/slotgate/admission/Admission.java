@@ -1,0 +1,89 @@
+package dev.slotgate.admission;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.events.Decision;
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Refused;
+import dev.slotgate.events.Request;
+import dev.slotgate.events.Result;
+import dev.slotgate.events.Stage;
+import dev.slotgate.policy.PolicyState;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Subject;
+import dev.slotgate.schemas.Text;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.schemas.UndecodableException;
+import dev.slotgate.service.records.DeadLetters;
+import dev.slotgate.service.records.Inbound;
+import dev.slotgate.service.records.Outgoing;
+import dev.slotgate.service.records.Trail;
+import dev.slotgate.service.signing.SigningKey;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Says what to send in answer to one record of {@code slotgate.requests}. Only a host knows whether an id has run, so a
+ * refusal goes to the host like an approval. Admission itself answers only what it cannot route.
+ */
+final class Admission {
+    private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
+
+    private final Codec codec;
+    private final SigningKey key;
+
+    /** The records to send, in order, and the host that one of them goes to. */
+    record Answer(List<Outgoing> records, Optional<String> host) {}
+
+    Admission(Codec codec, SigningKey key) {
+        this.codec = codec;
+        this.key = key;
+    }
+
+    Answer answer(Inbound record, PolicyState policy) {
+        Codec.Decoded<Request> request;
+        try {
+            request = codec.inspect(Request.class, record.value());
+        } catch (UndecodableException e) {
+            return undecodable(record, String.valueOf(e.getMessage()));
+        }
+        Decision decision = new Submission(record, request).decide(policy);
+        String stdin = request.event().getStdin();
+        Outgoing decided = Outgoing.audit(Trail.decided(decision, stdin == null ? 0 : stdin.getBytes(UTF_8).length));
+        String id = decision.getRequest().getId();
+        String host = decision.getHost();
+        if (decision.getVerdict() instanceof Refused refused) {
+            LOG.info(
+                    "Request refused request={} code={}",
+                    Text.printable(id),
+                    refused.getDenial().getCode());
+        }
+        if (host != null) {
+            return new Answer(
+                    List.of(
+                            decided,
+                            Outgoing.of(Topic.decisions(host), id, key.sign(decision))
+                                    .withAttempt(record.attempt())),
+                    Optional.of(host));
+        }
+        Refused refused = (Refused) decision.getVerdict();
+        Result result = Subject.of(decision)
+                .refused(refused.getDenial(), refused.getRetryable())
+                .build();
+        Outgoing finished = Outgoing.audit(Trail.finished(decision, result, List.of()));
+        return new Answer(List.of(decided, finished, Outgoing.result(result, record.attempt())), Optional.empty());
+    }
+
+    private static Answer undecodable(Inbound record, String reason) {
+        Denial denial = DeadLetters.denial(record, Stage.ADMISSION, reason);
+        Result result = DeadLetters.subject(record).refused(denial, false).build();
+        return new Answer(
+                List.of(
+                        DeadLetters.letter(record, reason),
+                        Outgoing.audit(Trail.denied(denial)),
+                        Outgoing.result(result, record.attempt())),
+                Optional.empty());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.slotgate.admission;
+
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.policy.PolicySource;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.service.Patience;
+import dev.slotgate.service.Policies;
+import dev.slotgate.service.records.Inbound;
+import dev.slotgate.service.records.Publisher;
+import dev.slotgate.service.signing.SigningKey;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.Readiness;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.eclipse.microprofile.reactive.messaging.Message;
+
+/** The Kafka edge. A request is acknowledged only once the broker holds everything that it gave rise to. */
+@Singleton
+public final class RequestChannel {
+    private final Bus bus;
+    private final Publisher publisher;
+    private final PolicySource policy;
+    private final Admission admission;
+    private final Set<String> hostsWithTopics = new HashSet<>();
+
+    RequestChannel(
+            Bus bus,
+            Publisher publisher,
+            Codec codec,
+            PolicySource policy,
+            @ConfigProperty(name = "slotgate.admission.signing-key") Path signingKey)
+            throws IOException {
+        this.bus = bus;
+        this.publisher = publisher;
+        this.policy = policy;
+        this.admission = new Admission(codec, SigningKey.load(signingKey));
+    }
+
+    @Incoming("requests")
+    @Blocking
+    CompletionStage<Void> admit(Message<byte[]> message) {
+        Inbound record = Inbound.of(message);
+        Admission.Answer answer = Patience.untilBrokerAnswers(() -> {
+            Admission.Answer made = admission.answer(record, policy.current());
+            made.host().ifPresent(this::ensureTopic);
+            return made;
+        });
+        // The next request does not wait for this: offsets are committed only up to the oldest unacknowledged record.
+        var unused = publisher
+                .send(answer.records())
+                .handle((sent, failure) -> failure == null ? message.ack() : message.nack(failure));
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Produces
+    @Singleton
+    @Readiness
+    HealthCheck policyHealth() {
+        return () -> Policies.health("admission policy", policy.current());
+    }
+
+    /** A host may be in the policy before its launcher has ever run. */
+    private void ensureTopic(String host) {
+        if (!hostsWithTopics.contains(host)) {
+            bus.createMissing(List.of(Topic.decisions(host)));
+            hostsWithTopics.add(host);
+        }
+    }
+}
