@@ -1,0 +1,196 @@
+package dev.slotgate.launcher.workspace;
+
+import dev.slotgate.events.EnforcedGrant;
+import dev.slotgate.events.Notice;
+import dev.slotgate.events.Place;
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.Descriptor;
+import dev.slotgate.hostfs.HostTree;
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.NoticeCode;
+import dev.slotgate.schemas.RefusedException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one step may reach, as inodes that stay open until this is closed, so that none of their numbers can come to
+ * mean another file. Each list has a path once, and a folder before what it holds.
+ *
+ * <p>Restrictions have been applied to the lists: nothing in them lies inside a blocked path, and a write grant inside
+ * a readOnly path is a read grant.
+ */
+public final class OpenGrants implements AutoCloseable {
+    private final HostTree tree;
+    private final Wanted wanted;
+    private final List<Notice> notices;
+    private final Map<AbsolutePath, CheckedPath> visible = new TreeMap<>();
+    private final Map<AbsolutePath, CheckedPath> read = new TreeMap<>();
+    private final Map<AbsolutePath, CheckedPath> write = new TreeMap<>();
+    private final Map<AbsolutePath, CheckedPath> blocked = new TreeMap<>();
+    private final Map<AbsolutePath, CheckedPath> readOnly = new TreeMap<>();
+    private final Map<AbsolutePath, CheckedPath> pinned = new TreeMap<>();
+    private final @Nullable CheckedPath cwd;
+    private final Optional<Descriptor> outputDir;
+    private final List<Runnable> releases = new ArrayList<>();
+
+    OpenGrants(HostTree tree, Wanted wanted, List<Notice> planned) throws IOException, RefusedException {
+        this.tree = tree;
+        this.wanted = wanted;
+        this.notices = new ArrayList<>(planned);
+        for (Place place : wanted.layout().visible()) {
+            if (!wanted.blocked().hold(Places.path(place))) {
+                add(place, visible);
+            }
+        }
+        for (Place place : wanted.read().all()) {
+            grant(place, "read", read);
+        }
+        for (Place place : wanted.write().all()) {
+            grant(place, "write", wanted.readOnly().covering(Places.path(place)).isPresent() ? read : write);
+        }
+        for (Place place : wanted.blocked().all()) {
+            if (!wanted.blocked().hold(Places.path(place))) {
+                restrict(place, "blocked", blocked);
+            }
+        }
+        for (Place place : wanted.readOnly().all()) {
+            if (wanted.blocked().covering(Places.path(place)).isEmpty()) {
+                restrict(place, "readOnly", readOnly);
+            }
+        }
+        Optional<Descriptor> folder = find(wanted.cwd());
+        this.cwd = folder.isPresent() ? folder.get().checked() : null;
+        this.outputDir = find(wanted.outputDir());
+    }
+
+    private void grant(Place place, String access, Map<AbsolutePath, CheckedPath> into) throws IOException, RefusedException {
+        AbsolutePath path = Places.path(place);
+        Optional<AbsolutePath> block = wanted.blocked().covering(path);
+        if (block.isPresent()) {
+            notices.add(NoticeCode.GRANT_BLOCKED.notice(
+                    "the %s grant %s gives nothing, because %s is blocked".formatted(access, path, block.get()), path));
+        } else if (!add(place, into) && !wanted.isImplicit(place)) {
+            notices.add(NoticeCode.GRANT_MISSING.notice(
+                    "the %s grant %s does not exist, and was skipped".formatted(access, path), path));
+        }
+    }
+
+    private void restrict(Place place, String field, Map<AbsolutePath, CheckedPath> into) throws IOException, RefusedException {
+        AbsolutePath path = Places.path(place);
+        if (!add(place, into)) {
+            notices.add(NoticeCode.BLOCK_MISSING.notice(
+                    "the %s path %s does not exist, and was skipped; the step cannot create it".formatted(field, path),
+                    path));
+            return;
+        }
+        for (Descriptor folder : tree.walk(place).existing()) {
+            AbsolutePath between = folder.path();
+            if (path.isBelow(between)
+                    && write.keySet().stream().anyMatch(between::isBelow)
+                    && wanted.readOnly().covering(between).isEmpty()) {
+                pinned.put(between, folder.checked());
+            }
+        }
+    }
+
+    private boolean add(Place place, Map<AbsolutePath, CheckedPath> into) throws IOException, RefusedException {
+        Optional<Descriptor> found = tree.walk(place).target();
+        if (found.isPresent()) {
+            into.put(found.get().path(), found.get().checked());
+        }
+        return found.isPresent();
+    }
+
+    private Optional<Descriptor> find(Optional<Place> place) throws IOException, RefusedException {
+        return place.isPresent() ? tree.walk(place.get()).target() : Optional.empty();
+    }
+
+    public UnixAccount account() {
+        return wanted.layout().grantee().account();
+    }
+
+    /** Present in the sandbox without being granted: the workspace and the owner's tree. */
+    public List<CheckedPath> visible() {
+        return List.copyOf(visible.values());
+    }
+
+    /** Never shown, but for what {@link #visible} or a grant names inside them. They need not exist. */
+    public List<AbsolutePath> hidden() {
+        return wanted.layout().hidden();
+    }
+
+    /** Includes a slot's run folder. */
+    public List<CheckedPath> read() {
+        return List.copyOf(read.values());
+    }
+
+    /** Includes a slot's home. */
+    public List<CheckedPath> write() {
+        return List.copyOf(write.values());
+    }
+
+    public List<CheckedPath> blocked() {
+        return List.copyOf(blocked.values());
+    }
+
+    public List<CheckedPath> readOnly() {
+        return List.copyOf(readOnly.values());
+    }
+
+    /** The folders that a step could otherwise rename to carry a blocked or readOnly path away from its name. */
+    public List<CheckedPath> pinned() {
+        return List.copyOf(pinned.values());
+    }
+
+    /** Null if the approval names none, or if nothing was prepared and it does not exist yet. */
+    public @Nullable CheckedPath cwd() {
+        return cwd;
+    }
+
+    /** A slot's lasting HOME. The app account has none. */
+    public Optional<AbsolutePath> home() {
+        return wanted.layout().home().map(Places::path);
+    }
+
+    /** The inode that the step is given as its output folder. It is closed with these grants. */
+    public Optional<Descriptor> outputDir() {
+        return outputDir;
+    }
+
+    /** What the host has to say; the approval's own notices are not among them. */
+    public List<Notice> notices() {
+        return List.copyOf(notices);
+    }
+
+    public List<EnforcedGrant> enforced() {
+        List<EnforcedGrant> enforced = new ArrayList<>();
+        list(read.keySet(), "read", enforced);
+        list(write.keySet(), "write", enforced);
+        list(blocked.keySet(), "blocked", enforced);
+        list(readOnly.keySet(), "readOnly", enforced);
+        return List.copyOf(enforced);
+    }
+
+    private static void list(Collection<AbsolutePath> paths, String access, List<EnforcedGrant> into) {
+        paths.forEach(path -> into.add(new EnforcedGrant(path.toString(), access)));
+    }
+
+    /** Ties something else that the launch holds open to the life of these grants. */
+    public void onClose(Runnable release) {
+        releases.add(release);
+    }
+
+    @Override
+    public void close() {
+        releases.forEach(Runnable::run);
+        releases.clear();
+        tree.close();
+    }
+}

@@ -1,0 +1,140 @@
+package dev.slotgate.launcher.workspace;
+
+import dev.slotgate.events.Notice;
+import dev.slotgate.events.Place;
+import dev.slotgate.hostfs.Descriptor;
+import dev.slotgate.hostfs.HostTree;
+import dev.slotgate.hostfs.Obstacle;
+import dev.slotgate.hostfs.preparation.Preparation;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.NoticeCode;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Everything about a request's paths that can be settled without changing the host. Making one may refuse. */
+final class Plan {
+    private final HostTree tree;
+    private final Wanted wanted;
+    private final String account;
+    private final Preparation preparation;
+    private final List<Notice> notices = new ArrayList<>();
+
+    private Plan(HostTree tree, Wanted wanted) {
+        this.tree = tree;
+        this.wanted = wanted;
+        this.account = wanted.layout().grantee().account().name();
+        this.preparation = new Preparation(tree, wanted.layout().grantee());
+    }
+
+    static Plan of(HostTree tree, Wanted wanted) throws IOException, RefusedException {
+        Plan plan = new Plan(tree, wanted);
+        plan.refuseLinks();
+        plan.requireEnforceable(wanted.blocked(), "blocked");
+        plan.requireEnforceable(wanted.readOnly(), "readOnly");
+        plan.provideLayout();
+        plan.planWriteGrants();
+        plan.requireCwd();
+        return plan;
+    }
+
+    Preparation preparation() {
+        return preparation;
+    }
+
+    List<Notice> notices() {
+        return notices;
+    }
+
+    private void refuseLinks() throws IOException, RefusedException {
+        Places cwd = new Places(wanted.cwd().stream().toList());
+        for (Places places : List.of(wanted.write(), wanted.read(), wanted.blocked(), wanted.readOnly(), cwd)) {
+            for (Place place : places.all()) {
+                tree.walk(place);
+            }
+        }
+    }
+
+    /** A restriction is a mount, and a mount needs something to cover. */
+    private void requireEnforceable(Places restrictions, String field) throws IOException, RefusedException {
+        for (Place place : restrictions.all()) {
+            AbsolutePath path = Places.path(place);
+            Optional<AbsolutePath> grant = wanted.write().covering(path);
+            if (grant.isPresent() && tree.walk(place).target().isEmpty()) {
+                throw Refusal.of(
+                                Code.BLOCK_UNENFORCEABLE,
+                                "the %s path %s does not exist, and the write grant %s would let the step create it"
+                                        .formatted(field, path, grant.get()),
+                                "create it before the launch, or narrow the write grant")
+                        .at(place.getWritten(), path)
+                        .exception();
+            }
+        }
+    }
+
+    private void provideLayout() throws IOException, RefusedException {
+        for (Layout.Folder folder : wanted.layout().folders()) {
+            preparation.provide(folder.place(), folder.ownership());
+        }
+    }
+
+    private void planWriteGrants() throws IOException, RefusedException {
+        for (Place place : wanted.write().all()) {
+            AbsolutePath path = Places.path(place);
+            Optional<Obstacle> obstacle = restriction(wanted.blocked(), "blocked", path)
+                    .or(() -> restriction(wanted.readOnly(), "readOnly", path));
+            if (obstacle.isEmpty()) {
+                obstacle = preparation.grant(place);
+            }
+            if (wanted.isOutputDir(place)) {
+                requireOutputDir(wanted.outputDir().orElseThrow(), obstacle);
+            }
+            obstacle.ifPresent(found -> notices.add(NoticeCode.GRANT_NOT_WRITABLE.notice(
+                    "%s cannot write %s: %s; %s".formatted(account, path, found.reason(), found.fix()), path)));
+        }
+    }
+
+    private void requireOutputDir(Place place, Optional<Obstacle> obstacle) throws IOException, RefusedException {
+        Optional<Descriptor> found = tree.walk(place).target();
+        if (found.isPresent() && !found.get().status().isFolder()) {
+            throw preparation.failure(place, Obstacle.notAFolder(found.get()));
+        }
+        if (obstacle.isPresent()) {
+            throw preparation.failure(place, obstacle.get());
+        }
+    }
+
+    private void requireCwd() throws IOException, RefusedException {
+        if (wanted.cwd().isEmpty()) {
+            return;
+        }
+        Place cwd = wanted.cwd().get();
+        Optional<Obstacle> obstacle = restriction(wanted.blocked(), "blocked", Places.path(cwd));
+        if (obstacle.isEmpty()) {
+            obstacle = preparation.obstacleToEntering(cwd);
+        }
+        if (obstacle.isPresent()) {
+            throw cwdUnavailable(cwd, account, obstacle.get());
+        }
+    }
+
+    static RefusedException cwdUnavailable(Place cwd, String account, Obstacle obstacle) {
+        String message = "%s cannot work in %s: %s".formatted(account, cwd.getPath(), obstacle.reason());
+        return obstacle.blame(Refusal.of(Code.CWD_UNAVAILABLE, message, obstacle.fix()))
+                .at(cwd.getWritten(), Places.path(cwd))
+                .exception();
+    }
+
+    private static Optional<Obstacle> restriction(Places restrictions, String field, AbsolutePath path) {
+        return restrictions
+                .covering(path)
+                .map(cover -> new Obstacle(
+                        "the request lists %s as %s".formatted(cover, field),
+                        "take it out of " + field + ", or choose another path",
+                        null));
+    }
+}

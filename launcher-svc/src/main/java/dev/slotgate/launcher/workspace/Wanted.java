@@ -1,0 +1,36 @@
+package dev.slotgate.launcher.workspace;
+
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.Place;
+import java.util.Optional;
+
+/** What an approval asks for, together with what its account gets without asking. */
+record Wanted(
+        Layout layout,
+        Places read,
+        Places write,
+        Places blocked,
+        Places readOnly,
+        Optional<Place> cwd,
+        Optional<Place> outputDir) {
+
+    static Wanted of(Approved approved, Layout layout) {
+        Optional<Place> outputDir = Optional.ofNullable(approved.getOutputDir());
+        return new Wanted(
+                layout,
+                new Places(approved.getRead()).and(layout.run()),
+                new Places(approved.getWrite()).and(outputDir).and(layout.home()),
+                new Places(approved.getBlocked()),
+                new Places(approved.getReadOnly()),
+                Optional.ofNullable(approved.getCwd()),
+                outputDir);
+    }
+
+    boolean isOutputDir(Place place) {
+        return outputDir.filter(folder -> folder.getPath().equals(place.getPath())).isPresent();
+    }
+
+    boolean isImplicit(Place place) {
+        return layout.run().equals(Optional.of(place)) || layout.home().equals(Optional.of(place));
+    }
+}

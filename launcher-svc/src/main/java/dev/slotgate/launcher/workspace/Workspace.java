@@ -1,0 +1,95 @@
+package dev.slotgate.launcher.workspace;
+
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.ModeChange;
+import dev.slotgate.events.Place;
+import dev.slotgate.hostfs.Credentials;
+import dev.slotgate.hostfs.HostTree;
+import dev.slotgate.hostfs.Obstacle;
+import dev.slotgate.hostfs.Permission;
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Opens an approval's paths on this host. Any number of requests may use it at once, on the same folders too. */
+public final class Workspace {
+    /**
+     * Checks every path, then creates and repairs folders, then proves the result as the account.
+     *
+     * @param changes hears of each change as it is made. A refusal follows a change only if it could not be foreseen.
+     */
+    public OpenGrants open(Approved approved, Policy policy, Consumer<ModeChange> changes) throws RefusedException {
+        return open(approved, policy, Optional.of(changes));
+    }
+
+    /** Refuses as {@link #open} would, but creates and changes nothing: a missing write grant is skipped. */
+    public OpenGrants openUnchanged(Approved approved, Policy policy) throws RefusedException {
+        return open(approved, policy, Optional.empty());
+    }
+
+    private static OpenGrants open(Approved approved, Policy policy, Optional<Consumer<ModeChange>> changes)
+            throws RefusedException {
+        Wanted wanted = Wanted.of(approved, Layout.of(approved, policy));
+        requireProvable(wanted.layout().grantee().account());
+        HostTree tree = new HostTree();
+        boolean handedOver = false;
+        try {
+            Plan plan = Plan.of(tree, wanted);
+            if (changes.isPresent()) {
+                plan.preparation().apply(withoutHousekeeping(changes.get(), approved, wanted.layout()));
+                proveCwd(tree, wanted);
+            }
+            OpenGrants grants = new OpenGrants(tree, wanted, plan.notices());
+            handedOver = true;
+            return grants;
+        } catch (IOException e) {
+            throw Refusal.of(
+                            Code.PREPARE_FAILED,
+                            String.valueOf(e.getMessage()),
+                            "put this right on the host, then send the request with a new id")
+                    .exception();
+        } finally {
+            if (!handedOver) {
+                tree.close();
+            }
+        }
+    }
+
+    private static void requireProvable(UnixAccount account) throws RefusedException {
+        if (!Credentials.canProve(account)) {
+            throw Refusal.of(
+                            Code.SANDBOX_UNAVAILABLE,
+                            "the launcher runs as uid %d, so it cannot act as %s (uid %d)"
+                                    .formatted(Credentials.process().uid(), account.name(), account.uid()),
+                            "run the launcher as root")
+                    .exception();
+        }
+    }
+
+    private static Consumer<ModeChange> withoutHousekeeping(Consumer<ModeChange> changes, Approved approved, Layout layout) {
+        Places named = new Places(approved.getWrite());
+        return change -> {
+            AbsolutePath path = AbsolutePath.of(change.getPath());
+            if (change.getBefore() != null || named.names(path) || !layout.includes(path)) {
+                changes.accept(change);
+            }
+        };
+    }
+
+    private static void proveCwd(HostTree tree, Wanted wanted) throws IOException, RefusedException {
+        if (wanted.cwd().isPresent()) {
+            Place cwd = wanted.cwd().get();
+            UnixAccount account = wanted.layout().grantee().account();
+            Optional<Obstacle> obstacle = tree.walk(cwd).obstacleTo(account, Permission.ENTER);
+            if (obstacle.isPresent()) {
+                throw Plan.cwdUnavailable(cwd, account.name(), obstacle.get());
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.slotgate.hostfs;
+
+import static dev.slotgate.hostfs.Linux.AT_FDCWD;
+import static dev.slotgate.hostfs.Linux.CALLS;
+import static dev.slotgate.hostfs.Linux.O_CLOEXEC;
+import static dev.slotgate.hostfs.Linux.O_PATH;
+import static dev.slotgate.hostfs.SystemCallException.check;
+
+import dev.slotgate.schemas.AbsolutePath;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import jnr.constants.platform.Errno;
+
+/**
+ * Holds one inode, whatever becomes of its name, and keeps its number from being used again. Opening one neither
+ * blocks nor has an effect, even on a FIFO or a device, and no child process inherits it.
+ */
+public final class Descriptor implements AutoCloseable {
+    private final AtomicInteger number;
+    private final AbsolutePath path;
+    private final AbsolutePath realPath;
+
+    private Descriptor(int number, AbsolutePath path, AbsolutePath realPath) {
+        this.number = new AtomicInteger(number);
+        this.path = path;
+        this.realPath = realPath;
+    }
+
+    /** Opens a path that only the administrator controls, following links. Empty if this process finds nothing there. */
+    public static Optional<Descriptor> openRoot(AbsolutePath root) throws IOException {
+        AbsolutePath realPath = Links.follow(root);
+        return opened(CALLS.openat(AT_FDCWD, Linux.name(root.toString()), O_PATH | O_CLOEXEC, 0), root, realPath);
+    }
+
+    /** Opens one entry of this folder; a link is opened as itself. Empty if this process finds nothing there. */
+    public Optional<Descriptor> child(String name) throws IOException {
+        return child(name, name);
+    }
+
+    /** Opens the entry {@code name}, which is about to be renamed to {@code knownAs}. */
+    Optional<Descriptor> child(String name, String knownAs) throws IOException {
+        AbsolutePath childPath = path.resolve(knownAs);
+        if (name.contains("/") || !childPath.isBelow(path) || !childPath.name().equals(knownAs)) {
+            throw new IllegalArgumentException("not a file name: \"" + name + "\"");
+        }
+        AbsolutePath childRealPath = realPath.resolve(knownAs);
+        int flags = O_PATH | Linux.O_NOFOLLOW | O_CLOEXEC;
+        return opened(CALLS.openat(number(), Linux.name(name), flags, 0), childPath, childRealPath);
+    }
+
+    private static Optional<Descriptor> opened(int number, AbsolutePath path, AbsolutePath realPath) throws IOException {
+        if (number >= 0) {
+            return Optional.of(new Descriptor(number, path, realPath));
+        }
+        Errno errno = Linux.errno();
+        return switch (errno) {
+            case ENOENT, ENOTDIR, ENAMETOOLONG, EACCES -> Optional.empty();
+            default -> throw new SystemCallException("open", path, errno);
+        };
+    }
+
+    /** The name by which this was opened. */
+    public AbsolutePath path() {
+        return path;
+    }
+
+    public FileStatus status() throws IOException {
+        return FileStatus.at(number(), Linux.EMPTY_PATH)
+                .orElseThrow(() -> new SystemCallException("examine", path, Linux.errno()));
+    }
+
+    public CheckedPath checked() throws IOException {
+        FileStatus status = status();
+        return new CheckedPath(path, realPath, status.device(), status.inode(), status.isFolder());
+    }
+
+    /** Opens the content of this regular file. */
+    public FileContent read() throws IOException {
+        FileStatus status = status();
+        if (status.type() != FileStatus.Type.FILE) {
+            throw new IOException("cannot read " + path + ": not a regular file");
+        }
+        // Without O_NONBLOCK, whoever holds a lease on the file could stall the call.
+        return new FileContent(reopen(Linux.O_NONBLOCK | Linux.O_NOCTTY), status.size());
+    }
+
+    void changeMode(int mode) throws IOException {
+        check(Linux.POSIX.chmod(procLink(), mode), "change the mode of", path);
+    }
+
+    /** The same inode, open for reading. */
+    Descriptor reopen(int flags) throws IOException {
+        long reopened = check(CALLS.openat(AT_FDCWD, Linux.name(procLink()), flags | O_CLOEXEC, 0), "read", path);
+        return new Descriptor((int) reopened, path, realPath);
+    }
+
+    /** Leads to this very inode, for the calls that take no O_PATH descriptor. */
+    String procLink() {
+        return "/proc/self/fd/" + number();
+    }
+
+    int number() {
+        int open = number.get();
+        if (open < 0) {
+            throw new IllegalStateException("the descriptor of " + path + " is closed");
+        }
+        return open;
+    }
+
+    @Override
+    public void close() {
+        int open = number.getAndSet(-1);
+        if (open >= 0) {
+            Linux.POSIX.close(open);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.slotgate.hostfs;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Text;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/** Says where a path leads. The answer is a name to report, never a reason to allow anything. */
+public final class Links {
+    private static final int MOST_LINKS = 40;
+
+    private Links() {}
+
+    /** Follows links as the kernel would, and keeps the rest of the path from where it dangles or loops. */
+    public static AbsolutePath follow(AbsolutePath path) {
+        // A link's target is any bytes. Latin-1 carries them through strings unharmed.
+        Deque<String> ahead = new ArrayDeque<>(split(path.toString().getBytes(UTF_8)));
+        AbsolutePath reached = AbsolutePath.ROOT;
+        int followed = 0;
+        while (!ahead.isEmpty()) {
+            AbsolutePath next = reached.resolve(ahead.removeFirst());
+            Optional<byte[]> target = followed < MOST_LINKS ? target(next) : Optional.empty();
+            if (target.isEmpty()) {
+                reached = next;
+                continue;
+            }
+            followed++;
+            if (target.get()[0] == '/') {
+                reached = AbsolutePath.ROOT;
+            }
+            List<String> names = split(target.get());
+            for (int i = names.size() - 1; i >= 0; i--) {
+                ahead.addFirst(names.get(i));
+            }
+        }
+        return AbsolutePath.of(Text.decode(reached.toString().getBytes(ISO_8859_1)));
+    }
+
+    private static Optional<byte[]> target(AbsolutePath latin1) {
+        byte[] name = Linux.terminated(latin1.toString().getBytes(ISO_8859_1));
+        byte[] target = new byte[Linux.PATH_MAX];
+        long length = Linux.CALLS.readlinkat(Linux.AT_FDCWD, name, target, target.length);
+        return length > 0 ? Optional.of(Arrays.copyOf(target, (int) length)) : Optional.empty();
+    }
+
+    private static List<String> split(byte[] path) {
+        return List.of(new String(path, ISO_8859_1).split("/", -1));
+    }
+}
