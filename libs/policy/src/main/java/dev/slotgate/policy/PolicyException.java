@@ -26,7 +26,8 @@ public final class PolicyException extends Exception {
                 .toList();
         String listed = problems.stream()
                 .limit(MAX_LISTED)
-                .map(problem -> file + (problem.line() > 0 ? ", line " + problem.line() : "") + ": " + problem.message())
+                .map(problem ->
+                        file + (problem.line() > 0 ? ", line " + problem.line() : "") + ": " + problem.message())
                 .collect(Collectors.joining("\n"));
         int more = problems.size() - MAX_LISTED;
         return new PolicyException(more > 0 ? listed + "\n" + file + ": and " + more + " more" : listed, problems);

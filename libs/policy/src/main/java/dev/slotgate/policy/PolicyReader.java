@@ -93,8 +93,10 @@ final class PolicyReader {
 
     private Optional<Policy.Accounts> accounts(Mapping keys) {
         Optional<Mapping> service = keys.required("service").flatMap(value -> value.mapping(List.of("uid", "gid")));
-        Optional<Located<Long>> uid = service.flatMap(ids -> ids.required("uid")).flatMap(Value::id);
-        Optional<Located<Long>> gid = service.flatMap(ids -> ids.required("gid")).flatMap(Value::id);
+        Optional<Located<Long>> uid =
+                service.flatMap(ids -> ids.required("uid")).flatMap(Value::id);
+        Optional<Located<Long>> gid =
+                service.flatMap(ids -> ids.required("gid")).flatMap(Value::id);
         Optional<Located<Long>> sharedGid = keys.required("sharedGid").flatMap(Value::id);
 
         SlotTable table = new SlotTable(problems);

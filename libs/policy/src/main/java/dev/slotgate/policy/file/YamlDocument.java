@@ -36,8 +36,9 @@ public final class YamlDocument {
     private static Optional<String> decode(byte[] content, Problems problems) {
         Charset charset = charsetOf(content);
         CharBuffer chars = CharBuffer.allocate(content.length);
-        boolean malformed =
-                charset.newDecoder().decode(ByteBuffer.wrap(content), chars, true).isError();
+        boolean malformed = charset.newDecoder()
+                .decode(ByteBuffer.wrap(content), chars, true)
+                .isError();
         String text = chars.flip().toString();
         if (malformed) {
             problems.add(lineAt(text, text.length()), "not valid " + charset + "; save the file as UTF-8");
@@ -46,7 +47,8 @@ public final class YamlDocument {
         // SnakeYAML makes this check too, but cannot say on which line.
         for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
             if (!StreamReader.isPrintable(text.codePointAt(i))) {
-                problems.add(lineAt(text, i), "YAML does not allow the character U+%04X".formatted(text.codePointAt(i)));
+                problems.add(
+                        lineAt(text, i), "YAML does not allow the character U+%04X".formatted(text.codePointAt(i)));
                 return Optional.empty();
             }
         }
@@ -94,7 +96,10 @@ public final class YamlDocument {
         return e.getContext() == null || e.getContextMark() == null
                 ? e.getProblem()
                 : "%s (%s on line %d)"
-                        .formatted(e.getProblem(), e.getContext(), e.getContextMark().getLine() + 1);
+                        .formatted(
+                                e.getProblem(),
+                                e.getContext(),
+                                e.getContextMark().getLine() + 1);
     }
 
     private static String invalid(String why) {

@@ -79,7 +79,7 @@ public final class IdentityRules {
         if (slot.isEmpty()) {
             return app(owner, Reason.OWNER_HAS_NO_SLOT, policy);
         }
-        // A slot can write what its script is made from, so that script never runs as the app account.
+        // The slot can write its run folder, so what lies there must never run as the app account.
         if (policy.inCanary(owner) || witnesses.stream().anyMatch(Witness.Script.class::isInstance)) {
             return new Identity.AsSlot(slot.get(), witnesses.get(0));
         }

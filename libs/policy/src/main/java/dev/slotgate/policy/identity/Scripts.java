@@ -84,8 +84,8 @@ final class Scripts {
     private void consider(String written, AbsolutePath path) {
         if (path.isBelow(runFolders)) {
             policy.slot(path.namesBelow(runFolders).get(0))
-                    .ifPresent(slot ->
-                            found.putIfAbsent(slot.name(), new Witness.Script(slot.user(), slot.name(), written, path)));
+                    .ifPresent(slot -> found.putIfAbsent(
+                            slot.name(), new Witness.Script(slot.user(), slot.name(), written, path)));
         }
     }
 }

@@ -110,7 +110,8 @@ public final class PathRules {
         return !policy.isPersonal()
                 && (policy.usersFolder().isWithin(path)
                         || Layout.SLOT_AREAS.stream()
-                                .anyMatch(area -> policy.slotRoot().resolve(area).isWithin(path)));
+                                .anyMatch(
+                                        area -> policy.slotRoot().resolve(area).isWithin(path)));
     }
 
     private Place reachable(Named named) throws RefusedException {
@@ -119,7 +120,8 @@ public final class PathRules {
         if (holder instanceof Holder.User user && !user.name().equals(owner)) {
             throw named.refuse(
                     Code.GRANT_FOREIGN,
-                    "belongs to " + user.name() + ", and this request " + (owner == null ? "has no owner" : "to " + owner),
+                    "belongs to " + user.name() + ", and this request "
+                            + (owner == null ? "has no owner" : "to " + owner),
                     owner == null
                             ? "name the owner with user or slot, or use a shared folder"
                             : "use a shared folder, or one in " + policy.tree(owner));
@@ -150,7 +152,8 @@ public final class PathRules {
         if (policy.hostRoots().contains(root)) {
             return Area.HOST;
         }
-        return Holder.of(path, policy) instanceof Holder.User user && user.name().equals(owner)
+        return Holder.of(path, policy) instanceof Holder.User user
+                        && user.name().equals(owner)
                 ? Area.OWN
                 : Area.SHARED;
     }

@@ -133,7 +133,8 @@ public final class Shape {
 
     private static void checkRange(String field, @Nullable Long value, long min, long max) throws RefusedException {
         if (value != null && (value < min || value > max)) {
-            throw invalid(field + " cannot be " + value, "use a number from " + min + " to " + max + ", or leave it out");
+            throw invalid(
+                    field + " cannot be " + value, "use a number from " + min + " to " + max + ", or leave it out");
         }
     }
 
