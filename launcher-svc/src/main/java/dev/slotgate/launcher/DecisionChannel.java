@@ -1,0 +1,112 @@
+package dev.slotgate.launcher;
+
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.hostagent.HostAgent;
+import dev.slotgate.hostagent.HostSettings;
+import dev.slotgate.launcher.launching.Launches;
+import dev.slotgate.launcher.launching.SandboxHealth;
+import dev.slotgate.launcher.output.LiveOutput;
+import dev.slotgate.launcher.sandbox.Sandbox;
+import dev.slotgate.policy.PolicySource;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.service.Policies;
+import dev.slotgate.service.StateFolder;
+import dev.slotgate.service.Wiring;
+import dev.slotgate.service.records.Publisher;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.eclipse.microprofile.reactive.messaging.Message;
+
+/** The Kafka edge, which also puts the launcher together and takes it apart. */
+@Singleton
+public final class DecisionChannel {
+
+    private final PolicySource policy;
+    private final StateFolder state;
+    private final SandboxHealth sandboxHealth;
+    private final LiveOutput liveOutput;
+    private final Launcher launcher;
+    private final HostAgent agent;
+
+    DecisionChannel(Config config, Bus bus, Codec codec, Publisher publisher, PolicySource policy) throws IOException {
+        HostSettings settings = HostSettings.of(config, "launcher");
+        this.policy = policy;
+        state = StateFolder.lock(settings.state());
+        Sandbox sandbox = Sandbox.install(state.path());
+        sandboxHealth = new SandboxHealth(sandbox);
+        liveOutput = new LiveOutput(publisher);
+        launcher = new Launcher(new Launches(sandbox, sandboxHealth, liveOutput, ownFolders(config, settings)));
+        agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);
+    }
+
+    /** Observing this has the bean made after the topics exist, and before its channel opens. */
+    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent startup) {}
+
+    @Incoming("launcher-decisions")
+    @Blocking
+    CompletionStage<Void> accept(Message<byte[]> decision) {
+        return agent.accept(decision);
+    }
+
+    void stop(@Observes ShutdownEvent shutdown) {
+        launcher.close();
+        liveOutput.close();
+        agent.close();
+        state.close();
+    }
+
+    @Produces
+    @Singleton
+    @Readiness
+    HealthCheck sandboxHealth() {
+        return () -> health("launcher sandbox", sandboxHealth.fault().map(Refusal::message));
+    }
+
+    @Produces
+    @Singleton
+    @Readiness
+    HealthCheck ledgerHealth() {
+        return () -> health("launcher ledger", agent.fault());
+    }
+
+    @Produces
+    @Singleton
+    @Readiness
+    HealthCheck policyHealth() {
+        return () -> Policies.health("launcher policy", policy.current());
+    }
+
+    private static HealthCheckResponse health(String name, Optional<String> fault) {
+        return fault.map(cause -> HealthCheckResponse.named(name)
+                        .withData("cause", cause)
+                        .down()
+                        .build())
+                .orElseGet(() -> HealthCheckResponse.up(name));
+    }
+
+    /** Slotgate's own keys and state, which no step may see. */
+    private static List<AbsolutePath> ownFolders(Config config, HostSettings settings) {
+        List<Path> named = config.getOptionalValues("slotgate.hidden", Path.class).orElse(List.of());
+        return Stream.concat(named.stream(), Stream.of(settings.state(), settings.trustedKeys()))
+                .map(path -> AbsolutePath.of(path.toAbsolutePath().toString()))
+                .toList();
+    }
+}

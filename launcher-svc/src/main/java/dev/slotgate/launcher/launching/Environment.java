@@ -1,0 +1,59 @@
+package dev.slotgate.launcher.launching;
+
+import dev.slotgate.events.Place;
+import dev.slotgate.hostagent.Job;
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.launcher.workspace.OpenGrants;
+import dev.slotgate.schemas.AbsolutePath;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A step's whole environment. Nothing of the service's own is in it. */
+final class Environment {
+    private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+    private Environment() {}
+
+    static Map<String, String> of(Job job, OpenGrants grants, AbsolutePath home) {
+        String account = job.approved().getAccount().getName();
+        Map<String, String> env = new LinkedHashMap<>();
+        env.put("PATH", PATH);
+        env.put("HOME", home.toString());
+        env.put("USER", account);
+        env.put("LOGNAME", account);
+        env.put("LANG", "C.UTF-8");
+        env.put("TMPDIR", "/tmp");
+        if (!job.policy().isPersonal()) {
+            env.put("SLOTGATE_WORKSPACE", job.policy().workspace().toString());
+        }
+        Place outputDir = job.approved().getOutputDir();
+        if (outputDir != null) {
+            env.put("STEP_OUTPUT_DIR", outputDir.getPath());
+        }
+        env.putAll(job.request().getEnv());
+        markSafeForGit(env, grants);
+        return env;
+    }
+
+    /**
+     * Git refuses a repository that another account owns, and granted folders belong to the service. The entries go
+     * after any that the request has set.
+     */
+    private static void markSafeForGit(Map<String, String> env, OpenGrants grants) {
+        String given = env.getOrDefault("GIT_CONFIG_COUNT", "0");
+        int count = given.matches("[0-9]{1,6}") ? Integer.parseInt(given) : 0;
+        Stream<String> granted = Stream.concat(grants.write().stream(), grants.read().stream())
+                .filter(CheckedPath::directory)
+                .map(grant -> grant.path().toString());
+        // Before 2.46, git has no other way to name the repositories below a folder. A step can read only granted ones.
+        List<String> safe = Stream.concat(granted, Stream.of("*")).toList();
+        for (String folder : safe) {
+            env.put("GIT_CONFIG_KEY_" + count, "safe.directory");
+            env.put("GIT_CONFIG_VALUE_" + count, folder);
+            count++;
+        }
+        env.put("GIT_CONFIG_COUNT", Integer.toString(count));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.slotgate.launcher.launching;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slotgate.events.Limits;
+import dev.slotgate.events.Request;
+import dev.slotgate.hostagent.Job;
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.launcher.sandbox.Step;
+import dev.slotgate.launcher.sandbox.StepLimits;
+import dev.slotgate.launcher.sandbox.View;
+import dev.slotgate.launcher.workspace.OpenGrants;
+import dev.slotgate.policy.LaunchSettings;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.EventJson;
+import dev.slotgate.schemas.Network;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** Turns an approved launch and its opened grants into what the sandbox runs. */
+final class Steps {
+    private static final long DEFAULT_PROCESSES = 4096;
+    private static final long DEFAULT_TMP_BYTES = 1L << 30;
+    private static final long UNLIMITED = 0;
+
+    private static final Set<String> UNSUPPORTED = Set.of("secrets", "terminal", "connection", "failOnDenial");
+
+    private final List<AbsolutePath> ownFolders;
+
+    Steps(List<AbsolutePath> ownFolders) {
+        this.ownFolders = List.copyOf(ownFolders);
+    }
+
+    static void requireSupported(Request request) throws RefusedException {
+        for (Schema.Field field : EventJson.fieldsSet(request)) {
+            if (UNSUPPORTED.contains(field.name())) {
+                throw Refusal.of(
+                                Code.UNSUPPORTED,
+                                "this host cannot honour " + field.name(),
+                                "leave the field out, or upgrade the host's services")
+                        .exception();
+            }
+        }
+    }
+
+    Step of(Job job, OpenGrants grants) {
+        Request request = job.request();
+        AbsolutePath home = grants.home().orElse(Step.PRIVATE_HOME);
+        return new Step(
+                UnixAccount.of(job.approved().getAccount()),
+                request.getCommand(),
+                Environment.of(job, grants, home),
+                home,
+                requireNonNullElse(request.getStdin(), "").getBytes(UTF_8),
+                LaunchSettings.of(request).network() == Network.HOST,
+                limits(requireNonNullElse(request.getLimits(), new Limits())),
+                view(grants));
+    }
+
+    private View view(OpenGrants grants) {
+        return new View(
+                grants.visible(),
+                Stream.concat(grants.hidden().stream(), ownFolders.stream()).toList(),
+                grants.read(),
+                grants.write(),
+                grants.blocked(),
+                grants.readOnly(),
+                grants.pinned(),
+                grants.cwd());
+    }
+
+    private static StepLimits limits(Limits asked) {
+        return new StepLimits(
+                requireNonNullElse(asked.getProcesses(), DEFAULT_PROCESSES),
+                requireNonNullElse(asked.getFileBytes(), UNLIMITED),
+                requireNonNullElse(asked.getCpuSeconds(), UNLIMITED),
+                requireNonNullElse(asked.getTmpBytes(), DEFAULT_TMP_BYTES));
+    }
+}

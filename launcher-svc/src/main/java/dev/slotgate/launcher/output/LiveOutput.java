@@ -1,0 +1,111 @@
+package dev.slotgate.launcher.output;
+
+import dev.slotgate.events.OutputEvent;
+import dev.slotgate.schemas.Text;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.service.records.Outgoing;
+import dev.slotgate.service.records.Publisher;
+import java.nio.ByteBuffer;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends steps' output to {@code slotgate.output} as it is written. A step never waits for the broker: what does not fit
+ * the host's backlog or the launch's allowance is dropped, and counted in the end marker.
+ */
+public final class LiveOutput implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveOutput.class);
+    private static final long BYTES_PER_LAUNCH = 64L << 20;
+    private static final int BACKLOG_BYTES = 72 << 20;
+
+    /** What a waiting chunk costs beside its bytes, so that a step which prints byte by byte is bounded too. */
+    private static final int CHUNK_OVERHEAD = 256;
+
+    private final Publisher publisher;
+    private final Semaphore backlog = new Semaphore(BACKLOG_BYTES);
+    private final ExecutorService sender = Executors.newSingleThreadExecutor(work -> new Thread(work, "slotgate-output"));
+
+    public LiveOutput(Publisher publisher) {
+        this.publisher = publisher;
+    }
+
+    /** Sends a launch's start marker. */
+    public Feed open(String requestId) {
+        Feed feed = new Feed(requestId);
+        send(feed.event("start").build(), 0);
+        return feed;
+    }
+
+    /** One launch's events, for one thread at a time. */
+    public final class Feed {
+        private final String requestId;
+        private long kept;
+        private long dropped;
+
+        private Feed(String requestId) {
+            this.requestId = requestId;
+        }
+
+        void chunk(String stream, long offset, byte[] bytes) {
+            int length = (int) Math.min(bytes.length, BYTES_PER_LAUNCH - kept);
+            if (length == 0 || !backlog.tryAcquire(length + CHUNK_OVERHEAD)) {
+                dropped += bytes.length;
+                return;
+            }
+            kept += length;
+            dropped += bytes.length - length;
+            OutputEvent chunk = event("chunk")
+                    .setStream(stream)
+                    .setOffset(offset)
+                    .setBytes(ByteBuffer.wrap(bytes, 0, length))
+                    .build();
+            send(chunk, length + CHUNK_OVERHEAD);
+        }
+
+        void end() {
+            send(event("end").setDroppedBytes(dropped).build(), 0);
+        }
+
+        private OutputEvent.Builder event(String type) {
+            return OutputEvent.newBuilder().setRequestId(requestId).setType(type);
+        }
+    }
+
+    private void send(OutputEvent event, int reserved) {
+        try {
+            sender.execute(() -> {
+                var unused = publisher
+                        .send(Outgoing.of(Topic.OUTPUT, event.getRequestId(), event))
+                        .whenComplete((sent, failure) -> {
+                            backlog.release(reserved);
+                            if (failure != null) {
+                                lost(event, failure);
+                            }
+                        });
+            });
+        } catch (RejectedExecutionException stopping) {
+            lost(event, stopping);
+        }
+    }
+
+    private static void lost(OutputEvent event, Throwable cause) {
+        LOG.warn("Live output was lost request={} cause={}", Text.printable(event.getRequestId()), cause.toString());
+    }
+
+    @Override
+    public void close() {
+        sender.shutdown();
+        try {
+            if (!sender.awaitTermination(2, TimeUnit.SECONDS)) {
+                LOG.warn("Live output was lost at shutdown events={}", sender.shutdownNow().size());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
