@@ -1,0 +1,28 @@
+package dev.slotgate.cli.instance;
+
+import dev.slotgate.schemas.AbsolutePath;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a temporary instance is for, and the arguments by which {@code run} tells it. */
+public record PersonalUse(Caller caller, List<AbsolutePath> roots) {
+    /** The first argument of a temporary instance. */
+    public static final String COMMAND = "personal-instance";
+
+    /** The line that it prints when a request would be served. */
+    public static final String READY = "ready";
+
+    public List<String> toArguments() {
+        String groups = caller.groups().stream().map(String::valueOf).collect(Collectors.joining(" "));
+        return Stream.concat(Stream.of(COMMAND, caller.uid(), caller.gid(), groups), roots.stream())
+                .map(String::valueOf)
+                .toList();
+    }
+
+    public static PersonalUse fromArguments(List<String> words) {
+        return new PersonalUse(
+                new Caller(Long.parseLong(words.get(1)), Long.parseLong(words.get(2)), Caller.numbers(words.get(3))),
+                words.stream().skip(4).map(AbsolutePath::of).toList());
+    }
+}

@@ -1,0 +1,5 @@
+/** The slotgate command, and what its subcommands share. */
+@NullMarked
+package dev.slotgate.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The policy commands. */
+@NullMarked
+package dev.slotgate.cli.policy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The prepare command. */
+@NullMarked
+package dev.slotgate.cli.prepare;
+
+import org.jspecify.annotations.NullMarked;

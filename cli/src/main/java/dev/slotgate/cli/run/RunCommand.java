@@ -1,0 +1,106 @@
+package dev.slotgate.cli.run;
+
+import dev.slotgate.cli.RequestFlags;
+import dev.slotgate.cli.ResultPrinter;
+import dev.slotgate.cli.instance.Caller;
+import dev.slotgate.cli.instance.Connection;
+import dev.slotgate.cli.instance.Instance;
+import dev.slotgate.cli.instance.TemporaryInstance;
+import dev.slotgate.client.SlotgateHome;
+import dev.slotgate.events.Request;
+import dev.slotgate.schemas.Kind;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "run",
+        sortOptions = false,
+        customSynopsis = "slotgate run [FLAGS] -- COMMAND...",
+        description = {
+            "Run one command in the sandbox.",
+            "Streams its output, lists its denials, and exits with its code: 124 on timeout, 126 if refused."
+                    + " Ctrl-C cancels it.",
+            "With no instance running, a temporary one runs the command as you. Paths are then the shell's, and the"
+                    + " current folder is the write grant unless you name grants.%n"
+        },
+        footer = {
+            "%nExamples:",
+            "  slotgate run -- python3 step.py",
+            "  slotgate run --user alice --write Workflow/out --cwd Workflow/out -- make"
+        })
+public final class RunCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Mixin
+    RequestFlags common = new RequestFlags();
+
+    @Mixin
+    LaunchFlags launch = new LaunchFlags();
+
+    @Option(names = "--json", description = "Print only the result, as JSON.")
+    boolean json;
+
+    @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments. No shell runs.")
+    List<String> command = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Request request = request();
+        SlotgateHome home = SlotgateHome.locate();
+        Optional<Instance> running = Instance.find(home);
+        return running.isPresent() ? runOn(running.get(), request) : runPersonally(request, home);
+    }
+
+    Request request() {
+        return launch.addTo(common.request(Kind.LAUNCH, spec.commandLine()), spec.commandLine())
+                .setCommand(command)
+                .build();
+    }
+
+    private int runOn(Instance instance, Request request) {
+        Instant sent = Instant.now();
+        try (Interrupt interrupt = new Interrupt();
+                Connection connection = new Connection(instance)) {
+            return new Launch(connection, spec.commandLine(), json)
+                    .run(request, interrupt, () -> Cancellation.of(request, instance.bus(), sent));
+        }
+    }
+
+    private int runPersonally(Request flagged, SlotgateHome home) throws IOException, InterruptedException {
+        CommandLine cli = spec.commandLine();
+        if (flagged.getUser() != null
+                || flagged.getSlot() != null
+                || flagged.getAccount() != null
+                || !flagged.getSecrets().isEmpty()) {
+            throw new ParameterException(
+                    cli,
+                    "--user, --slot, --account and --secret need an instance, and none is running in " + home.folder()
+                            + ": start one with 'slotgate up', or leave them out to run as yourself");
+        }
+        PersonalLaunch personal = PersonalLaunch.of(flagged, Path.of("").toAbsolutePath(), System.getenv("PATH"));
+        Caller caller = Caller.person();
+        personal.createMissingFolders(caller);
+        Request request = personal.request();
+        try (Interrupt interrupt = new Interrupt();
+                TemporaryInstance instance = TemporaryInstance.start(personal.use(caller))) {
+            personal.printGrants(new ResultPrinter(cli.getErr()));
+            try (Connection connection = instance.connect()) {
+                return new Launch(connection, cli, json).run(request, interrupt, () -> Cancellation.of(request));
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.slotgate.cli.send;
+
+import java.util.List;
+
+/** What a request file says, in either syntax. A scalar keeps its spelling, so that the name 007 stays 007. */
+sealed interface Value {
+    /** Far deeper than any request, and far shallower than the stack. */
+    int MAX_DEPTH = 32;
+
+    /** {@code PLAIN} is an unquoted YAML scalar, which is of whatever type its field wants. */
+    enum Type {
+        TEXT,
+        NUMBER,
+        BOOLEAN,
+        NULL,
+        PLAIN
+    }
+
+    record Scalar(Type type, String text) implements Value {}
+
+    record Sequence(List<Value> items) implements Value {}
+
+    /** Repeated names are kept, for the reader to refuse. */
+    record Mapping(List<Field> fields) implements Value {}
+
+    record Field(String name, int line, Value value) {}
+}

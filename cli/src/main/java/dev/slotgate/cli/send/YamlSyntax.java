@@ -1,0 +1,97 @@
+package dev.slotgate.cli.send;
+
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** Reads YAML documents as plain data. Aliases and merge keys are expanded, within a budget. */
+final class YamlSyntax {
+    private static final int ALIAS_ALLOWANCE = 1_000_000;
+
+    /** Counts values and their characters. A text without aliases spends less than twice its length. */
+    private long budget;
+
+    private YamlSyntax(long budget) {
+        this.budget = budget;
+    }
+
+    static List<Value> parse(String text) throws SyntaxException {
+        LoaderOptions options = new LoaderOptions();
+        options.setNestingDepthLimit(Value.MAX_DEPTH);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        YamlSyntax syntax = new YamlSyntax(2L * text.length() + ALIAS_ALLOWANCE);
+        List<Value> documents = new ArrayList<>();
+        try {
+            for (Node document : new Yaml(options).composeAll(new StringReader(text))) {
+                if (!document.getTag().equals(Tag.NULL)) {
+                    documents.add(syntax.value(document, 0));
+                }
+            }
+            return documents;
+        } catch (MarkedYAMLException e) {
+            int line = e.getProblemMark().getLine() + 1;
+            throw new SyntaxException("line " + line + ": not valid YAML: " + e.getProblem(), null, e);
+        } catch (YAMLException e) {
+            throw new SyntaxException("not valid YAML: " + e.getMessage(), null, e);
+        }
+    }
+
+    private Value value(Node node, int depth) {
+        budget -= node instanceof ScalarNode scalar ? 1 + scalar.getValue().length() : 1;
+        if (depth > Value.MAX_DEPTH || budget < 0) {
+            throw new YAMLException("the aliases at line " + line(node) + " expand too far");
+        }
+        if (node instanceof MappingNode mapping) {
+            return mapping(mapping, depth);
+        }
+        if (node instanceof SequenceNode sequence) {
+            return new Value.Sequence(sequence.getValue().stream()
+                    .map(item -> value(item, depth + 1))
+                    .toList());
+        }
+        ScalarNode scalar = (ScalarNode) node;
+        Value.Type written = scalar.isPlain() ? Value.Type.PLAIN : Value.Type.TEXT;
+        return new Value.Scalar(node.getTag().equals(Tag.NULL) ? Value.Type.NULL : written, scalar.getValue());
+    }
+
+    private Value mapping(MappingNode node, int depth) {
+        List<Value.Field> fields = new ArrayList<>();
+        List<Value> merged = new ArrayList<>();
+        for (NodeTuple tuple : node.getValue()) {
+            Node key = tuple.getKeyNode();
+            Value value = value(tuple.getValueNode(), depth + 1);
+            if (key.getTag().equals(Tag.MERGE)) {
+                merged.addAll(value instanceof Value.Sequence several ? several.items() : List.of(value));
+            } else if (value(key, depth + 1) instanceof Value.Scalar name) {
+                fields.add(new Value.Field(name.text(), line(key), value));
+            } else {
+                throw new YAMLException("the key at line " + line(key) + " is not a name");
+            }
+        }
+        Set<String> taken = new HashSet<>(fields.stream().map(Value.Field::name).toList());
+        for (Value source : merged) {
+            if (!(source instanceof Value.Mapping defaults)) {
+                throw new YAMLException("the << in the mapping at line " + line(node) + " needs a mapping");
+            }
+            defaults.fields().stream().filter(field -> taken.add(field.name())).forEach(fields::add);
+        }
+        return new Value.Mapping(fields);
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().getLine() + 1;
+    }
+}
