@@ -11,6 +11,12 @@
   <artifactId>slotgate-standalone</artifactId>
   <description>A Kafka broker and all services in one JVM.</description>
 
+  <properties>
+    <!-- The version of kafka_2.13 in the Quarkus BOM. -->
+    <kafka.version>4.1.2</kafka.version>
+    <quarkus.build.skip>false</quarkus.build.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.slotgate</groupId>
@@ -28,6 +34,25 @@
       <groupId>dev.slotgate</groupId>
       <artifactId>slotgate-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-metadata</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server-common</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -35,6 +60,27 @@
       <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- ./slotgate builds again when a source is newer than this file. -->
+            <id>stamp</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${quarkus.build.skip}</skip>
+              <executable>touch</executable>
+              <arguments>
+                <argument>${project.build.directory}/built</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

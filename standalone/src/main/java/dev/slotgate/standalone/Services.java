@@ -1,0 +1,118 @@
+package dev.slotgate.standalone;
+
+import dev.slotgate.cli.Fault;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.service.signing.SigningKey;
+import dev.slotgate.standalone.broker.Endpoint;
+import dev.slotgate.standalone.broker.Ports;
+import dev.slotgate.standalone.state.StateFolder;
+import io.quarkus.runtime.Quarkus;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The services as one Quarkus application, of which a JVM has at most one. Their settings are system properties,
+ * which outrank the environment and, unlike arguments, are not visible to other processes.
+ */
+final class Services {
+    private static final AtomicReference<Services> RUNNING = new AtomicReference<>();
+
+    sealed interface Mode {}
+
+    /** Follows a policy file, and serves the console. */
+    record Lasting(Path policyFile, int httpPort) implements Mode {}
+
+    /** Keeps the policy that it starts with, and serves no console. */
+    record Temporary() implements Mode {}
+
+    interface Announcement {
+        void make() throws IOException;
+    }
+
+    private final @Nullable Policy fixedPolicy;
+    private final CompletableFuture<Void> loaded;
+    private Announcement ready = () -> {};
+
+    private Services(@Nullable Policy fixedPolicy) {
+        this.fixedPolicy = fixedPolicy;
+        this.loaded = CompletableFuture.runAsync(Services::load, task -> new Thread(task, "load-services").start());
+    }
+
+    /** Makes the keys and settings, and begins to load the application while the caller starts the broker. */
+    static Services configure(StateFolder state, Endpoint broker, Policy policy, Mode mode) throws IOException {
+        SigningKey.loadOrCreate(state.signingKey()).trustIn(state.trustedKeys());
+        broker.clientSettings().forEach((name, value) -> set("kafka." + name, value));
+        set("slotgate.host", policy.hosts().get(0));
+        set("slotgate.admission.instance", "standalone");
+        set("slotgate.admission.signing-key", state.signingKey());
+        set("slotgate.trusted-keys", state.trustedKeys());
+        set("slotgate.launcher.state", state.launcher());
+        set("slotgate.audit.state", state.audit());
+        set("slotgate.audit.token-file", state.token());
+        set("slotgate.hidden", state.folder().toString().replace(",", "\\,"));
+        set("quarkus.http.host", Ports.LOOPBACK);
+        if (mode instanceof Lasting lasting) {
+            set("slotgate.policy", lasting.policyFile());
+            set("quarkus.http.port", lasting.httpPort());
+        } else {
+            set("quarkus.http.host-enabled", false);
+            set("quarkus.log.level", "WARN");
+        }
+        // Libraries unpack files that a killed process would leave behind. This folder is emptied at each start.
+        set("java.io.tmpdir", state.scratch());
+        set("org.sqlite.tmpdir", state.scratch());
+        // Quarkus obeys .env and config/ in the working folder, which may be anybody's.
+        set("user.dir", state.folder());
+        return new Services(mode instanceof Temporary ? policy : null);
+    }
+
+    /** Serves until the process is told to stop. The announcement is made once a request would be served. */
+    void run(Announcement announcement) {
+        ready = announcement;
+        loaded.join();
+        RUNNING.set(this);
+        AtomicReference<Throwable> failure = new AtomicReference<>();
+        Quarkus.run(Application.class, (code, cause) -> {
+            if (cause != null) {
+                failure.set(cause);
+            }
+        });
+        Throwable cause = failure.get();
+        if (cause != null) {
+            throw new Fault("the services failed", cause);
+        }
+    }
+
+    static boolean haveBegun() {
+        return RUNNING.get() != null;
+    }
+
+    static Services current() {
+        return Optional.ofNullable(RUNNING.get()).orElseThrow(() -> new Fault("start this with 'slotgate up'"));
+    }
+
+    Optional<Policy> fixedPolicy() {
+        return Optional.ofNullable(fixedPolicy);
+    }
+
+    void announce() throws IOException {
+        ready.make();
+    }
+
+    /** Runs Quarkus's static initialisation, which needs no broker. */
+    private static void load() {
+        try {
+            Class.forName("io.quarkus.runner.ApplicationImpl", true, Services.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new Fault("this is not the packaged application", e);
+        }
+    }
+
+    private static void set(String name, Object value) {
+        System.setProperty(name, value.toString());
+    }
+}

@@ -1,0 +1,55 @@
+package dev.slotgate.standalone;
+
+import dev.slotgate.cli.ExitCode;
+import dev.slotgate.cli.Fault;
+import dev.slotgate.cli.up.Server;
+import dev.slotgate.client.SlotgateHome;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.PolicyException;
+import dev.slotgate.policy.PolicyFile;
+import dev.slotgate.standalone.broker.Broker;
+import dev.slotgate.standalone.broker.Endpoint;
+import dev.slotgate.standalone.broker.Ports;
+import dev.slotgate.standalone.state.StarterPolicy;
+import dev.slotgate.standalone.state.StateFolder;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+
+/** {@code slotgate up}: a lasting instance. It starts the broker and then the services, and stops them in reverse. */
+public final class StandaloneServer implements Server {
+    @Override
+    public int serve(Options options, PrintWriter out, PrintWriter err) throws IOException {
+        try (Shutdown shutdown = new Shutdown();
+                StateFolder state = StateFolder.claim(SlotgateHome.locate())) {
+            Path policyFile = options.policy() == null
+                    ? StarterPolicy.ensure(state, err)
+                    : options.policy().toAbsolutePath();
+            Policy policy = read(policyFile);
+            Endpoint endpoint = state.endpoint(options.brokerPort());
+            int httpPort = Ports.require(options.httpPort(), "--http-port");
+            String console = "http://" + Ports.LOOPBACK + ":" + httpPort;
+
+            Services services = Services.configure(
+                    state, endpoint, policy, new Services.Lasting(policyFile, httpPort));
+            try (Broker broker = Broker.start(state.broker(), endpoint)) {
+                services.run(() -> {
+                    state.announce(console);
+                    out.println("slotgate ready: broker " + broker.address() + ", console " + console);
+                });
+            } finally {
+                state.withdraw();
+            }
+            shutdown.orderly();
+            return ExitCode.OK;
+        }
+    }
+
+    private static Policy read(Path file) {
+        try {
+            return PolicyFile.read(file);
+        } catch (PolicyException e) {
+            throw new Fault("the policy cannot be used\n" + e.getMessage());
+        }
+    }
+}

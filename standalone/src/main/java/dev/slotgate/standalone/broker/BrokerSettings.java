@@ -1,0 +1,83 @@
+package dev.slotgate.standalone.broker;
+
+import java.nio.file.Path;
+import java.util.Properties;
+
+/** A one-node KRaft cluster that is closed to strangers, small, and quick to start. */
+final class BrokerSettings {
+    static final int NODE = 1;
+    static final String CONTROLLER = "CONTROLLER";
+
+    private final Properties settings = new Properties();
+
+    private BrokerSettings() {}
+
+    static Properties of(Path folder, Endpoint clients, Endpoint controller) {
+        BrokerSettings broker = new BrokerSettings();
+        broker.oneNode(folder, controller);
+        broker.listeners(clients, controller);
+        broker.quickStart();
+        broker.smallFootprint();
+        return broker.settings;
+    }
+
+    private void oneNode(Path folder, Endpoint controller) {
+        set("process.roles", "broker,controller");
+        set("node.id", NODE);
+        set("controller.quorum.voters", NODE + "@" + controller.address());
+        set("log.dirs", folder);
+        set("auto.create.topics.enable", false);
+        set("offsets.topic.replication.factor", 1);
+        set("transaction.state.log.replication.factor", 1);
+        set("transaction.state.log.min.isr", 1);
+        set("share.coordinator.state.topic.replication.factor", 1);
+        set("share.coordinator.state.topic.min.isr", 1);
+    }
+
+    /** The controller demands a password too: whoever reaches it can reconfigure the broker. */
+    private void listeners(Endpoint clients, Endpoint controller) {
+        set("listeners", "CLIENT://" + clients.address() + "," + CONTROLLER + "://" + controller.address());
+        set("advertised.listeners", "CLIENT://" + clients.address());
+        set("listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT," + CONTROLLER + ":SASL_PLAINTEXT");
+        set("inter.broker.listener.name", "CLIENT");
+        set("controller.listener.names", CONTROLLER);
+        set("sasl.enabled.mechanisms", "PLAIN");
+        set("sasl.mechanism.inter.broker.protocol", "PLAIN");
+        set("sasl.mechanism.controller.protocol", "PLAIN");
+        set("listener.name.client.plain.sasl.jaas.config", accepting(clients.password()));
+        set("listener.name.controller.plain.sasl.jaas.config", accepting(controller.password()));
+    }
+
+    private void quickStart() {
+        set("group.initial.rebalance.delay.ms", 0);
+        set("group.coordinator.append.linger.ms", 0);
+        set("controller.quorum.append.linger.ms", 0);
+        set("offsets.topic.num.partitions", 1);
+        // After a kill, the broker cannot register again until its old session has timed out.
+        set("broker.session.timeout.ms", 2500);
+        set("broker.heartbeat.interval.ms", 100);
+        // There is no other broker to hand partitions to.
+        set("controlled.shutdown.enable", false);
+    }
+
+    private void smallFootprint() {
+        set("num.network.threads", 2);
+        set("num.io.threads", 4);
+        set("background.threads", 2);
+        set("group.coordinator.threads", 1);
+        set("log.cleaner.dedupe.buffer.size", 4 << 20);
+        set("log.index.size.max.bytes", 1 << 20);
+        // Only closed segments expire or are compacted.
+        set("log.segment.bytes", 128 << 20);
+        set("log.roll.hours", 24);
+        set("metric.reporters", "");
+    }
+
+    private static String accepting(Secret password) {
+        return "%s user_%s=\"%s\";".formatted(Endpoint.login(password), Endpoint.USER, password.text());
+    }
+
+    private void set(String name, Object value) {
+        settings.setProperty(name, value.toString());
+    }
+}
