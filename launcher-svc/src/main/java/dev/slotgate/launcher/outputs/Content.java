@@ -56,7 +56,10 @@ final class Content {
             hashed.transferTo(OutputStream.nullOutputStream());
         }
         return new OutputFile(
-                output.name(), size, HexFormat.of().formatHex(digest.digest()), size <= MOST_TEXT_BYTES ? text(head) : null);
+                output.name(),
+                size,
+                HexFormat.of().formatHex(digest.digest()),
+                size <= MOST_TEXT_BYTES ? text(head) : null);
     }
 
     // The parser's own messages quote the file, and no content may reach the audit trail.

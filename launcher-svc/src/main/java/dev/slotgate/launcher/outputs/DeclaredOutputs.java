@@ -63,7 +63,8 @@ public final class DeclaredOutputs {
             } catch (RefusedException e) {
                 faults.add(e.refusal());
             } catch (IOException e) {
-                faults.add(output.refusal(Code.OUTPUT_INVALID, "could not be read: " + e.getMessage(), "check the file on the host"));
+                faults.add(output.refusal(
+                        Code.OUTPUT_INVALID, "could not be read: " + e.getMessage(), "check the file on the host"));
             }
         }
         return new Collected(files, faults.stream().findFirst());
@@ -74,7 +75,8 @@ public final class DeclaredOutputs {
         // Under its other name, the file may be one that the step was not granted and that somebody else has written.
         if (file.links() > 1 && !(file.uid() == grants.account().uid() && since.wasCreated(file))) {
             throw output.invalid(
-                    "is a hard link to a file that this launch did not create", "have the step write a file of its own");
+                    "is a hard link to a file that this launch did not create",
+                    "have the step write a file of its own");
         }
         if (!since.wasWritten(file)) {
             throw output.refusal(
@@ -90,7 +92,8 @@ public final class DeclaredOutputs {
             long holes = content.holeBytes();
             if (holes > MOST_HOLE_BYTES - holeBytes) {
                 throw output.invalid(
-                        "is sparse: a launch's outputs may have %d GiB of holes in all".formatted(MOST_HOLE_BYTES >> 30),
+                        "is sparse: a launch's outputs may have %d GiB of holes in all"
+                                .formatted(MOST_HOLE_BYTES >> 30),
                         "pack it, or leave it out of outputs");
             }
             holeBytes += holes;

@@ -85,8 +85,11 @@ record Output(String name, Descriptor folder) {
         Optional<Obstacle> obstacle =
                 Obstacle.to(grants.account(), status.isFolder() ? Permission.ENTER : Permission.READ, inode);
         if (obstacle.isPresent()) {
-            String fault = "cannot be read by %s: %s".formatted(grants.account().name(), obstacle.get().reason());
-            throw obstacle.get().blame(refusal(Code.OUTPUT_INVALID, fault, obstacle.get().fix())).exception();
+            String fault = "cannot be read by %s: %s"
+                    .formatted(grants.account().name(), obstacle.get().reason());
+            throw obstacle.get()
+                    .blame(refusal(Code.OUTPUT_INVALID, fault, obstacle.get().fix()))
+                    .exception();
         }
     }
 
@@ -100,6 +103,7 @@ record Output(String name, Descriptor folder) {
     }
 
     Refusal refusal(Code code, String fault, String fix) {
-        return Refusal.of(code, "the output %s in %s %s".formatted(name, folder.path(), fault), fix).at(name, path());
+        return Refusal.of(code, "the output %s in %s %s".formatted(name, folder.path(), fault), fix)
+                .at(name, path());
     }
 }

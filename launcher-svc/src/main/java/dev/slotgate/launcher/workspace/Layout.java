@@ -38,7 +38,8 @@ record Layout(
         UnixAccount account = UnixAccount.of(approved.getAccount());
         if (policy.isPersonal()) {
             Grantee caller = new Grantee(account, account.uid(), account.gid(), account.gid());
-            return new Layout(caller, List.of(), List.of(), List.of(policy.secretsDir()), Optional.empty(), Optional.empty());
+            return new Layout(
+                    caller, List.of(), List.of(), List.of(policy.secretsDir()), Optional.empty(), Optional.empty());
         }
         long uid = policy.service().uid();
         long gid = policy.service().gid();
@@ -62,7 +63,8 @@ record Layout(
         tree.ifPresent(place -> folders.add(new Folder(place, own)));
         folders.add(new Folder(place(slotRoot, slotRoot), passage));
         held.ifPresent(slot -> {
-            for (AbsolutePath folder : List.of(policy.runFolder(slot), policy.stateFolder(slot), policy.homeFolder(slot))) {
+            for (AbsolutePath folder :
+                    List.of(policy.runFolder(slot), policy.stateFolder(slot), policy.homeFolder(slot))) {
                 folders.add(new Folder(place(slotRoot, folder.parent().orElseThrow()), passage));
                 folders.add(new Folder(place(slotRoot, folder), own));
             }

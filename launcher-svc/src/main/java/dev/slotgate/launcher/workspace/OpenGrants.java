@@ -70,7 +70,8 @@ public final class OpenGrants implements AutoCloseable {
         this.outputDir = find(wanted.outputDir());
     }
 
-    private void grant(Place place, String access, Map<AbsolutePath, CheckedPath> into) throws IOException, RefusedException {
+    private void grant(Place place, String access, Map<AbsolutePath, CheckedPath> into)
+            throws IOException, RefusedException {
         AbsolutePath path = Places.path(place);
         Optional<AbsolutePath> block = wanted.blocked().covering(path);
         if (block.isPresent()) {
@@ -82,7 +83,8 @@ public final class OpenGrants implements AutoCloseable {
         }
     }
 
-    private void restrict(Place place, String field, Map<AbsolutePath, CheckedPath> into) throws IOException, RefusedException {
+    private void restrict(Place place, String field, Map<AbsolutePath, CheckedPath> into)
+            throws IOException, RefusedException {
         AbsolutePath path = Places.path(place);
         if (!add(place, into)) {
             notices.add(NoticeCode.BLOCK_MISSING.notice(

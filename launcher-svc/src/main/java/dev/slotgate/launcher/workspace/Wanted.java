@@ -27,7 +27,9 @@ record Wanted(
     }
 
     boolean isOutputDir(Place place) {
-        return outputDir.filter(folder -> folder.getPath().equals(place.getPath())).isPresent();
+        return outputDir
+                .filter(folder -> folder.getPath().equals(place.getPath()))
+                .isPresent();
     }
 
     boolean isImplicit(Place place) {

@@ -72,7 +72,8 @@ public final class Workspace {
         }
     }
 
-    private static Consumer<ModeChange> withoutHousekeeping(Consumer<ModeChange> changes, Approved approved, Layout layout) {
+    private static Consumer<ModeChange> withoutHousekeeping(
+            Consumer<ModeChange> changes, Approved approved, Layout layout) {
         Places named = new Places(approved.getWrite());
         return change -> {
             AbsolutePath path = AbsolutePath.of(change.getPath());

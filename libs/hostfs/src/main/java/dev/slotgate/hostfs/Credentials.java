@@ -15,8 +15,8 @@ public final class Credentials {
     private static final int[] OWN_GROUPS = ownGroups();
     private static final UnixAccount PROCESS = new UnixAccount(
             "Slotgate",
-            Integer.toUnsignedLong(Linux.POSIX.geteuid()),
-            Integer.toUnsignedLong(Linux.POSIX.getegid()),
+            Integer.toUnsignedLong(Linux.JNR.geteuid()),
+            Integer.toUnsignedLong(Linux.JNR.getegid()),
             Arrays.stream(OWN_GROUPS).mapToObj(Integer::toUnsignedLong).toList());
 
     private Credentials() {}
@@ -78,7 +78,7 @@ public final class Credentials {
 
     private static int access(int inode, int bits) {
         long flags = Linux.AT_EMPTY_PATH | Linux.AT_EACCESS;
-        return CALLS.syscall(Linux.SYS_FACCESSAT2, inode, Linux.EMPTY_PATH, bits, flags) == 0 ? 0 : Linux.POSIX.errno();
+        return CALLS.syscall(Linux.SYS_FACCESSAT2, inode, Linux.EMPTY_PATH, bits, flags) == 0 ? 0 : Linux.JNR.errno();
     }
 
     private static int[] ownGroups() {

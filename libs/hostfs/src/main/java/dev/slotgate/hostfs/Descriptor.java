@@ -49,7 +49,8 @@ public final class Descriptor implements AutoCloseable {
         return opened(CALLS.openat(number(), Linux.name(name), flags, 0), childPath, childRealPath);
     }
 
-    private static Optional<Descriptor> opened(int number, AbsolutePath path, AbsolutePath realPath) throws IOException {
+    private static Optional<Descriptor> opened(int number, AbsolutePath path, AbsolutePath realPath)
+            throws IOException {
         if (number >= 0) {
             return Optional.of(new Descriptor(number, path, realPath));
         }
@@ -86,7 +87,7 @@ public final class Descriptor implements AutoCloseable {
     }
 
     void changeMode(int mode) throws IOException {
-        check(Linux.POSIX.chmod(procLink(), mode), "change the mode of", path);
+        check(Linux.JNR.chmod(procLink(), mode), "change the mode of", path);
     }
 
     /** The same inode, open for reading. */
@@ -112,7 +113,7 @@ public final class Descriptor implements AutoCloseable {
     public void close() {
         int open = number.getAndSet(-1);
         if (open >= 0) {
-            Linux.POSIX.close(open);
+            Linux.JNR.close(open);
         }
     }
 }

@@ -13,10 +13,11 @@ public final class FileClock {
     /** Waits for a tick, and returns a time that is after every stamp so far and not after any stamp to come. */
     public static Instant divide() {
         Instant called = Instant.now().plusNanos(1_000);
-        Instant tick;
+        Instant tick = lastTick();
         // The second condition ends the wait if the wall clock is set back meanwhile.
-        while ((tick = lastTick()).isBefore(called) && tick.isAfter(called.minusSeconds(1))) {
+        while (tick.isBefore(called) && tick.isAfter(called.minusSeconds(1))) {
             LockSupport.parkNanos(POLL_NANOS);
+            tick = lastTick();
         }
         return tick.isBefore(called) ? tick : called;
     }

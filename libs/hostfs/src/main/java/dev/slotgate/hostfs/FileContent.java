@@ -34,7 +34,7 @@ public final class FileContent extends InputStream {
     }
 
     private long seek(long from, int whence) throws IOException {
-        long found = Linux.POSIX.lseekLong(file.number(), from, whence);
+        long found = Linux.JNR.lseekLong(file.number(), from, whence);
         if (found < 0 && Linux.errno() == Errno.ENXIO) {
             return size;
         }
@@ -54,7 +54,8 @@ public final class FileContent extends InputStream {
             return 0;
         }
         byte[] chunk = new byte[(int) Math.min(length, size - position)];
-        int count = (int) check(Linux.POSIX.pread(file.number(), chunk, (long) chunk.length, position), "read", file.path());
+        int count =
+                (int) check(Linux.JNR.pread(file.number(), chunk, (long) chunk.length, position), "read", file.path());
         System.arraycopy(chunk, 0, buffer, offset, count);
         position += count;
         return count == 0 ? -1 : count;

@@ -63,13 +63,12 @@ public record FileStatus(
     // Unlike struct stat, struct statx has the same layout on every architecture.
     private static FileStatus decode(ByteBuffer statx) {
         int mode = Short.toUnsignedInt(statx.getShort(28));
-        Type type =
-                switch (mode & 0170000) {
-                    case 0100000 -> Type.FILE;
-                    case 0040000 -> Type.FOLDER;
-                    case 0120000 -> Type.LINK;
-                    default -> Type.SPECIAL;
-                };
+        Type type = switch (mode & 0170000) {
+            case 0100000 -> Type.FILE;
+            case 0040000 -> Type.FOLDER;
+            case 0120000 -> Type.LINK;
+            default -> Type.SPECIAL;
+        };
         long major = unsigned(statx, 136);
         long minor = unsigned(statx, 140);
         long device = ((major & ~0xfffL) << 32) | ((major & 0xfff) << 8) | ((minor & ~0xffL) << 12) | (minor & 0xff);
@@ -94,6 +93,7 @@ public record FileStatus(
     // A file's owner can set any 64-bit time, which is more than an Instant holds.
     private static Instant time(ByteBuffer statx, int offset) {
         long limit = Instant.MAX.getEpochSecond() / 2;
-        return Instant.ofEpochSecond(Math.max(-limit, Math.min(limit, statx.getLong(offset))), unsigned(statx, offset + 8));
+        return Instant.ofEpochSecond(
+                Math.max(-limit, Math.min(limit, statx.getLong(offset))), unsigned(statx, offset + 8));
     }
 }

@@ -73,7 +73,8 @@ public final class Folders {
     }
 
     private static IOException swapped(AbsolutePath path) {
-        return new IOException("cannot create " + path + ": the new folder was replaced, or did not keep its owner and mode");
+        return new IOException(
+                "cannot create " + path + ": the new folder was replaced, or did not keep its owner and mode");
     }
 
     /**
@@ -99,9 +100,12 @@ public final class Folders {
         ByteBuffer fields = ByteBuffer.wrap(entries).order(ByteOrder.nativeOrder());
         try (Descriptor listing = folder.reopen(Linux.O_DIRECTORY)) {
             long filled;
-            while ((filled = check(CALLS.getdents64(listing.number(), entries, entries.length), "list", folder.path())) > 0) {
+            while ((filled = check(CALLS.getdents64(listing.number(), entries, entries.length), "list", folder.path()))
+                    > 0) {
                 for (int at = 0; at < filled; at += Short.toUnsignedInt(fields.getShort(at + DIRENT_LENGTH))) {
-                    if (child(listing, name(entries, at + DIRENT_NAME)).filter(test).isPresent()) {
+                    if (child(listing, name(entries, at + DIRENT_NAME))
+                            .filter(test)
+                            .isPresent()) {
                         return true;
                     }
                 }

@@ -27,7 +27,7 @@ public final class HostTree implements AutoCloseable {
 
     private record Node(Descriptor descriptor, Map<String, Node> children) {}
 
-    /** @throws RefusedException {@code PATH_IS_LINK} if any name below the place's root is a link */
+    /** Opens what exists of a place. Refuses with {@code PATH_IS_LINK} if any name below the place's root is a link. */
     public Trail walk(Place place) throws IOException, RefusedException {
         AbsolutePath root = AbsolutePath.of(place.getRoot());
         AbsolutePath path = AbsolutePath.of(place.getPath());
@@ -68,7 +68,7 @@ public final class HostTree implements AutoCloseable {
         return node;
     }
 
-    /** @throws RefusedException {@code TOO_LARGE} past {@link #MOST_INODES} */
+    /** Refuses with {@code TOO_LARGE} past {@link #MOST_INODES}. */
     public static void requireRoomFor(int inodes) throws RefusedException {
         if (inodes > MOST_INODES) {
             throw Refusal.of(

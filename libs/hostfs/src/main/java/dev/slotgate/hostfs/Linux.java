@@ -34,9 +34,10 @@ final class Linux {
     static final int PATH_MAX = 4096;
     static final byte[] EMPTY_PATH = {0};
 
-    static final POSIX POSIX = POSIXFactory.getNativePOSIX();
-    static final Calls CALLS =
-            LibraryLoader.create(Calls.class).failImmediately().load(Platform.getNativePlatform().getStandardCLibraryName());
+    static final POSIX JNR = POSIXFactory.getNativePOSIX();
+    static final Calls CALLS = LibraryLoader.create(Calls.class)
+            .failImmediately()
+            .load(Platform.getNativePlatform().getStandardCLibraryName());
 
     /** What jnr-posix lacks. Names are bytes that end in NUL, because its strings are encoded by the locale. */
     public interface Calls {
@@ -77,7 +78,7 @@ final class Linux {
 
     /** Why this thread's last call failed. */
     static Errno errno() {
-        return Errno.valueOf(POSIX.errno());
+        return Errno.valueOf(JNR.errno());
     }
 
     static byte[] name(String name) {

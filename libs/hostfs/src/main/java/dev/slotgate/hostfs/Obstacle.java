@@ -33,20 +33,22 @@ public record Obstacle(String reason, String fix, @Nullable BlockedAt blockedAt)
     }
 
     /** Empty if the kernel gives {@code account} this permission on the inode. */
-    public static Optional<Obstacle> to(UnixAccount account, Permission permission, Descriptor inode) throws IOException {
-        if (permission != Permission.READ && permission != Permission.WRITE && !inode.status().isFolder()) {
+    public static Optional<Obstacle> to(UnixAccount account, Permission permission, Descriptor inode)
+            throws IOException {
+        if (permission != Permission.READ
+                && permission != Permission.WRITE
+                && !inode.status().isFolder()) {
             return Optional.of(notAFolder(inode));
         }
         if (Credentials.permit(account, permission, inode)) {
             return Optional.empty();
         }
-        String fix =
-                switch (permission) {
-                    case READ -> "make %s readable for %s";
-                    case WRITE -> "make %s writable for %s";
-                    case ENTER -> "give %2$s search permission (x) on %1$s";
-                    case FILL -> "give %s to the service account, or grant a subfolder that %s owns";
-                };
+        String fix = switch (permission) {
+            case READ -> "make %s readable for %s";
+            case WRITE -> "make %s writable for %s";
+            case ENTER -> "give %2$s search permission (x) on %1$s";
+            case FILL -> "give %s to the service account, or grant a subfolder that %s owns";
+        };
         return Optional.of(at(inode, "", fix.formatted(inode.path(), account.name())));
     }
 

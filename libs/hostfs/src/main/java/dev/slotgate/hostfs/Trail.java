@@ -37,7 +37,8 @@ public record Trail(AbsolutePath root, AbsolutePath path, List<Descriptor> exist
     /** The first thing that now keeps {@code account} from coming down from the root and using the path. */
     public Optional<Obstacle> obstacleTo(UnixAccount account, Permission permission) throws IOException {
         for (Descriptor step : existing) {
-            Optional<Obstacle> obstacle = Obstacle.to(account, step.path().equals(path) ? permission : Permission.ENTER, step);
+            Optional<Obstacle> obstacle =
+                    Obstacle.to(account, step.path().equals(path) ? permission : Permission.ENTER, step);
             if (obstacle.isPresent()) {
                 return obstacle;
             }

@@ -4,8 +4,8 @@ import static dev.slotgate.hostfs.Linux.CALLS;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -19,7 +19,7 @@ public final class WriteWatch implements AutoCloseable {
     private static final int IN_ONESHOT = 0x80000000;
     private static final int EVENT_BYTES = 16;
 
-    private final Map<Descriptor, Integer> watches = new IdentityHashMap<>();
+    private final Map<Descriptor, Integer> watches = new HashMap<>();
     private final Set<Integer> written = new HashSet<>();
     private int instance = -1;
 
@@ -43,7 +43,7 @@ public final class WriteWatch implements AutoCloseable {
         byte[] events = new byte[256 * EVENT_BYTES];
         ByteBuffer fields = ByteBuffer.wrap(events).order(ByteOrder.nativeOrder());
         int filled;
-        while ((filled = Linux.POSIX.read(instance, events, events.length)) > 0) {
+        while ((filled = Linux.JNR.read(instance, events, events.length)) > 0) {
             for (int at = 0; at < filled; at += EVENT_BYTES) {
                 if ((fields.getInt(at + Integer.BYTES) & IN_MODIFY) != 0) {
                     written.add(fields.getInt(at));
@@ -56,7 +56,7 @@ public final class WriteWatch implements AutoCloseable {
     @Override
     public void close() {
         if (instance >= 0) {
-            Linux.POSIX.close(instance);
+            Linux.JNR.close(instance);
             instance = -1;
             watches.clear();
         }

@@ -28,6 +28,10 @@ record Intent(AbsolutePath path, Place cause, Role role, Ownership ifMissing) {
 
     private Place within(AbsolutePath folder) {
         boolean belowRoot = folder.isWithin(AbsolutePath.of(cause.getRoot()));
-        return new Place(cause.getWritten(), folder.toString(), belowRoot ? cause.getRoot() : folder.toString(), cause.getArea());
+        return new Place(
+                cause.getWritten(),
+                folder.toString(),
+                belowRoot ? cause.getRoot() : folder.toString(),
+                cause.getArea());
     }
 }

@@ -96,8 +96,9 @@ public final class Preparation {
             Role role = path.equals(trail.path()) ? Role.TARGET : Role.ANCESTOR;
             Intent intent = new Intent(path, place, role, grantee.newFolder(place.getArea(), role));
             Optional<Descriptor> found = trail.at(path);
-            Optional<Obstacle> obstacle =
-                    found.isPresent() ? planExisting(intent, found.get(), trail, wanted) : planMissing(intent, trail, wanted);
+            Optional<Obstacle> obstacle = found.isPresent()
+                    ? planExisting(intent, found.get(), trail, wanted)
+                    : planMissing(intent, trail, wanted);
             if (obstacle.isPresent()) {
                 return obstacle;
             }
@@ -155,7 +156,8 @@ public final class Preparation {
     private Obstacle foreignGroup(Descriptor folder, Intent intent) throws IOException {
         return Obstacle.at(
                 folder,
-                ", and %s is not in group %d".formatted(account.name(), folder.status().gid()),
+                ", and %s is not in group %d"
+                        .formatted(account.name(), folder.status().gid()),
                 "run chgrp %d %s, since Slotgate never changes a group"
                         .formatted(intent.ifMissing().gid(), folder.path()));
     }
@@ -211,7 +213,10 @@ public final class Preparation {
     public void apply(Consumer<ModeChange> changes) throws IOException, RefusedException {
         for (Intent intent : intents.values()) {
             if (tree.walk(intent.place()).target().isEmpty() && create(intent)) {
-                changes.accept(new ModeChange(intent.path().toString(), null, Text.mode(intent.ifMissing().mode())));
+                changes.accept(new ModeChange(
+                        intent.path().toString(),
+                        null,
+                        Text.mode(intent.ifMissing().mode())));
             } else {
                 repair(intent, changes);
             }

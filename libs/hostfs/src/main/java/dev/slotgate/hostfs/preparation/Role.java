@@ -26,7 +26,8 @@ enum Role {
             case ANCESTOR -> mode -> mode | GROUP_SEARCH;
             case TARGET -> {
                 // Write permission on a folder would otherwise let the slot rename or remove what root put there.
-                boolean guard = (folder.status().mode() & STICKY) == 0 && Folders.anyChild(folder, child -> child.uid() == 0);
+                boolean guard =
+                        (folder.status().mode() & STICKY) == 0 && Folders.anyChild(folder, child -> child.uid() == 0);
                 yield mode -> (mode | SETGID_GROUP_ALL | (guard ? STICKY : 0)) & ~OTHERS_ALL;
             }
         };
