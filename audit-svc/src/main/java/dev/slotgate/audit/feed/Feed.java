@@ -1,0 +1,197 @@
+package dev.slotgate.audit.feed;
+
+import dev.slotgate.audit.store.AuditStore;
+import dev.slotgate.audit.store.Position;
+import dev.slotgate.audit.store.StoreException;
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Text;
+import dev.slotgate.service.Patience;
+import dev.slotgate.service.records.Publisher;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The one thread that writes the store: it follows the topic, applies retention and rebuilds. After a fault of the
+ * broker or the disk it starts again from the store's own position, so no event is skipped.
+ */
+public final class Feed implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+    private static final Duration CATCH_UP = Duration.ofSeconds(5);
+    private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration STOP = Duration.ofSeconds(10);
+
+    private final Bus bus;
+    private final Codec codec;
+    private final Publisher publisher;
+    private final AuditStore store;
+    private final Duration retention;
+    private final AuditTopic topic;
+    private final Progress progress = new Progress();
+    private final Thread thread = new Thread(this::run, "audit-feed");
+    private final AtomicReference<@Nullable CompletableFuture<Void>> wanted = new AtomicReference<>();
+
+    private volatile boolean stopping;
+    private volatile boolean following;
+    private @Nullable Rebuild rebuild;
+
+    /** A rebuild under way: what the store held before, what it must reach, and whom to tell. */
+    private record Rebuild(Position before, Position end, CompletableFuture<Void> whole) {}
+
+    public Feed(Bus bus, Codec codec, Publisher publisher, AuditStore store, Duration retention) {
+        this.bus = bus;
+        this.codec = codec;
+        this.publisher = publisher;
+        this.store = store;
+        this.retention = retention;
+        this.topic = new AuditTopic(bus);
+    }
+
+    public void start() {
+        thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((dead, cause) -> LOG.error("The audit feed has died", cause));
+        thread.start();
+    }
+
+    public boolean isAlive() {
+        return thread.isAlive();
+    }
+
+    /** False while the broker or the disk is at fault. */
+    public boolean isFollowing() {
+        return following && isAlive();
+    }
+
+    /** Waits briefly until the store holds all that is on the topic now, and says whether it does. */
+    public boolean catchUp() {
+        try {
+            return progress.await(topic.end(), CATCH_UP);
+        } catch (KafkaException brokerIsAway) {
+            return false;
+        }
+    }
+
+    /** Empties the store and reads the topic again. Completes when the store is whole, and fails on the first fault. */
+    public CompletableFuture<Void> rebuild() {
+        if (!isAlive()) {
+            return CompletableFuture.failedFuture(new IllegalStateException("the feed has died: restart audit-svc"));
+        }
+        CompletableFuture<Void> mine = new CompletableFuture<>();
+        CompletableFuture<Void> earlier = wanted.compareAndExchange(null, mine);
+        return (earlier == null ? mine : earlier).copy();
+    }
+
+    private void run() {
+        try {
+            while (!stopping) {
+                followUntilFault();
+            }
+        } catch (InterruptException stopped) {
+            // Only close() interrupts, and what was not committed is read again at the next start.
+        } finally {
+            failRebuilds(new IllegalStateException("audit-svc stopped"));
+        }
+    }
+
+    private void followUntilFault() {
+        try {
+            beginWantedRebuild();
+            follow(topic.shape());
+        } catch (KafkaException | StoreException e) {
+            following = false;
+            if (!stopping) {
+                LOG.warn("The audit feed is held up cause={}", Text.printable(e.toString()));
+                failRebuilds(e);
+                Patience.pause();
+            }
+        }
+    }
+
+    /** Returns when reading must start afresh. */
+    private void follow(AuditTopic.Shape shape) {
+        Position reported = rebuild == null ? Position.NOWHERE : rebuild.before();
+        try (EventReader reader = new EventReader(bus, codec, publisher, shape, reported)) {
+            progress.set(store.position());
+            reader.seek(progress.get());
+            long upkeepDue = System.nanoTime();
+            while (!stopping && (rebuild != null || wanted.get() == null)) {
+                EventReader.Batch batch = reader.next();
+                if (!batch.next().equals(progress.get())) {
+                    store.append(batch.events(), batch.next());
+                    progress.set(batch.next());
+                }
+                following = true;
+                finishRebuildAt(batch.next());
+                if (System.nanoTime() - upkeepDue >= 0) {
+                    // A consumer does not notice that its topic was made again, and would go on at the old offsets.
+                    if (!topic.shape().equals(shape)) {
+                        return;
+                    }
+                    upkeepDue = System.nanoTime() + (pruneSome() ? 0 : UPKEEP_INTERVAL.toNanos());
+                }
+            }
+        }
+    }
+
+    private void beginWantedRebuild() {
+        if (rebuild == null && wanted.get() != null) {
+            // Asked first, so that the store is never emptied while the topic is out of reach.
+            Position end = topic.end();
+            CompletableFuture<Void> whole = wanted.getAndSet(null);
+            if (whole != null) {
+                LOG.info("Rebuilding the audit store");
+                rebuild = new Rebuild(progress.get(), end, whole);
+                progress.set(Position.NOWHERE);
+                store.clear();
+            }
+        }
+    }
+
+    private void finishRebuildAt(Position position) {
+        Rebuild current = rebuild;
+        if (current == null) {
+            return;
+        }
+        if (!position.topicId().equals(current.end().topicId())) {
+            failRebuilds(new IllegalStateException("the audit topic was made again meanwhile"));
+        } else if (position.hasReached(current.end()) && !pruneSome()) {
+            LOG.info("Rebuilt the audit store");
+            rebuild = null;
+            current.whole().complete(null);
+        }
+    }
+
+    private void failRebuilds(RuntimeException cause) {
+        CompletableFuture<Void> waiting = wanted.getAndSet(null);
+        if (waiting != null) {
+            waiting.completeExceptionally(cause);
+        }
+        if (rebuild != null) {
+            rebuild.whole().completeExceptionally(cause);
+            rebuild = null;
+        }
+    }
+
+    private boolean pruneSome() {
+        return store.pruneSome(Instant.now().minus(retention));
+    }
+
+    @Override
+    public void close() {
+        stopping = true;
+        topic.close();
+        try {
+            thread.join(STOP.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        thread.interrupt();
+    }
+}

@@ -1,0 +1,5 @@
+/** Keeps the store level with the audit topic. */
+@NullMarked
+package dev.slotgate.audit.feed;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,123 @@
+package dev.slotgate.audit.store;
+
+import dev.slotgate.events.AuditEvent;
+import dev.slotgate.events.Denial;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The audit trail, as a pure function of the events that were appended: a repeat adds nothing, and the same events give
+ * the same answers. Safe for concurrent use; searches never wait for a write. Faults are {@link StoreException}s.
+ */
+public final class AuditStore implements AutoCloseable {
+    public static final String FILE = "audit.db";
+
+    private static final int PRUNED_AT_ONCE = 2000;
+
+    private final Database database;
+    private final Bodies bodies;
+
+    public AuditStore(Path folder) {
+        database = new Database(folder.resolve(FILE));
+        bodies = database.read(Bodies::load);
+    }
+
+    /** Stores the events together with the position after them, or neither. */
+    public void append(List<AuditEvent> events, Position next) {
+        database.write(sql -> {
+            new Projection(sql, bodies).apply(events);
+            sql.update("DELETE FROM offsets");
+            for (Map.Entry<Integer, Long> offset : next.offsets().entrySet()) {
+                sql.update("INSERT INTO offsets VALUES (?, ?, ?)", next.topicId(), offset.getKey(), offset.getValue());
+            }
+        });
+    }
+
+    /** Where reading must go on. */
+    public Position position() {
+        return database.read(sql -> {
+            Map<Integer, Long> offsets = new HashMap<>();
+            sql.list("SELECT part, next_offset FROM offsets", row -> Map.entry(row.getInt(1), row.getLong(2)))
+                    .forEach(offset -> offsets.put(offset.getKey(), offset.getValue()));
+            return sql.first("SELECT topic_id FROM offsets", row -> new Position(row.getString(1), offsets))
+                    .orElse(Position.NOWHERE);
+        });
+    }
+
+    public Page<Denial> denials(DenialFilter filter, Paging paging) {
+        return database.read(sql -> new DenialSearch(filter, paging).run(sql, bodies));
+    }
+
+    public Page<Attempt> requests(RequestFilter filter, Paging paging) {
+        return database.read(sql -> RequestSearch.run(sql, bodies, filter, paging));
+    }
+
+    /** Empty if nothing at all is known of the id. */
+    public Optional<Trace> trace(String requestId, boolean withNoise) {
+        return database.read(sql -> {
+            Optional<Attempt> attempt = sql.first(
+                    "SELECT a.* FROM requests r JOIN attempts a ON a.seq = r.attempt WHERE r.request_id = ?",
+                    bodies::attempt,
+                    requestId);
+            if (attempt.isEmpty()
+                    && sql.first("SELECT 1 FROM denials WHERE request_id = ?", row -> true, requestId)
+                            .isEmpty()) {
+                return Optional.empty();
+            }
+            Page<Denial> denials = new DenialSearch(
+                            DenialFilter.ofRequest(requestId, withNoise), Paging.first(Paging.MAX_LIMIT))
+                    .run(sql, bodies);
+            List<AuditEvent> attachments = sql.list(
+                    "SELECT body FROM attachments WHERE request_id = ? ORDER BY time, id",
+                    row -> bodies.read(AuditEvent.class, row.getBytes(1)),
+                    requestId);
+            return Optional.of(new Trace(requestId, attempt.orElse(Attempt.NONE), denials, attachments));
+        });
+    }
+
+    /**
+     * Deletes some of what is older than the cutoff, and says whether more may be left. A request goes as a whole, once
+     * its last event is that old.
+     */
+    public boolean pruneSome(Instant cutoff) {
+        AtomicBoolean more = new AtomicBoolean();
+        database.write(sql -> more.set(prune(sql, cutoff.toEpochMilli()) >= PRUNED_AT_ONCE));
+        return more.get();
+    }
+
+    private static int prune(Sql sql, long cutoff) throws SQLException {
+        List<String> requests = sql.list(
+                "SELECT request_id FROM requests WHERE last_heard < ? LIMIT ?",
+                row -> row.getString(1),
+                cutoff,
+                PRUNED_AT_ONCE);
+        for (String id : requests) {
+            for (String table : List.of("labels", "attempts", "requests")) {
+                sql.update("DELETE FROM " + table + " WHERE request_id = ?", id);
+            }
+        }
+        sql.update("DELETE FROM attachments WHERE time < ?", cutoff);
+        return requests.size()
+                + sql.update(
+                        "DELETE FROM denials WHERE seq IN"
+                                + " (SELECT seq FROM denials WHERE noise IN (0, 1) AND time < ? LIMIT ?)",
+                        cutoff,
+                        PRUNED_AT_ONCE);
+    }
+
+    /** Forgets everything, the position too. */
+    public void clear() {
+        database.replace();
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.slotgate.audit.store;
+
+import dev.slotgate.events.AuditEvent;
+import dev.slotgate.events.Denial;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.UndecodableException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the events that rows hold, whichever version of this service stored them. */
+final class Bodies {
+    private final Codec codec;
+
+    private Bodies(Map<Long, String> writers) {
+        codec = new Codec(fingerprint ->
+                Optional.ofNullable(writers.get(fingerprint)).map(json -> new Schema.Parser().parse(json)));
+    }
+
+    static Bodies load(Sql sql) throws SQLException {
+        Map<Long, String> writers = new HashMap<>();
+        sql.list("SELECT fingerprint, json FROM writer_schemas", row -> Map.entry(row.getLong(1), row.getString(2)))
+                .forEach(writer -> writers.put(writer.getKey(), writer.getValue()));
+        return new Bodies(writers);
+    }
+
+    static void recordSchemas(Sql sql) throws SQLException {
+        for (Schema schema : List.of(AuditEvent.getClassSchema(), Denial.getClassSchema())) {
+            sql.update(
+                    "INSERT OR IGNORE INTO writer_schemas VALUES (?, ?)", Codec.fingerprint(schema), schema.toString());
+        }
+    }
+
+    <T extends SpecificRecord> T read(Class<T> type, byte[] body) throws SQLException {
+        try {
+            return codec.decode(type, body);
+        } catch (UndecodableException e) {
+            throw new SQLException("a stored row is damaged: " + e.getMessage(), e);
+        }
+    }
+
+    /** Reads a row of {@code attempts}. */
+    Attempt attempt(ResultSet row) throws SQLException {
+        return new Attempt(event(row, "decided"), event(row, "enforced"), event(row, "finished"));
+    }
+
+    private @Nullable AuditEvent event(ResultSet row, String column) throws SQLException {
+        byte[] body = row.getBytes(column);
+        return body == null ? null : read(AuditEvent.class, body);
+    }
+}

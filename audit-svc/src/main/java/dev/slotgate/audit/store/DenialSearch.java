@@ -1,0 +1,95 @@
+package dev.slotgate.audit.store;
+
+import dev.slotgate.events.Denial;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One page of denials, at a cost that follows the page and not the table. Each SELECT walks one index in the order of
+ * the answer, and SQLite merges them. That is why a search by path is ordered by path, and any other by time.
+ */
+final class DenialSearch {
+    private static final List<String> PATH_COLUMNS = List.of("resolved_path", "written_path", "other_path");
+    private static final List<String> BY_TIME = List.of("time", "request_id", "seq");
+    private static final List<String> BY_PATH = List.of("sort_path", "time", "request_id", "seq");
+
+    /** UTF-8 has no byte FF, so this sorts after all that starts with the argument and before all else that follows. */
+    private static final String PAST_PREFIX = "(? || x'ff')";
+
+    private final DenialFilter filter;
+    private final Paging paging;
+    private final Query query = new Query();
+    private String union = "";
+
+    DenialSearch(DenialFilter filter, Paging paging) {
+        this.filter = filter;
+        this.paging = paging;
+    }
+
+    Page<Denial> run(Sql sql, Bodies bodies) throws SQLException {
+        String prefix = filter.pathPrefix();
+        for (boolean noise : filter.withNoise() ? List.of(false, true) : List.of(false)) {
+            if (prefix == null) {
+                selectByTime(noise);
+            } else {
+                PATH_COLUMNS.forEach(column -> selectByPath(noise, column, prefix));
+            }
+        }
+        return query.page(sql, prefix == null ? BY_TIME : BY_PATH, paging, row -> {
+            Denial denial = bodies.read(Denial.class, row.getBytes("body"));
+            denial.setCount(row.getLong("count"));
+            denial.setTime(Instant.ofEpochMilli(row.getLong("time")));
+            return denial;
+        });
+    }
+
+    private void selectByTime(boolean noise) {
+        select(noise, "''", filter.user() != null ? "user" : filter.code() != null ? "code" : "time");
+        Cursor after = paging.after();
+        if (after != null) {
+            query.add("AND time " + beyond() + "= ?", after.time())
+                    .add(
+                            "AND (+time, +request_id, +seq) " + beyond() + " (?, ?, ?)",
+                            after.time(),
+                            after.requestId(),
+                            after.seq());
+        }
+    }
+
+    private void selectByPath(boolean noise, String column, String prefix) {
+        select(noise, column, column);
+        Cursor after = paging.after();
+        // On the side where the cursor bounds the walk, a unary plus keeps the planner from using the prefix instead.
+        String from = after != null && !paging.descending() ? "+" + column : column;
+        String to = after != null && paging.descending() ? "+" + column : column;
+        query.add("AND " + column + " IS NOT NULL AND " + from + " >= ? AND " + to + " < " + PAST_PREFIX, prefix, prefix);
+        for (String earlier : PATH_COLUMNS.subList(0, PATH_COLUMNS.indexOf(column))) {
+            query.add("AND (" + earlier + " >= ? AND " + earlier + " < " + PAST_PREFIX + ") IS NOT TRUE", prefix, prefix);
+        }
+        if (after != null) {
+            query.add("AND (" + column + ", time) " + beyond() + "= (?, ?)", after.path(), after.time())
+                    .add(
+                            "AND (+" + column + ", +time, +request_id, +seq) " + beyond() + " (?, ?, ?, ?)",
+                            after.path(),
+                            after.time(),
+                            after.requestId(),
+                            after.seq());
+        }
+    }
+
+    private void select(boolean noise, String sortPath, String index) {
+        query.add(union + "SELECT " + sortPath + " AS sort_path, time, request_id, seq, count, body, length(body) AS size")
+                .add("FROM denials INDEXED BY denials_by_" + (filter.requestId() == null ? index : "request"))
+                .add("WHERE noise = ?", noise)
+                .andEqual("request_id", filter.requestId())
+                .andEqual("user", filter.user())
+                .andEqual("code", filter.code())
+                .andSince("time", filter.since(), paging);
+        union = "UNION ALL ";
+    }
+
+    private String beyond() {
+        return paging.descending() ? "<" : ">";
+    }
+}

@@ -1,0 +1,14 @@
+package dev.slotgate.audit.store;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What requests must all match. An absent part matches anything. */
+public record RequestFilter(
+        List<Label> labels,
+        @Nullable String user,
+        @Nullable String status,
+        @Nullable Instant since) {
+    public record Label(String name, String value) {}
+}

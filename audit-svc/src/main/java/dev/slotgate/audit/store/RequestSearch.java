@@ -1,0 +1,39 @@
+package dev.slotgate.audit.store;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/** One page of requests in the order of time, each as the attempt that stands for it. */
+final class RequestSearch {
+    private RequestSearch() {}
+
+    static Page<Attempt> run(Sql sql, Bodies bodies, RequestFilter filter, Paging paging) throws SQLException {
+        List<RequestFilter.Label> labels = filter.labels();
+        // The table whose index is walked. CROSS JOIN makes SQLite keep the order of the joins.
+        String lead = labels.isEmpty() ? "r" : "l";
+        String time = lead + ".time";
+        String id = lead + ".request_id";
+        Query query = new Query()
+                .add("SELECT '' AS sort_path, " + time + ", " + id + ", 0 AS seq, decided, enforced, finished,")
+                .add("ifnull(length(decided), 0) + ifnull(length(enforced), 0) + ifnull(length(finished), 0) AS size")
+                .add(labels.isEmpty() ? "FROM requests r" : "FROM labels l CROSS JOIN requests r USING (request_id)")
+                .add("CROSS JOIN attempts a WHERE a.seq = r.attempt")
+                .andEqual("r.user", filter.user())
+                .andEqual("r.status", filter.status())
+                .andSince(time, filter.since(), paging);
+        for (int i = 0; i < labels.size(); i++) {
+            query.add(
+                    i == 0
+                            ? "AND l.name = ? AND l.value = ?"
+                            : "AND EXISTS (SELECT 1 FROM labels WHERE request_id = r.request_id AND name = ? AND value = ?)",
+                    labels.get(i).name(),
+                    labels.get(i).value());
+        }
+        Cursor after = paging.after();
+        if (after != null) {
+            String beyond = paging.descending() ? "<" : ">";
+            query.add("AND (" + time + ", " + id + ") " + beyond + " (?, ?)", after.time(), after.requestId());
+        }
+        return query.page(sql, List.of(time, id), paging, bodies::attempt);
+    }
+}
