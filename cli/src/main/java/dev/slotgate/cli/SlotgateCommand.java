@@ -1,5 +1,6 @@
 package dev.slotgate.cli;
 
+import dev.slotgate.cli.audit.AuditCommand;
 import dev.slotgate.cli.policy.PolicyCommand;
 import dev.slotgate.cli.prepare.PrepareCommand;
 import dev.slotgate.cli.run.RunCommand;
@@ -27,7 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {"%nExample:", "  slotgate run -- python3 step.py"})
 public final class SlotgateCommand {
     private static final List<Class<?>> SUBCOMMANDS =
-            List.of(RunCommand.class, UpCommand.class, SendCommand.class, PrepareCommand.class, PolicyCommand.class);
+            List.of(RunCommand.class, UpCommand.class, SendCommand.class, PrepareCommand.class, AuditCommand.class, PolicyCommand.class);
 
     @Option(
             names = {"-h", "--help"},

@@ -36,12 +36,8 @@ final class DenialSearch {
                 PATH_COLUMNS.forEach(column -> selectByPath(noise, column, prefix));
             }
         }
-        return query.page(sql, prefix == null ? BY_TIME : BY_PATH, paging, row -> {
-            Denial denial = bodies.read(Denial.class, row.getBytes("body"));
-            denial.setCount(row.getLong("count"));
-            denial.setTime(Instant.ofEpochMilli(row.getLong("time")));
-            return denial;
-        });
+        return query.page(sql, prefix == null ? BY_TIME : BY_PATH, paging, row -> Denial.newBuilder(bodies.read(Denial.class, row.getBytes("body")))
+.setCount(row.getLong("count")).setTime(Instant.ofEpochMilli(row.getLong("time"))).build());
     }
 
     private void selectByTime(boolean noise) {

@@ -1,0 +1,62 @@
+package dev.slotgate.cli.audit;
+
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "denials",
+        description = "List refusals and denied calls with their fixes, oldest first.%n",
+        sortOptions = false,
+        footer = {"%nExample:", "  slotgate audit denials --user alice --code NO_GRANT --since 2h"})
+final class DenialsCommand implements Callable<Integer> {
+    @Option(names = "--request", paramLabel = "ID", description = "Only this request's.")
+    @Nullable
+    String request;
+
+    @Option(names = "--user", paramLabel = "USER", description = "Only this owner's.")
+    @Nullable
+    String user;
+
+    @Option(names = "--code", paramLabel = "CODE", description = "Only with this code, such as NO_GRANT.")
+    @Nullable
+    String code;
+
+    @Option(
+            names = "--path",
+            paramLabel = "PREFIX",
+            description = "Only where the path starts so, resolved or as written. Orders by path.")
+    @Nullable
+    String path;
+
+    @Option(names = "--since", paramLabel = "WHEN", converter = Since.class, description = Since.HELP)
+    @Nullable
+    Instant since;
+
+    @Option(names = "--noise", description = "List routine probes too.")
+    boolean noise;
+
+    @Mixin
+    Listing listing = new Listing();
+
+    @Mixin
+    ServiceFlags service = new ServiceFlags();
+
+    Search search() {
+        return new Search("denials")
+                .with("request", request)
+                .with("user", user)
+                .with("code", code)
+                .with("path", path)
+                .with("since", since)
+                .with("noise", noise);
+    }
+
+    @Override
+    public Integer call() {
+        return listing.print(service.connect().all(search()), TrailPrinter::denial);
+    }
+}

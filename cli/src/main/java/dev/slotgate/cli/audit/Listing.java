@@ -1,0 +1,35 @@
+package dev.slotgate.cli.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slotgate.cli.ExitCode;
+import java.io.PrintWriter;
+import java.util.function.BiConsumer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Prints rows as they come, for people or as JSON, and stops when nobody reads them any more. */
+final class Listing {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec spec = CommandSpec.create();
+
+    @Option(names = "--json", description = "Print one JSON object a line.")
+    boolean json;
+
+    /** Returns the exit code. */
+    int print(Iterable<JsonNode> rows, BiConsumer<TrailPrinter, JsonNode> forPeople) {
+        PrintWriter out = spec.commandLine().getOut();
+        TrailPrinter printer = new TrailPrinter(out);
+        for (JsonNode row : rows) {
+            if (json) {
+                out.println(row);
+            } else {
+                forPeople.accept(printer, row);
+            }
+            if (out.checkError()) {
+                return ExitCode.BROKEN_PIPE;
+            }
+        }
+        return ExitCode.OK;
+    }
+}

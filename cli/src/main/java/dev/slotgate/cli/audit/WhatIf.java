@@ -1,0 +1,75 @@
+package dev.slotgate.cli.audit;
+
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.Decision;
+import dev.slotgate.events.Refused;
+import dev.slotgate.events.Request;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.Routing;
+import dev.slotgate.policy.Rules;
+import dev.slotgate.policy.Verdict;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.RefusedException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides past requests again under another policy, by the rules that admission uses. */
+record WhatIf(Policy policy) {
+    /** No policy changes these, and the trail may hold only a part of the request that got one. */
+    private static final Set<String> BEYOND_POLICY = Stream.of(
+                    Code.TOO_LARGE, Code.UNDECODABLE, Code.INVALID_REQUEST, Code.EXPIRED, Code.UNSUPPORTED)
+            .map(Code::name)
+            .collect(Collectors.toUnmodifiableSet());
+
+    /** {@code before} and {@code after} are each an account or a code; {@code message} explains a new refusal. */
+    record Difference(
+            String id,
+            String before,
+            String after,
+            @Nullable String user,
+            @Nullable String message) {}
+
+    Optional<Difference> compare(Decision past) {
+        Request request = past.getRequest();
+        String before;
+        String user;
+        if (past.getVerdict() instanceof Refused refused) {
+            before = refused.getDenial().getCode();
+            user = refused.getDenial().getUser();
+            if (BEYOND_POLICY.contains(before)) {
+                return Optional.empty();
+            }
+        } else {
+            Approved approved = (Approved) past.getVerdict();
+            before = approved.getAccount().getName();
+            user = approved.getOwner();
+        }
+        Verdict verdict = decide(request);
+        Difference difference = verdict instanceof Verdict.Refuse refuse
+                ? new Difference(
+                        request.getId(),
+                        before,
+                        refuse.refusal().code().name(),
+                        user,
+                        refuse.refusal().message())
+                : new Difference(
+                        request.getId(),
+                        before,
+                        ((Verdict.Allow) verdict).approved().getAccount().getName(),
+                        user,
+                        null);
+        return difference.after().equals(before) ? Optional.empty() : Optional.of(difference);
+    }
+
+    private Verdict decide(Request request) {
+        try {
+            Routing.hostOf(request, policy);
+            return Rules.decide(request, policy);
+        } catch (RefusedException unroutable) {
+            return new Verdict.Refuse(unroutable.refusal(), request.getUser());
+        }
+    }
+}

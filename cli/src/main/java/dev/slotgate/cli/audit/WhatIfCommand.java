@@ -1,0 +1,73 @@
+package dev.slotgate.cli.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.slotgate.cli.ExitCode;
+import dev.slotgate.cli.policy.CheckCommand;
+import dev.slotgate.events.Decision;
+import dev.slotgate.policy.PolicyException;
+import dev.slotgate.policy.PolicyFile;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "what-if",
+        description = {
+            "List the past requests that a policy would decide differently.",
+            "Nothing runs, and the policy in force stays.%n"
+        },
+        sortOptions = false,
+        footer = {"%nExample:", "  slotgate audit what-if --policy proposal.yaml --since 7d"})
+final class WhatIfCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Option(names = "--policy", paramLabel = "FILE", required = true, description = "The policy to try.")
+    Path policy = Path.of("");
+
+    @Option(names = "--since", paramLabel = "WHEN", converter = Since.class, description = Since.HELP)
+    @Nullable
+    Instant since;
+
+    @Mixin
+    Listing listing = new Listing();
+
+    @Mixin
+    ServiceFlags service = new ServiceFlags();
+
+    @Override
+    public Integer call() {
+        WhatIf whatIf;
+        try {
+            whatIf = new WhatIf(PolicyFile.read(policy));
+        } catch (PolicyException broken) {
+            broken.problems()
+                    .forEach(problem -> spec.commandLine().getErr().println(CheckCommand.describe(policy, problem)));
+            return ExitCode.USAGE;
+        }
+        Iterable<JsonNode> decisions = service.connect().all(new Search("decisions").with("since", since));
+        Stream<JsonNode> differences = StreamSupport.stream(decisions.spliterator(), false)
+                .flatMap(json -> whatIf.compare(JsonEvents.read(Decision.class, json)).stream())
+                .map(WhatIfCommand::row);
+        return listing.print(differences::iterator, TrailPrinter::difference);
+    }
+
+    private static JsonNode row(WhatIf.Difference difference) {
+        return JsonNodeFactory.instance
+                .objectNode()
+                .put("id", difference.id())
+                .put("before", difference.before())
+                .put("after", difference.after())
+                .put("user", difference.user())
+                .put("message", difference.message());
+    }
+}
