@@ -24,6 +24,9 @@ public final class Broker implements AutoCloseable {
             .map(Logger::getLogger)
             .toList();
 
+    /** It announces an ordinary start as a warning. */
+    private static final Logger QUORUM_LOGGER = Logger.getLogger("org.apache.kafka.controller.QuorumController");
+
     private final KafkaRaftServer server;
     private final Endpoint clients;
     private final Endpoint controller;
@@ -38,6 +41,7 @@ public final class Broker implements AutoCloseable {
     public static Broker start(Path folder, Endpoint clients) throws IOException {
         // Until Quarkus has set logging up, every level is on, and the broker would spend its start on traces.
         LOGGERS.forEach(logger -> logger.setLevel(Level.WARNING));
+        QUORUM_LOGGER.setLevel(Level.SEVERE);
         if (folder.toString().contains(",")) {
             throw new Fault("Kafka cannot keep its data in " + folder + ": choose a state folder without a comma");
         }
