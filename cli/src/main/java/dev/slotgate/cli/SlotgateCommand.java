@@ -27,8 +27,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Runs agent steps in a kernel sandbox, and explains every denial.",
         footer = {"%nExample:", "  slotgate run -- python3 step.py"})
 public final class SlotgateCommand {
-    private static final List<Class<?>> SUBCOMMANDS =
-            List.of(RunCommand.class, UpCommand.class, SendCommand.class, PrepareCommand.class, AuditCommand.class, PolicyCommand.class);
+    private static final List<Class<?>> SUBCOMMANDS = List.of(
+            RunCommand.class,
+            UpCommand.class,
+            SendCommand.class,
+            PrepareCommand.class,
+            AuditCommand.class,
+            PolicyCommand.class);
 
     @Option(
             names = {"-h", "--help"},

@@ -36,7 +36,11 @@ public final class Application implements QuarkusApplication {
 
     private void awaitPartitions(String channel) {
         long began = System.nanoTime();
-        while (kafka.getConsumer(channel).getAssignments().await().atMost(JOIN_WAIT).isEmpty()) {
+        while (kafka.getConsumer(channel)
+                .getAssignments()
+                .await()
+                .atMost(JOIN_WAIT)
+                .isEmpty()) {
             if (System.nanoTime() - began > JOIN_WAIT.toNanos()) {
                 throw new Fault("the channel " + channel + " was given no partition: is another service in its group?");
             }

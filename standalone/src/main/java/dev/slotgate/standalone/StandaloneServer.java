@@ -30,8 +30,7 @@ public final class StandaloneServer implements Server {
             int httpPort = Ports.require(options.httpPort(), "--http-port");
             String console = "http://" + Ports.LOOPBACK + ":" + httpPort;
 
-            Services services = Services.configure(
-                    state, endpoint, policy, new Services.Lasting(policyFile, httpPort));
+            Services services = Services.configure(state, endpoint, policy, new Services.Lasting(policyFile, httpPort));
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
                 services.run(() -> {
                     state.announce(console);

@@ -13,10 +13,14 @@ public record Endpoint(int port, Secret password) {
 
     public Map<String, String> clientSettings() {
         return Map.of(
-                "bootstrap.servers", address(),
-                "security.protocol", "SASL_PLAINTEXT",
-                "sasl.mechanism", "PLAIN",
-                "sasl.jaas.config", login(password) + ";");
+                "bootstrap.servers",
+                address(),
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                login(password) + ";");
     }
 
     static String login(Secret password) {

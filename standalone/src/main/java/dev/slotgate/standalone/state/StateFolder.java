@@ -155,8 +155,8 @@ public final class StateFolder implements AutoCloseable {
         Path folder = named.toRealPath();
         long owner = Integer.toUnsignedLong((int) Files.getAttribute(folder, "unix:uid"));
         if (owner != Caller.process().uid()) {
-            throw new Fault("the state folder " + folder + " belongs to uid " + owner + ", who could read its keys: set "
-                    + SlotgateHome.VARIABLE + " to a folder of your own");
+            throw new Fault("the state folder " + folder + " belongs to uid " + owner
+                    + ", who could read its keys: set " + SlotgateHome.VARIABLE + " to a folder of your own");
         }
         if (!Files.exists(new SlotgateHome(folder).instanceLock()) && isInOtherUse(folder)) {
             throw new Fault("the folder " + folder + " is in use for something else: set " + SlotgateHome.VARIABLE
