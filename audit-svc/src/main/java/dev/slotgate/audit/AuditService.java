@@ -80,13 +80,16 @@ final class AuditService {
     @Singleton
     @Liveness
     HealthCheck alive() {
-        return () -> HealthCheckResponse.named("audit-feed").status(feed.isAlive()).build();
+        return () ->
+                HealthCheckResponse.named("audit-feed").status(feed.isAlive()).build();
     }
 
     @Produces
     @Singleton
     @Readiness
     HealthCheck ready() {
-        return () -> HealthCheckResponse.named("audit-store").status(feed.isFollowing()).build();
+        return () -> HealthCheckResponse.named("audit-store")
+                .status(feed.isFollowing())
+                .build();
     }
 }

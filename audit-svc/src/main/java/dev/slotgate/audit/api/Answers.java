@@ -6,6 +6,7 @@ import dev.slotgate.audit.store.Attempt;
 import dev.slotgate.audit.store.Cursor;
 import dev.slotgate.audit.store.Page;
 import dev.slotgate.audit.store.Trace;
+import dev.slotgate.events.Attached;
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -61,11 +63,7 @@ final class Answers {
         return object(out -> {
             field(out, "id", trace.requestId());
             field(out, "request", attempt.decision().map(Decision::getRequest));
-            field(
-                    out,
-                    "stdinBytes",
-                    Optional.ofNullable(attempt.decided())
-                            .map(event -> event.getDecided().getStdinBytes()));
+            field(out, "stdinBytes", attempt.stdinBytes());
             field(out, "decision", attempt.decision());
             field(out, "grants", attempt.grants());
             field(out, "changes", attempt.changes());
@@ -74,10 +72,11 @@ final class Answers {
             field(out, "notFound", attempt.notFound());
             out.writeArrayFieldStart("attachments");
             for (AuditEvent event : trace.attachments()) {
+                Attached attached = Objects.requireNonNull(event.getAttached());
                 out.writeStartObject();
                 field(out, "time", event.getTime());
-                field(out, "action", event.getAttached().getAction());
-                field(out, "peer", event.getAttached().getPeer());
+                field(out, "action", attached.getAction());
+                field(out, "peer", attached.getPeer());
                 out.writeEndObject();
             }
             out.writeEndArray();

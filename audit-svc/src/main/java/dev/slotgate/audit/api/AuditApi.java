@@ -84,7 +84,8 @@ public final class AuditApi {
 
     @ServerExceptionMapper
     public Response badParameter(Parameters.BadParameterException e) {
-        return error(Response.Status.BAD_REQUEST, String.valueOf(e.getMessage())).build();
+        return error(Response.Status.BAD_REQUEST, String.valueOf(e.getMessage()))
+                .build();
     }
 
     @ServerExceptionMapper
@@ -102,9 +103,12 @@ public final class AuditApi {
 
     private Response trace(String id, Parameters parameters) {
         boolean noise = parameters.noise();
-        return search(parameters, () -> store.trace(id, noise)
-                .map(trace -> ok(Answers.trace(trace)))
-                .orElseGet(() -> error(Response.Status.NOT_FOUND, "the audit trail has no request \"" + id + "\"")));
+        return search(
+                parameters,
+                () -> store.trace(id, noise)
+                        .map(trace -> ok(Answers.trace(trace)))
+                        .orElseGet(() ->
+                                error(Response.Status.NOT_FOUND, "the audit trail has no request \"" + id + "\"")));
     }
 
     private Response search(Parameters parameters, Supplier<Response.ResponseBuilder> answer) {

@@ -29,8 +29,8 @@ public final class BearerToken {
             throw new UncheckedIOException("cannot read the token file " + file + ": " + e, e);
         }
         if (!token.matches("\\p{Graph}+")) {
-            throw new IllegalArgumentException("the token file " + file
-                    + " must hold one word of ASCII: write one with \"openssl rand -hex 32\"");
+            throw new IllegalArgumentException(
+                    "the token file " + file + " must hold one word of ASCII: write one with \"openssl rand -hex 32\"");
         }
         return new BearerToken(token);
     }

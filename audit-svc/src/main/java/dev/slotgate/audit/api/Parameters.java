@@ -116,10 +116,13 @@ final class Parameters {
     }
 
     private Optional<String> choice(String name, List<String> choices) {
-        return parsed(name, text -> choices.stream()
-                .filter(text::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("is not one of " + String.join(", ", choices))));
+        return parsed(
+                name,
+                text -> choices.stream()
+                        .filter(text::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(
+                                () -> new IllegalArgumentException("is not one of " + String.join(", ", choices))));
     }
 
     private <T> Optional<T> parsed(String name, Function<String, T> parser) {

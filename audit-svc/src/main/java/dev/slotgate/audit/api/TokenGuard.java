@@ -37,7 +37,8 @@ final class TokenGuard {
                     .setStatusCode(401)
                     .putHeader("WWW-Authenticate", "Bearer")
                     .putHeader(HttpHeaders.CONTENT_TYPE, "application/json")
-                    .end(Answers.error("send \"Authorization: Bearer TOKEN\" with the token that slotgate token prints"));
+                    .end(Answers.error(
+                            "send \"Authorization: Bearer TOKEN\" with the token that slotgate token prints"));
         }
     }
 }

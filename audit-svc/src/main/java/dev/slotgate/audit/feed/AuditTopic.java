@@ -29,12 +29,12 @@ final class AuditTopic implements AutoCloseable {
     }
 
     Shape shape() {
-        TopicDescription topic =
-                Bus.await(admin.describeTopics(List.of(NAME), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+        TopicDescription topic = Bus.await(
+                        admin.describeTopics(List.of(NAME), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
                                 .allTopicNames())
-                        .values()
-                        .iterator()
-                        .next();
+                .values()
+                .iterator()
+                .next();
         return new Shape(
                 topic.topicId().toString(),
                 topic.partitions().stream()

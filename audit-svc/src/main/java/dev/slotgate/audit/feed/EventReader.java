@@ -34,10 +34,14 @@ final class EventReader implements AutoCloseable {
 
     /** The broker gathers a trickle of events for a moment, so that they share a transaction. */
     private static final Map<String, Object> BATCHING = Map.of(
-            ConsumerConfig.FETCH_MIN_BYTES_CONFIG, 64 << 10,
-            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100,
-            ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20,
-            ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000);
+            ConsumerConfig.FETCH_MIN_BYTES_CONFIG,
+            64 << 10,
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+            100,
+            ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+            4 << 20,
+            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+            5000);
 
     private final Consumer<String, byte[]> consumer;
     private final Codec codec;

@@ -2,9 +2,11 @@ package dev.slotgate.audit.store;
 
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.AuditEvent;
+import dev.slotgate.events.Decided;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Enforced;
 import dev.slotgate.events.EnforcedGrant;
+import dev.slotgate.events.Finished;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Refused;
 import dev.slotgate.events.Result;
@@ -50,11 +52,11 @@ public record Attempt(
         }
         AuditEvent newest = isAfter(event, enforced) ? event : enforced;
         List<ModeChange> changes = Stream.of(enforced, event)
-                .flatMap(each -> each.getEnforced().getChanges().stream())
+                .flatMap(each -> enforcement(each).getChanges().stream())
                 .distinct()
                 .toList();
         return AuditEvent.newBuilder(newest)
-                .setEnforced(Enforced.newBuilder(newest.getEnforced())
+                .setEnforced(Enforced.newBuilder(enforcement(newest))
                         .setChanges(changes)
                         .build())
                 .build();
@@ -80,14 +82,18 @@ public record Attempt(
     }
 
     public Optional<Decision> decision() {
-        return Optional.ofNullable(decided).map(event -> event.getDecided().getDecision());
+        return Optional.ofNullable(decided).map(AuditEvent::getDecided).map(Decided::getDecision);
+    }
+
+    public Optional<Long> stdinBytes() {
+        return Optional.ofNullable(decided).map(AuditEvent::getDecided).map(Decided::getStdinBytes);
     }
 
     /** Empty until the request ends, and again while a retry runs. */
     public Optional<Result> result() {
         return Optional.ofNullable(finished)
                 .filter(end -> isFinal(end) || enforced == null || !isAfter(enforced, end))
-                .map(end -> end.getFinished().getOutcome());
+                .map(end -> ending(end).getOutcome());
     }
 
     /** The result's status, or else {@link #PENDING} or {@link #RUNNING}. */
@@ -96,19 +102,19 @@ public record Attempt(
     }
 
     public List<EnforcedGrant> grants() {
-        return enforced == null ? List.of() : enforced.getEnforced().getGrants();
+        return enforced == null ? List.of() : enforcement(enforced).getGrants();
     }
 
     public List<ModeChange> changes() {
         return Stream.concat(
-                        Stream.ofNullable(enforced).flatMap(event -> event.getEnforced().getChanges().stream()),
+                        Stream.ofNullable(enforced).flatMap(event -> enforcement(event).getChanges().stream()),
                         result().stream().flatMap(result -> result.getChanges().stream()))
                 .distinct()
                 .toList();
     }
 
     public List<String> notFound() {
-        return finished == null ? List.of() : finished.getFinished().getNotFound();
+        return finished == null ? List.of() : ending(finished).getNotFound();
     }
 
     /** When the request was sent or, if its decision is missing, when it was first heard of. */
@@ -132,8 +138,8 @@ public record Attempt(
     public Optional<String> user() {
         return verdict(Approved.class)
                 .map(Approved::getOwner)
-                .or(() ->
-                        verdict(Refused.class).map(refused -> refused.getDenial().getUser()))
+                .or(() -> verdict(Refused.class)
+                        .map(refused -> refused.getDenial().getUser()))
                 .or(() -> result().map(Result::getUser))
                 .or(() -> decision().map(decision -> decision.getRequest().getUser()));
     }
@@ -159,8 +165,16 @@ public record Attempt(
         return Stream.of(decided, enforced, finished).filter(Objects::nonNull);
     }
 
+    private static Enforced enforcement(AuditEvent enforced) {
+        return Objects.requireNonNull(enforced.getEnforced());
+    }
+
+    private static Finished ending(AuditEvent finished) {
+        return Objects.requireNonNull(finished.getFinished());
+    }
+
     private static boolean isFinal(AuditEvent finished) {
-        Result result = finished.getFinished().getOutcome();
+        Result result = ending(finished).getOutcome();
         return !result.getRetryable() && !isReuse(result);
     }
 

@@ -36,8 +36,14 @@ final class DenialSearch {
                 PATH_COLUMNS.forEach(column -> selectByPath(noise, column, prefix));
             }
         }
-        return query.page(sql, prefix == null ? BY_TIME : BY_PATH, paging, row -> Denial.newBuilder(bodies.read(Denial.class, row.getBytes("body")))
-.setCount(row.getLong("count")).setTime(Instant.ofEpochMilli(row.getLong("time"))).build());
+        return query.page(
+                sql,
+                prefix == null ? BY_TIME : BY_PATH,
+                paging,
+                row -> Denial.newBuilder(bodies.read(Denial.class, row.getBytes("body")))
+                        .setCount(row.getLong("count"))
+                        .setTime(Instant.ofEpochMilli(row.getLong("time")))
+                        .build());
     }
 
     private void selectByTime(boolean noise) {
@@ -59,9 +65,11 @@ final class DenialSearch {
         // On the side where the cursor bounds the walk, a unary plus keeps the planner from using the prefix instead.
         String from = after != null && !paging.descending() ? "+" + column : column;
         String to = after != null && paging.descending() ? "+" + column : column;
-        query.add("AND " + column + " IS NOT NULL AND " + from + " >= ? AND " + to + " < " + PAST_PREFIX, prefix, prefix);
+        query.add(
+                "AND " + column + " IS NOT NULL AND " + from + " >= ? AND " + to + " < " + PAST_PREFIX, prefix, prefix);
         for (String earlier : PATH_COLUMNS.subList(0, PATH_COLUMNS.indexOf(column))) {
-            query.add("AND (" + earlier + " >= ? AND " + earlier + " < " + PAST_PREFIX + ") IS NOT TRUE", prefix, prefix);
+            query.add(
+                    "AND (" + earlier + " >= ? AND " + earlier + " < " + PAST_PREFIX + ") IS NOT TRUE", prefix, prefix);
         }
         if (after != null) {
             query.add("AND (" + column + ", time) " + beyond() + "= (?, ?)", after.path(), after.time())
@@ -75,7 +83,8 @@ final class DenialSearch {
     }
 
     private void select(boolean noise, String sortPath, String index) {
-        query.add(union + "SELECT " + sortPath + " AS sort_path, time, request_id, seq, count, body, length(body) AS size")
+        query.add(union + "SELECT " + sortPath
+                        + " AS sort_path, time, request_id, seq, count, body, length(body) AS size")
                 .add("FROM denials INDEXED BY denials_by_" + (filter.requestId() == null ? index : "request"))
                 .add("WHERE noise = ?", noise)
                 .andEqual("request_id", filter.requestId())

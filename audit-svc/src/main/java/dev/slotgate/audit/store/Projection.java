@@ -99,7 +99,9 @@ final class Projection {
                 key.requestId(),
                 key.decisionId(),
                 rank(standing),
-                standing == Standing.RETRYABLE ? -endOf(attempt) : attempt.time().toEpochMilli(),
+                standing == Standing.RETRYABLE
+                        ? -endOf(attempt)
+                        : attempt.time().toEpochMilli(),
                 encode(attempt.decided()),
                 encode(attempt.enforced()),
                 encode(attempt.finished()));

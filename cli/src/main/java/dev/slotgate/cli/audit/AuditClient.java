@@ -11,7 +11,6 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -42,8 +41,8 @@ final class AuditClient {
     }
 
     /** Every match. A page is fetched only when the one before it has been used. */
-    Iterable<JsonNode> all(Search search) {
-        return () -> after(search, null);
+    Stream<JsonNode> all(Search search) {
+        return after(search, null);
     }
 
     /** A request's trail with all its denials; empty if the id is unknown. */
@@ -57,7 +56,7 @@ final class AuditClient {
         trace.remove("denialsNext");
         if (next != null) {
             after(new Search("denials").with("request", id).with("noise", noise), next)
-                    .forEachRemaining(trace.withArrayProperty("denials")::add);
+                    .forEachOrdered(trace.withArrayProperty("denials")::add);
         }
         return Optional.of(trace);
     }
@@ -70,13 +69,12 @@ final class AuditClient {
         }
     }
 
-    private Iterator<JsonNode> after(Search search, @Nullable String cursor) {
+    private Stream<JsonNode> after(Search search, @Nullable String cursor) {
         return Stream.iterate(page(search, cursor), Objects::nonNull, page -> {
                     String next = page.path("next").textValue();
                     return next == null ? null : page(search, next);
                 })
-                .flatMap(page -> page.path("items").valueStream())
-                .iterator();
+                .flatMap(page -> page.path("items").valueStream());
     }
 
     private JsonNode page(Search search, @Nullable String cursor) {

@@ -73,8 +73,10 @@ final class JsonEvents {
         return union.getTypes().stream()
                 .filter(type -> type.getType() != Schema.Type.NULL)
                 .filter(type -> type.getType() != Schema.Type.RECORD
-                        || type.getFields().stream().allMatch(field -> field.hasDefaultValue() || json.has(field.name())))
+                        || type.getFields().stream()
+                                .allMatch(field -> field.hasDefaultValue() || json.has(field.name())))
                 .findFirst()
-                .orElseThrow(() -> new Fault("audit-svc sent an event that this version cannot read: upgrade slotgate"));
+                .orElseThrow(
+                        () -> new Fault("audit-svc sent an event that this version cannot read: upgrade slotgate"));
     }
 }

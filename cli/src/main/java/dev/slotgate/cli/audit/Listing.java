@@ -3,7 +3,9 @@ package dev.slotgate.cli.audit;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.cli.ExitCode;
 import java.io.PrintWriter;
+import java.util.Iterator;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -17,10 +19,11 @@ final class Listing {
     boolean json;
 
     /** Returns the exit code. */
-    int print(Iterable<JsonNode> rows, BiConsumer<TrailPrinter, JsonNode> forPeople) {
+    int print(Stream<JsonNode> rows, BiConsumer<TrailPrinter, JsonNode> forPeople) {
         PrintWriter out = spec.commandLine().getOut();
         TrailPrinter printer = new TrailPrinter(out);
-        for (JsonNode row : rows) {
+        for (Iterator<JsonNode> unread = rows.iterator(); unread.hasNext(); ) {
+            JsonNode row = unread.next();
             if (json) {
                 out.println(row);
             } else {

@@ -63,7 +63,8 @@ final class ReplayCommand implements Callable<Integer> {
             Map<TopicPartition, Long> ends = consumer.endOffsets(Bus.partitions(consumer, Topic.AUDIT));
             seekToStart(consumer, ends);
             long lastHeard = System.nanoTime();
-            while (follow || ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+            while (follow
+                    || ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
                 records.forEach(record -> print(record, codec));
                 if (spec.commandLine().getOut().checkError()) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
@@ -26,7 +27,7 @@ final class Since implements ITypeConverter<Instant> {
     private final Clock clock;
 
     Since() {
-        this(Clock.systemDefaultZone());
+        this(Clock.system(ZoneId.systemDefault()));
     }
 
     Since(Clock clock) {
@@ -66,7 +67,8 @@ final class Since implements ITypeConverter<Instant> {
             return LocalDate.parse(text).atStartOfDay(clock.getZone()).toInstant();
         }
         String iso = text.replaceFirst(" ", "T").replaceFirst(" ?([+-][0-9]{2}):?([0-9]{2})$", "$1:$2");
-        TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, ZonedDateTime::from, LocalDateTime::from);
+        TemporalAccessor time =
+                DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, ZonedDateTime::from, LocalDateTime::from);
         return time instanceof LocalDateTime local
                 ? local.atZone(clock.getZone()).toInstant()
                 : Instant.from(time);

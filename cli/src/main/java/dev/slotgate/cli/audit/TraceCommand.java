@@ -40,6 +40,6 @@ final class TraceCommand implements Callable<Integer> {
                     .getErr()
                     .println(Text.printable("slotgate: the audit trail has no request \"" + id + "\""));
         }
-        return listing.print(trace.stream().toList(), TrailPrinter::trace);
+        return listing.print(trace.stream(), TrailPrinter::trace);
     }
 }

@@ -148,7 +148,8 @@ final class TrailPrinter {
     private void decided(Decision decision) {
         gap();
         if (decision.getVerdict() instanceof Approved approved) {
-            out.line("Approved: " + who(approved.getOwner(), approved.getAccount().getName(), decision.getHost()));
+            out.line("Approved: "
+                    + who(approved.getOwner(), approved.getAccount().getName(), decision.getHost()));
         } else {
             out.line("Refused: " + ((Refused) decision.getVerdict()).getDenial().getCode());
         }

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,11 +53,11 @@ final class WhatIfCommand implements Callable<Integer> {
                     .forEach(problem -> spec.commandLine().getErr().println(CheckCommand.describe(policy, problem)));
             return ExitCode.USAGE;
         }
-        Iterable<JsonNode> decisions = service.connect().all(new Search("decisions").with("since", since));
-        Stream<JsonNode> differences = StreamSupport.stream(decisions.spliterator(), false)
+        Stream<JsonNode> differences = service.connect()
+                .all(new Search("decisions").with("since", since))
                 .flatMap(json -> whatIf.compare(JsonEvents.read(Decision.class, json)).stream())
                 .map(WhatIfCommand::row);
-        return listing.print(differences::iterator, TrailPrinter::difference);
+        return listing.print(differences, TrailPrinter::difference);
     }
 
     private static JsonNode row(WhatIf.Difference difference) {
