@@ -60,7 +60,8 @@ final class Steps {
                 requireNonNullElse(request.getStdin(), "").getBytes(UTF_8),
                 LaunchSettings.of(request).network() == Network.HOST,
                 limits(requireNonNullElse(request.getLimits(), new Limits())),
-                view(grants));
+                view(grants),
+                LaunchSettings.of(request).trace());
     }
 
     private View view(OpenGrants grants) {

@@ -1,9 +1,12 @@
 package dev.slotgate.launcher.sandbox;
 
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Access;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.TraceMode;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -108,6 +111,15 @@ public final class Sandbox {
         throw refusal.exception();
     }
 
+    /**
+     * Asks the kernel whether the step could read or write a path. In place of the command, which may be empty, the
+     * confined and traced process makes one call that changes nothing and never blocks. It exits with 0 if that was
+     * allowed, and else with the errno, and the listener hears of it as of the real call.
+     */
+    public RunningStep ask(Step step, AbsolutePath path, Access access, StepListener listener) throws RefusedException {
+        throw unavailable("this helper answers no questions", "upgrade the launcher").exception();
+    }
+
     private static void requireExecutable(Step step) throws RefusedException {
         if (step.command().isEmpty() || step.command().stream().anyMatch(word -> word.contains("\0"))) {
             throw Refusal.of(Code.INVALID_REQUEST, "the command is empty or holds a NUL", "correct the command")
@@ -158,7 +170,8 @@ public final class Sandbox {
                 new byte[0],
                 false,
                 StepLimits.NONE,
-                View.EMPTY);
+                View.EMPTY,
+                TraceMode.FULL);
     }
 
     private static Refusal unavailable(String message, String fix) {

@@ -2,6 +2,7 @@ package dev.slotgate.launcher.sandbox;
 
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.TraceMode;
 import java.util.List;
 import java.util.Map;
 
@@ -21,7 +22,8 @@ public record Step(
         byte[] stdin,
         boolean hostNetwork,
         StepLimits limits,
-        View view) {
+        View view,
+        TraceMode trace) {
 
     /** A home that starts empty, is writable, and ends with the step. */
     public static final AbsolutePath PRIVATE_HOME = AbsolutePath.of("/slotgate/home");

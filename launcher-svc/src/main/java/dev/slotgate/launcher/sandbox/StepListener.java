@@ -1,6 +1,11 @@
 package dev.slotgate.launcher.sandbox;
 
-/** Hears from a step, in order and on one thread. While it blocks the step's output waits; if it throws the step ends. */
+import java.util.List;
+
+/** Hears from a step, in order and on one thread. While it blocks the step waits; if it throws the step ends. */
 public interface StepListener {
     void output(Stream stream, byte[] bytes);
+
+    /** The calls of a traced step that failed since the last batch, within about 100 ms. None is ever dropped. */
+    default void failed(List<FailedCall> calls) {}
 }

@@ -9,6 +9,7 @@ import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.TraceMode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,6 +40,7 @@ final class TestStep implements StepListener {
     private byte[] stdin = new byte[0];
     private boolean hostNetwork;
     private StepLimits limits = StepLimits.NONE;
+    private TraceMode trace = TraceMode.FULL;
 
     TestStep(Sandbox sandbox, List<String> command) {
         this.sandbox = sandbox;
@@ -107,7 +109,7 @@ final class TestStep implements StepListener {
 
     Step step() {
         View view = new View(visible, hidden, read, write, blocked, readOnly, List.of(), cwd);
-        return new Step(account, command, env, Step.PRIVATE_HOME, stdin, hostNetwork, limits, view);
+        return new Step(account, command, env, Step.PRIVATE_HOME, stdin, hostNetwork, limits, view, trace);
     }
 
     RunningStep start() throws RefusedException {
