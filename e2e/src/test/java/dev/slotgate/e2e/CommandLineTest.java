@@ -1,0 +1,121 @@
+package dev.slotgate.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slotgate.e2e.harness.Exited;
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Scene;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** {@code ./slotgate} against a running instance. */
+@OnSharedInstance
+class CommandLineTest {
+    @Test
+    void runPassesOnBothStreamsAndTheExitCode(Scene scene) {
+        Exited run = scene.instance()
+                .cli("run", "--", "sh", "-c", "echo out; echo err >&2; exit 7")
+                .run()
+                .expect(7);
+
+        assertThat(run.stdout()).isEqualTo("out\n");
+        assertThat(run.stderr()).contains("err\n");
+    }
+
+    @Test
+    void runExits126AndNamesTheCodeWhenRefused(Scene scene) {
+        Exited run = scene.instance()
+                .cli("run", "--user", "alice", "--slot", "slot09", "--", "echo", "ran")
+                .run()
+                .expect(126);
+
+        assertThat(run.stdout()).isEmpty();
+        assertThat(run.stderr()).contains("[LAUNCH_BLOCKED] launch refused: ");
+    }
+
+    @Test
+    void runExits124OnTimeout(Scene scene) {
+        scene.instance()
+                .cli("run", "--timeout-seconds", 1, "--", "sleep", 600)
+                .run()
+                .expect(124);
+    }
+
+    @Test
+    void runExits127WhenThereIsNoSuchCommand(Scene scene) {
+        Exited run = scene.instance().cli("run", "--", "no-such-program").run().expect(127);
+
+        assertThat(run.stderr()).contains("no-such-program");
+    }
+
+    @Test
+    void unknownFlagIsAUsageError(Scene scene) {
+        Exited run =
+                scene.instance().cli("run", "--wirte", "x", "--", "true").run().expect(2);
+
+        assertThat(run.stderr()).contains("--wirte");
+    }
+
+    @Test
+    void sendAnswersEveryLineInOrderAndTheBadOnesToo(Scene scene) {
+        String requests = """
+                {"kind": "LAUNCH", "id": "%1$s-1", "command": ["echo", "one"]}
+                {"kind": "launch", "id": "%1$s-2", "comand": ["echo", "two"]}
+                {"kind": "launch", "id": "%1$s-3", "command": ["echo", "three"]}
+                """.formatted(scene.name());
+
+        List<JsonNode> results =
+                scene.instance().cli("send", "-").stdin(requests).run().jsonLines();
+
+        assertThat(results)
+                .extracting(
+                        result -> result.path("id").textValue(),
+                        result -> result.path("code").textValue(),
+                        result -> result.path("stdout").textValue())
+                .containsExactly(
+                        tuple(scene.name() + "-1", null, "one\n"),
+                        tuple(scene.name() + "-2", "INVALID_REQUEST", ""),
+                        tuple(scene.name() + "-3", null, "three\n"));
+        assertThat(results.get(1).path("message").textValue()).contains("comand");
+    }
+
+    @Test
+    void sendReadsYaml(Scene scene) {
+        Path file = scene.file("request.yaml", "kind: launch\ncommand: [echo, hello]\n");
+
+        List<JsonNode> results =
+                scene.instance().cli("send", file).run().orFail().jsonLines();
+
+        assertThat(results).map(result -> result.path("stdout").textValue()).containsExactly("hello\n");
+    }
+
+    @Test
+    void prepareMakesTheFolderAndReportsIt(Scene scene) {
+        Exited prepare = scene.instance()
+                .cli("prepare", "--write", scene.relative("out"))
+                .run()
+                .orFail();
+
+        assertThat(scene.path("out")).isDirectory();
+        assertThat(prepare.stdout()).contains(scene.path("out").toString(), "0755");
+    }
+
+    @Test
+    void policyCheckAcceptsAGoodFileAndNamesTheLineOfABadOne(Scene scene) throws IOException {
+        Path good = scene.site().policyFile();
+        Path bad = scene.file("policy.yaml", Files.readString(good) + "canery: []\n");
+
+        scene.instance().cli("policy", "check", good).run().orFail();
+        Exited check = scene.instance().cli("policy", "check", bad).run();
+
+        assertThat(check.code()).isNotZero();
+        assertThat(check.stdout() + check.stderr())
+                .contains("canery")
+                .containsPattern("(:|line )" + Files.readAllLines(bad).size() + "\\b");
+    }
+}

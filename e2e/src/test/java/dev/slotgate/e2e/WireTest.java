@@ -1,0 +1,136 @@
+package dev.slotgate.e2e;
+
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.slotgate.client.SlotgateHome;
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.e2e.harness.Draft;
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Owner;
+import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Topics;
+import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.events.Request;
+import dev.slotgate.events.Result;
+import dev.slotgate.events.Stage;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.schemas.UndecodableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.message.BinaryMessageEncoder;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.junit.jupiter.api.Test;
+
+/** Records from other writers: broken ones, newer ones, and those with no credentials. */
+@OnSharedInstance
+class WireTest {
+    private static final byte[] GARBAGE = "this is not Avro".getBytes(UTF_8);
+
+    @Test
+    void garbageAmongRequestsIsAnsweredKeptAndAuditedAndWorkGoesOn(Scene scene) throws Exception {
+        Topics topics = scene.instance().topics();
+
+        topics.write(Topic.REQUESTS, scene.name(), GARBAGE);
+
+        assertResult(topics.awaitResult(scene.name())).refused(Code.UNDECODABLE);
+        assertThat(topics.await(Topic.DEAD_LETTERS, scene.name())).isEqualTo(GARBAGE);
+        scene.audit().add(scene.name(), Stage.ADMISSION, Code.UNDECODABLE);
+        Draft onTheSamePartition = scene.launch("true").with(request -> request.setId(scene.name()));
+        assertResult(onTheSamePartition.send()).succeeded();
+    }
+
+    @Test
+    void garbageAmongDecisionsIsKeptAndAuditedAndWorkGoesOn(Scene scene) {
+        Topics topics = scene.instance().topics();
+
+        topics.write(Topic.decisions("local"), scene.name(), GARBAGE);
+
+        assertThat(topics.await(Topic.DEAD_LETTERS, scene.name())).isEqualTo(GARBAGE);
+        scene.audit().add(scene.name(), Stage.HOST, Code.UNDECODABLE);
+        assertResult(scene.launch("true").send()).succeeded();
+    }
+
+    @Test
+    void newerRequestThatSetsAnUnknownFieldIsRefused(Scene scene) throws Exception {
+        Result result = sendWithNewerSchema(scene, true);
+
+        assertResult(result).refused(Code.INVALID_REQUEST).says("sealed");
+        assertThat(scene.path("telltale")).doesNotExist();
+        scene.audit().add(result.getDenials().get(0));
+    }
+
+    @Test
+    void newerRequestThatLeavesAnUnknownFieldAtItsDefaultRuns(Scene scene) throws Exception {
+        assertResult(sendWithNewerSchema(scene, false)).succeeded();
+        assertThat(scene.path("telltale/ran")).exists();
+    }
+
+    @Test
+    void brokerServesNoClientThatLacksCredentials(Scene scene) {
+        Bus anonymous = new Bus(Map.of(
+                "bootstrap.servers", scene.instance().broker(),
+                "request.timeout.ms", 1000,
+                "default.api.timeout.ms", 2000));
+
+        assertThat(topicsSeenBy(scene.instance().topics().bus())).contains(Topic.REQUESTS.name());
+        assertThatThrownBy(() -> topicsSeenBy(anonymous)).isInstanceOf(KafkaException.class);
+    }
+
+    @Test
+    void brokerRejectsAWrongPassword(Scene scene) throws IOException {
+        Path file = new SlotgateHome(scene.site().home()).clientProperties();
+        String wrong = Files.readString(file).replaceAll("(password\\\\?=\")", "$1wrong");
+        Bus bus = Bus.load(scene.file("wrong.properties", wrong));
+
+        assertThatThrownBy(() -> topicsSeenBy(bus)).isInstanceOf(SaslAuthenticationException.class);
+    }
+
+    @Test
+    void credentialsAreForTheirOwnerAlone(Scene scene) {
+        Path file = new SlotgateHome(scene.site().home()).clientProperties();
+
+        assertThat(Tree.entry(file)).isEqualTo(new Tree.Entry(Owner.CALLER, "0600"));
+        assertResult(scene.launch("cat", file).send()).failed(Code.EXIT_NONZERO).printed("");
+    }
+
+    private static Set<String> topicsSeenBy(Bus bus) {
+        try (Admin admin = bus.admin()) {
+            return Bus.await(admin.listTopics().names());
+        }
+    }
+
+    /** Sends a launch as a later version would, whose requests have one more field. */
+    private static Result sendWithNewerSchema(Scene scene, boolean sealed) throws IOException, UndecodableException {
+        Request request = scene.telltale().build();
+        Schema current = request.getSchema();
+        List<Schema.Field> fields = new ArrayList<>();
+        fields.add(new Schema.Field("sealed", Schema.create(Schema.Type.BOOLEAN), null, false));
+        current.getFields().forEach(field -> fields.add(new Schema.Field(field, field.schema())));
+        Schema newer = Schema.createRecord(current.getName(), null, current.getNamespace(), false, fields);
+        GenericData.Record record = new GenericData.Record(newer);
+        record.put("sealed", sealed);
+        current.getFields().forEach(field -> record.put(field.name(), request.get(field.pos())));
+
+        Topics topics = scene.instance().topics();
+        topics.publish(newer);
+        topics.write(
+                Topic.REQUESTS,
+                request.getId(),
+                Codec.bytes(new BinaryMessageEncoder<GenericData.Record>(GenericData.get(), newer).encode(record)));
+        return topics.awaitResult(request.getId());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.slotgate.e2e.harness;
+
+import java.nio.file.Path;
+
+/** The source tree under test, after Maven has packaged it. */
+public final class Checkout {
+    /** Maven and IDEs alike run a module's tests from that module's folder. */
+    public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+    private Checkout() {}
+
+    /** {@code ./slotgate}, with the given state folder, and told not to build. */
+    public static Command slotgate(Path home, Object... arguments) {
+        return Command.of(ROOT.resolve("slotgate"))
+                .arguments(arguments)
+                .env("SLOTGATE_HOME", home)
+                .env("SLOTGATE_NO_BUILD", 1);
+    }
+
+    /** One service's own Quarkus application. */
+    public static Command service(String module) {
+        return Command.of(
+                "java",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-jar",
+                ROOT.resolve(module).resolve("target/quarkus-app/quarkus-run.jar"));
+    }
+}
