@@ -2,6 +2,7 @@ package dev.slotgate.cli;
 
 import dev.slotgate.events.BlockedAt;
 import dev.slotgate.events.Denial;
+import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Notice;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
@@ -42,6 +43,13 @@ public final class ResultPrinter {
             result.getDenials().stream()
                     .filter(denial -> denial.getStage() != Stage.RUNTIME)
                     .forEach(this::facts);
+        }
+    }
+
+    public void changes(Result result) {
+        for (ModeChange change : result.getChanges()) {
+            String before = change.getBefore() == null ? "new " : change.getBefore();
+            line(before + " -> " + change.getAfter() + "  " + change.getPath());
         }
     }
 

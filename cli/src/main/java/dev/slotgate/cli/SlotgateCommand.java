@@ -3,6 +3,7 @@ package dev.slotgate.cli;
 import dev.slotgate.cli.audit.AuditCommand;
 import dev.slotgate.cli.policy.PolicyCommand;
 import dev.slotgate.cli.prepare.PrepareCommand;
+import dev.slotgate.cli.run.ExplainCommand;
 import dev.slotgate.cli.run.RunCommand;
 import dev.slotgate.cli.send.SendCommand;
 import dev.slotgate.cli.up.UpCommand;
@@ -32,6 +33,7 @@ public final class SlotgateCommand {
             UpCommand.class,
             SendCommand.class,
             PrepareCommand.class,
+            ExplainCommand.class,
             AuditCommand.class,
             PolicyCommand.class);
 

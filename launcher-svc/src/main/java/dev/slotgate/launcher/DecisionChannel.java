@@ -3,8 +3,10 @@ package dev.slotgate.launcher;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
+import dev.slotgate.launcher.launching.Explanations;
 import dev.slotgate.launcher.launching.Launches;
 import dev.slotgate.launcher.launching.SandboxHealth;
+import dev.slotgate.launcher.launching.Steps;
 import dev.slotgate.launcher.output.LiveOutput;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.policy.PolicySource;
@@ -53,7 +55,9 @@ public final class DecisionChannel {
         Sandbox sandbox = Sandbox.install(state.path());
         sandboxHealth = new SandboxHealth(sandbox);
         liveOutput = new LiveOutput(publisher);
-        launcher = new Launcher(new Launches(sandbox, sandboxHealth, liveOutput, ownFolders(config, settings)));
+        Steps steps = new Steps(ownFolders(config, settings));
+        launcher =
+                new Launcher(new Launches(sandbox, sandboxHealth, liveOutput, steps), new Explanations(sandbox, steps));
         agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);
     }
 
@@ -104,7 +108,8 @@ public final class DecisionChannel {
 
     /** Slotgate's own keys and state, which no step may see. */
     private static List<AbsolutePath> ownFolders(Config config, HostSettings settings) {
-        List<Path> named = config.getOptionalValues("slotgate.hidden", Path.class).orElse(List.of());
+        List<Path> named =
+                config.getOptionalValues("slotgate.hidden", Path.class).orElse(List.of());
         return Stream.concat(named.stream(), Stream.of(settings.state(), settings.trustedKeys()))
                 .map(path -> AbsolutePath.of(path.toAbsolutePath().toString()))
                 .toList();

@@ -3,6 +3,7 @@ package dev.slotgate.launcher;
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostagent.Service;
+import dev.slotgate.launcher.launching.Explanations;
 import dev.slotgate.launcher.launching.Launches;
 import dev.slotgate.launcher.launching.StopSwitch;
 import dev.slotgate.schemas.Code;
@@ -29,10 +30,12 @@ final class Launcher implements Service, AutoCloseable {
     private record Active(Job job, StopSwitch stop) {}
 
     private final Launches launches;
+    private final Explanations explanations;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> new Thread(work, "slotgate-launch"));
     private final Map<String, Active> active = new ConcurrentHashMap<>();
 
-    Launcher(Launches launches) {
+    Launcher(Launches launches, Explanations explanations) {
+        this.explanations = explanations;
         this.launches = launches;
     }
 
@@ -58,6 +61,7 @@ final class Launcher implements Service, AutoCloseable {
             switch (job.kind()) {
                 case LAUNCH -> job.report().finish(launches.launch(job, entry.stop()));
                 case PREPARE -> job.report().finish(launches.prepare(job));
+                case EXPLAIN -> job.report().finish(explanations.explain(job));
                 case CANCEL -> cancel(job);
                 default ->
                     throw Refusal.of(
@@ -85,7 +89,8 @@ final class Launcher implements Service, AutoCloseable {
                         target.job().approved().getOwner(), job.approved().getOwner())) {
             throw Refusal.of(
                             Code.UNKNOWN_TARGET,
-                            "this owner has no running launch \"" + job.request().getTarget() + "\"",
+                            "this owner has no running launch \""
+                                    + job.request().getTarget() + "\"",
                             "name the launch's own user and host")
                     .exception();
         }

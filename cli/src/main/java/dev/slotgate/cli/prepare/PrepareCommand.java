@@ -1,15 +1,8 @@
 package dev.slotgate.cli.prepare;
 
-import dev.slotgate.cli.ExitCode;
+import dev.slotgate.cli.Exchange;
 import dev.slotgate.cli.RequestFlags;
-import dev.slotgate.cli.ResultPrinter;
-import dev.slotgate.cli.instance.Connection;
-import dev.slotgate.cli.instance.Instance;
-import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Request;
-import dev.slotgate.events.Result;
-import dev.slotgate.events.Status;
-import dev.slotgate.schemas.EventJson;
 import dev.slotgate.schemas.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,26 +36,11 @@ public final class PrepareCommand implements Callable<Integer> {
     public Integer call() {
         CommandLine cli = spec.commandLine();
         Request request = common.request(Kind.PREPARE, cli).setWrite(write).build();
-        try (Connection connection = new Connection(Instance.require())) {
-            Result result =
-                    connection.await(request.getId(), connection.client().send(request));
-            if (json) {
-                cli.getOut().println(EventJson.of(result));
-            } else {
-                printChanges(result, new ResultPrinter(cli.getOut()));
-                new ResultPrinter(cli.getErr()).explain(result);
+        return Exchange.run(cli, request, json, (result, out) -> {
+            out.changes(result);
+            if (result.getChanges().isEmpty()) {
+                out.line("nothing to change");
             }
-            return ExitCode.of(result);
-        }
-    }
-
-    private static void printChanges(Result result, ResultPrinter out) {
-        for (ModeChange change : result.getChanges()) {
-            String before = change.getBefore() == null ? "new " : change.getBefore();
-            out.line(before + " -> " + change.getAfter() + "  " + change.getPath());
-        }
-        if (result.getStatus() == Status.SUCCEEDED && result.getChanges().isEmpty()) {
-            out.line("nothing to change");
-        }
+        });
     }
 }

@@ -7,13 +7,17 @@ import dev.slotgate.launcher.output.Capture;
 import dev.slotgate.launcher.output.LiveOutput;
 import dev.slotgate.launcher.outputs.DeclaredOutputs;
 import dev.slotgate.launcher.sandbox.Exit;
+import dev.slotgate.launcher.sandbox.FailedCall;
 import dev.slotgate.launcher.sandbox.RunningStep;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.sandbox.Step;
+import dev.slotgate.launcher.sandbox.StepListener;
+import dev.slotgate.launcher.sandbox.Stream;
+import dev.slotgate.launcher.tracing.DenialLog;
+import dev.slotgate.launcher.tracing.Scene;
 import dev.slotgate.launcher.workspace.OpenGrants;
 import dev.slotgate.launcher.workspace.Workspace;
 import dev.slotgate.policy.LaunchSettings;
-import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.RefusedException;
 import java.time.Duration;
 import java.util.List;
@@ -27,12 +31,11 @@ public final class Launches {
     private final LiveOutput liveOutput;
     private final Steps steps;
 
-    /** No step sees {@code ownFolders}, which hold Slotgate's keys and state. */
-    public Launches(Sandbox sandbox, SandboxHealth health, LiveOutput liveOutput, List<AbsolutePath> ownFolders) {
+    public Launches(Sandbox sandbox, SandboxHealth health, LiveOutput liveOutput, Steps steps) {
         this.sandbox = sandbox;
         this.health = health;
         this.liveOutput = liveOutput;
-        this.steps = new Steps(ownFolders);
+        this.steps = steps;
     }
 
     public Result.Builder prepare(Job job) throws RefusedException {
@@ -46,9 +49,27 @@ public final class Launches {
         health.require();
         try (OpenGrants grants = open(job);
                 Capture capture = new Capture(liveOutput.open(job.id()))) {
-            DeclaredOutputs outputs = DeclaredOutputs.expect(grants, job.request().getOutputs());
-            Exit exit = run(steps.of(job, grants), capture, LaunchSettings.of(job.request()), stop);
-            return capture.addTo(Outcome.of(job, exit, stop.reason(), outputs.collect()));
+            DeclaredOutputs outputs =
+                    DeclaredOutputs.expect(grants, job.request().getOutputs());
+            Step step = steps.of(job, grants);
+            DenialLog denials = new DenialLog(Scene.of(job, step), job.subject(), job.report()::denied);
+            Exit exit = run(step, new Watch(capture, denials), LaunchSettings.of(job.request()), stop);
+            denials.flush();
+            job.report().notFound(denials.notFound());
+            return capture.addTo(
+                    new Outcome(job, exit, stop.reason(), grants.notices(), denials, outputs.collect()).result());
+        }
+    }
+
+    private record Watch(Capture capture, DenialLog denials) implements StepListener {
+        @Override
+        public void output(Stream stream, byte[] bytes) {
+            capture.output(stream, bytes);
+        }
+
+        @Override
+        public void failed(List<FailedCall> calls) {
+            denials.record(calls);
         }
     }
 
@@ -59,9 +80,9 @@ public final class Launches {
         return grants;
     }
 
-    private Exit run(Step step, Capture capture, LaunchSettings settings, StopSwitch stop)
+    private Exit run(Step step, StepListener listener, LaunchSettings settings, StopSwitch stop)
             throws RefusedException, InterruptedException {
-        RunningStep running = sandbox.start(step, capture);
+        RunningStep running = sandbox.start(step, listener);
         stop.connect(running);
         Optional<Duration> timeout = settings.timeout();
         if (timeout.isPresent() && running.await(timeout.get()).isEmpty()) {

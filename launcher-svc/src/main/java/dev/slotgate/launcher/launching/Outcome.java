@@ -1,69 +1,104 @@
 package dev.slotgate.launcher.launching;
 
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Notice;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.launcher.outputs.Collected;
 import dev.slotgate.launcher.sandbox.Exit;
+import dev.slotgate.launcher.tracing.DenialLog;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.Code;
-import dev.slotgate.schemas.Refusal;
-import dev.slotgate.schemas.TraceMode;
+import dev.slotgate.schemas.NoticeCode;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Judges a step that ran. Where several things went wrong, the result names the earliest cause. */
-final class Outcome {
+record Outcome(
+        Job job,
+        Exit exit,
+        Optional<StopSwitch.Reason> stopped,
+        List<Notice> notices,
+        DenialLog denials,
+        Collected outputs) {
     private static final int SIGNALLED = 128;
 
-    private Outcome() {}
+    private record Verdict(Status status, Code code, String message) {
+        static Verdict failed(Code code, String message) {
+            return new Verdict(Status.FAILED, code, message);
+        }
+    }
 
-    static Result.Builder of(
-            Job job, Exit exit, Optional<StopSwitch.Reason> stopped, Collected outputs) {
-        Result.Builder result =
-                job.subject().result(Status.SUCCEEDED).setOutputs(outputs.files()).setTrace(TraceMode.OFF.word());
+    Result.Builder result() {
+        Result.Builder result = job.subject()
+                .result(Status.SUCCEEDED)
+                .setOutputs(outputs.files())
+                .setDenials(denials.denials())
+                .setDenialsDropped(denials.dropped())
+                .setTrace(LaunchSettings.of(job.request()).trace().word());
         if (exit instanceof Exit.Exited exited) {
             result.setExitCode(exited.code());
         } else if (exit instanceof Exit.Signalled signalled) {
             result.setSignal(signalled.signal()).setExitCode(SIGNALLED + signalled.signal());
         }
-        if (stopped.isPresent()) {
-            return stoppedEarly(job, result, stopped.get());
-        }
-        if (exit instanceof Exit.Lost lost) {
-            return ended(result, Status.INTERRUPTED, Code.INTERRUPTED, "the sandbox was lost: " + lost.cause());
-        }
-        if (exit instanceof Exit.Signalled signalled) {
-            return failed(result, Code.EXIT_NONZERO, "the command was ended by signal " + signalled.signal());
-        }
-        if (exit instanceof Exit.Exited exited && exited.code() != 0) {
-            return failed(result, Code.EXIT_NONZERO, "the command exited with " + exited.code());
-        }
-        Optional<Refusal> badOutput = outputs.failure();
-        if (badOutput.isPresent()) {
-            Refusal fault = badOutput.get();
-            return failed(result, fault.code(), fault.message() + "; " + fault.fix());
-        }
+        stopped.map(this::stoppedEarly)
+                .or(this::lost)
+                .or(this::denied)
+                .or(this::badExit)
+                .or(this::badOutput)
+                .ifPresent(verdict -> result.setStatus(verdict.status())
+                        .setCode(verdict.code().name())
+                        .setMessage(verdict.message()));
         return result;
     }
 
-    private static Result.Builder stoppedEarly(Job job, Result.Builder result, StopSwitch.Reason reason) {
+    private Verdict stoppedEarly(StopSwitch.Reason reason) {
         return switch (reason) {
             case TIMEOUT -> {
                 long seconds =
                         LaunchSettings.of(job.request()).timeout().orElseThrow().toSeconds();
-                yield ended(result, Status.TIMED_OUT, Code.TIMED_OUT, "the command ran past its " + seconds + " s");
+                yield new Verdict(Status.TIMED_OUT, Code.TIMED_OUT, "the command ran past its " + seconds + " s");
             }
-            case CANCEL -> ended(result, Status.CANCELLED, Code.CANCELLED, "the launch was cancelled");
+            case CANCEL -> new Verdict(Status.CANCELLED, Code.CANCELLED, "the launch was cancelled");
             case SHUTDOWN ->
-                ended(result, Status.INTERRUPTED, Code.INTERRUPTED, "the launcher stopped; this is not run again");
+                new Verdict(Status.INTERRUPTED, Code.INTERRUPTED, "the launcher stopped; this is not run again");
         };
     }
 
-    private static Result.Builder failed(Result.Builder result, Code code, String message) {
-        return ended(result, Status.FAILED, code, message);
+    private Optional<Verdict> lost() {
+        return exit instanceof Exit.Lost lost
+                ? Optional.of(
+                        new Verdict(Status.INTERRUPTED, Code.INTERRUPTED, "the sandbox was lost: " + lost.cause()))
+                : Optional.empty();
     }
 
-    private static Result.Builder ended(Result.Builder result, Status status, Code code, String message) {
-        return result.setStatus(status).setCode(code.name()).setMessage(message);
+    private Optional<Verdict> denied() {
+        if (!job.request().getFailOnDenial()) {
+            return Optional.empty();
+        }
+        Stream<String> missingGrants = notices.stream()
+                .filter(notice -> notice.getCode().equals(NoticeCode.GRANT_MISSING.name()))
+                .map(Notice::getMessage);
+        return Stream.concat(missingGrants, denials.denials().stream().map(Denial::getMessage))
+                .findFirst()
+                .or(() -> Optional.of(denials.dropped() + " denied calls went unrecorded")
+                        .filter(unused -> denials.dropped() > 0))
+                .map(cause -> Verdict.failed(Code.DENIED_AT_RUNTIME, "failOnDenial is set, and " + cause));
+    }
+
+    private Optional<Verdict> badExit() {
+        if (exit instanceof Exit.Signalled signalled) {
+            return Optional.of(
+                    Verdict.failed(Code.EXIT_NONZERO, "the command was ended by signal " + signalled.signal()));
+        }
+        return exit instanceof Exit.Exited exited && exited.code() != 0
+                ? Optional.of(Verdict.failed(Code.EXIT_NONZERO, "the command exited with " + exited.code()))
+                : Optional.empty();
+    }
+
+    private Optional<Verdict> badOutput() {
+        return outputs.failure().map(fault -> Verdict.failed(fault.code(), fault.message() + "; " + fault.fix()));
     }
 }

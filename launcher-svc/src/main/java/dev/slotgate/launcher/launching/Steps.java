@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
 import dev.slotgate.hostagent.Job;
+import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.sandbox.StepLimits;
@@ -18,22 +19,26 @@ import dev.slotgate.schemas.EventJson;
 import dev.slotgate.schemas.Network;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.TraceMode;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an approved launch and its opened grants into what the sandbox runs. */
-final class Steps {
+public final class Steps {
     private static final long DEFAULT_PROCESSES = 4096;
     private static final long DEFAULT_TMP_BYTES = 1L << 30;
     private static final long UNLIMITED = 0;
 
-    private static final Set<String> UNSUPPORTED = Set.of("secrets", "terminal", "connection", "failOnDenial");
+    private static final Set<String> UNSUPPORTED = Set.of("secrets", "terminal", "connection");
 
     private final List<AbsolutePath> ownFolders;
 
-    Steps(List<AbsolutePath> ownFolders) {
+    /** No step sees {@code ownFolders}, which hold Slotgate's keys and state. */
+    public Steps(List<AbsolutePath> ownFolders) {
         this.ownFolders = List.copyOf(ownFolders);
     }
 
@@ -60,20 +65,36 @@ final class Steps {
                 requireNonNullElse(request.getStdin(), "").getBytes(UTF_8),
                 LaunchSettings.of(request).network() == Network.HOST,
                 limits(requireNonNullElse(request.getLimits(), new Limits())),
-                view(grants),
+                view(grants, grants.visible(), grants.cwd()),
                 LaunchSettings.of(request).trace());
     }
 
-    private View view(OpenGrants grants) {
+    /** The same sandbox for {@code explain}. It enters neither HOME nor cwd, which may not have been prepared yet. */
+    Step question(Job job, OpenGrants grants) {
+        List<CheckedPath> visible = Stream.concat(grants.visible().stream(), Stream.ofNullable(grants.cwd()))
+                .toList();
+        return new Step(
+                grants.account(),
+                List.of(),
+                Map.of(),
+                Step.PRIVATE_HOME,
+                new byte[0],
+                false,
+                StepLimits.NONE,
+                view(grants, visible, null),
+                TraceMode.FULL);
+    }
+
+    private View view(OpenGrants grants, List<CheckedPath> visible, @Nullable CheckedPath cwd) {
         return new View(
-                grants.visible(),
+                visible,
                 Stream.concat(grants.hidden().stream(), ownFolders.stream()).toList(),
                 grants.read(),
                 grants.write(),
                 grants.blocked(),
                 grants.readOnly(),
                 grants.pinned(),
-                grants.cwd());
+                cwd);
     }
 
     private static StepLimits limits(Limits asked) {

@@ -1,11 +1,10 @@
 package dev.slotgate.launcher.output;
 
 import dev.slotgate.events.Result;
-import dev.slotgate.launcher.sandbox.StepListener;
 import dev.slotgate.launcher.sandbox.Stream;
 
 /** Receives one step's output: it keeps an excerpt for the result, and passes everything on to the live feed. */
-public final class Capture implements StepListener, AutoCloseable {
+public final class Capture implements AutoCloseable {
     private final LiveOutput.Feed live;
     private final Excerpt stdout = new Excerpt();
     private final Excerpt stderr = new Excerpt();
@@ -14,7 +13,6 @@ public final class Capture implements StepListener, AutoCloseable {
         this.live = live;
     }
 
-    @Override
     public synchronized void output(Stream stream, byte[] bytes) {
         Excerpt excerpt = stream == Stream.STDOUT ? stdout : stderr;
         live.chunk(stream == Stream.STDOUT ? "stdout" : "stderr", excerpt.size(), bytes);

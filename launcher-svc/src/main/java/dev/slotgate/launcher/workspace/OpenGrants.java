@@ -6,6 +6,7 @@ import dev.slotgate.events.Place;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.HostTree;
+import dev.slotgate.hostfs.Ownership;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.NoticeCode;
@@ -30,6 +31,7 @@ public final class OpenGrants implements AutoCloseable {
     private final HostTree tree;
     private final Wanted wanted;
     private final List<Notice> notices;
+    private final Map<AbsolutePath, Ownership> pending;
     private final Map<AbsolutePath, CheckedPath> visible = new TreeMap<>();
     private final Map<AbsolutePath, CheckedPath> read = new TreeMap<>();
     private final Map<AbsolutePath, CheckedPath> write = new TreeMap<>();
@@ -40,9 +42,11 @@ public final class OpenGrants implements AutoCloseable {
     private final Optional<Descriptor> outputDir;
     private final List<Runnable> releases = new ArrayList<>();
 
-    OpenGrants(HostTree tree, Wanted wanted, List<Notice> planned) throws IOException, RefusedException {
+    OpenGrants(HostTree tree, Wanted wanted, List<Notice> planned, Map<AbsolutePath, Ownership> pending)
+            throws IOException, RefusedException {
         this.tree = tree;
         this.wanted = wanted;
+        this.pending = pending;
         this.notices = new ArrayList<>(planned);
         for (Place place : wanted.layout().visible()) {
             if (!wanted.blocked().hold(Places.path(place))) {
@@ -77,7 +81,7 @@ public final class OpenGrants implements AutoCloseable {
         if (block.isPresent()) {
             notices.add(NoticeCode.GRANT_BLOCKED.notice(
                     "the %s grant %s gives nothing, because %s is blocked".formatted(access, path, block.get()), path));
-        } else if (!add(place, into) && !wanted.isImplicit(place)) {
+        } else if (!add(place, into) && !wanted.isImplicit(place) && !pending.containsKey(path)) {
             notices.add(NoticeCode.GRANT_MISSING.notice(
                     "the %s grant %s does not exist, and was skipped".formatted(access, path), path));
         }
@@ -169,6 +173,16 @@ public final class OpenGrants implements AutoCloseable {
     /** What the host has to say; the approval's own notices are not among them. */
     public List<Notice> notices() {
         return List.copyOf(notices);
+    }
+
+    /** Where nothing was prepared: each folder that preparation would create or change, as it would leave it. */
+    public Map<AbsolutePath, Ownership> pending() {
+        return pending;
+    }
+
+    /** The write grants that were asked for, whether or not they exist. */
+    public List<AbsolutePath> wantedWrite() {
+        return wanted.write().all().stream().map(Places::path).toList();
     }
 
     public List<EnforcedGrant> enforced() {

@@ -14,6 +14,7 @@ import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -45,7 +46,11 @@ public final class Workspace {
                 plan.preparation().apply(withoutHousekeeping(changes.get(), approved, wanted.layout()));
                 proveCwd(tree, wanted);
             }
-            OpenGrants grants = new OpenGrants(tree, wanted, plan.notices());
+            OpenGrants grants = new OpenGrants(
+                    tree,
+                    wanted,
+                    plan.notices(),
+                    changes.isPresent() ? Map.of() : plan.preparation().pending());
             handedOver = true;
             return grants;
         } catch (IOException e) {

@@ -4,7 +4,11 @@ package dev.slotgate.hostfs;
 public record Ownership(long uid, long gid, int mode) {
     /** Whether the mode bits let {@code account} through a folder made like this. */
     public boolean admits(UnixAccount account) {
-        int search = account.uid() == uid ? 0100 : account.isIn(gid) ? 0010 : 0001;
-        return (mode & search) != 0;
+        return allows(account, Permission.ENTER);
+    }
+
+    public boolean allows(UnixAccount account, Permission permission) {
+        int held = mode >> (account.uid() == uid ? 6 : account.isIn(gid) ? 3 : 0);
+        return (held & permission.bits) == permission.bits;
     }
 }

@@ -205,6 +205,22 @@ public final class Preparation {
         return Optional.empty();
     }
 
+    /** Each folder that {@link #apply} would create or change, as it would leave it. */
+    public Map<AbsolutePath, Ownership> pending() throws IOException, RefusedException {
+        Map<AbsolutePath, Ownership> pending = new TreeMap<>();
+        for (Intent intent : intents.values()) {
+            Optional<Descriptor> found = tree.walk(intent.place()).target();
+            if (found.isEmpty()) {
+                pending.put(intent.path(), intent.ifMissing());
+            } else {
+                FileStatus status = found.get().status();
+                int mode = intent.role().repair(found.get()).applyAsInt(status.mode());
+                pending.put(intent.path(), new Ownership(status.uid(), status.gid(), mode));
+            }
+        }
+        return pending;
+    }
+
     /**
      * Carries out the plan, and then asks the kernel whether the account can write each grant that met no obstacle.
      *

@@ -1,0 +1,154 @@
+package dev.slotgate.launcher.tracing;
+
+import dev.slotgate.events.BlockedAt;
+import dev.slotgate.events.Request;
+import dev.slotgate.launcher.sandbox.Barrier;
+import dev.slotgate.launcher.sandbox.Need;
+import dev.slotgate.launcher.sandbox.Operation;
+import dev.slotgate.policy.paths.PathRules;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Words the fixes. It proposes a grant only after asking the policy's own rules whether they would approve it. */
+final class Fixes {
+    private static final AbsolutePath TMP = AbsolutePath.of("/tmp");
+
+    private final Scene scene;
+
+    Fixes(Scene scene) {
+        this.scene = scene;
+    }
+
+    boolean lacksGrant(Attempt attempt) {
+        return attempt.changes()
+                ? !scene.reach().allowsWriting(attempt.subject())
+                : attempt.reads() && !scene.reach().allowsReading(attempt.path());
+    }
+
+    boolean isGrantableUnderARoot(Attempt attempt) {
+        return scene.isUnderARoot(toGrant(attempt))
+                && objection(toGrant(attempt)).isEmpty();
+    }
+
+    /** Whether granting the write would also put the mode right, as it does for a slot on the service's folders. */
+    boolean preparationRepairs(Barrier barrier, Attempt attempt) {
+        BlockedAt inode = barrier.inode();
+        AbsolutePath path = AbsolutePath.of(inode.getPath());
+        return attempt.file().need() == Need.CREATE
+                && scene.policy().slot(scene.account().name()).isPresent()
+                && inode.getUid() == scene.policy().service().uid()
+                && scene.account().isIn(inode.getGid())
+                && scene.policy().hostRoots().stream().noneMatch(path::isWithin);
+    }
+
+    String grant(Attempt attempt, @Nullable Barrier alsoInTheWay) {
+        String mode = alsoInTheWay == null || objection(toGrant(attempt)).isPresent()
+                ? ""
+                : ", and " + ModeFix.of(scene, attempt, alsoInTheWay);
+        return addGrant(attempt) + mode + nearestGrant(attempt);
+    }
+
+    String permit(Attempt attempt, Barrier barrier) {
+        String grant = lacksGrant(attempt) ? ", and " + addGrant(attempt) : "";
+        return ModeFix.of(scene, attempt, barrier) + grant + nearestGrant(attempt);
+    }
+
+    String reveal(Attempt attempt) {
+        AbsolutePath path = toGrant(attempt);
+        if (path.isWithin(TMP) && !scene.isUnderARoot(path) && !scene.policy().isPersonal()) {
+            return "every step has a /tmp of its own, so share files through a granted folder" + nearestGrant(attempt);
+        }
+        return addGrant(attempt) + nearestGrant(attempt);
+    }
+
+    String lift(AbsolutePath restriction, String field, Attempt attempt) {
+        boolean granted = Scene.covering(scene.grants(attempt.changes()), attempt.subject())
+                .isPresent();
+        String grant = granted ? "" : ", and " + addGrant(attempt);
+        return "if the step is meant to do this, take " + restriction + " out of " + field + grant
+                + nearestGrant(attempt);
+    }
+
+    String relaunch(AbsolutePath grant) {
+        return "launch the step again; if " + grant
+                + " must be replaced while steps run, grant the folder that holds it";
+    }
+
+    private String addGrant(Attempt attempt) {
+        AbsolutePath path = toGrant(attempt);
+        String access = attempt.changes() ? "write" : "read";
+        Optional<Refusal> objection = objection(path);
+        if (objection.isEmpty()) {
+            return scene.policy().isPersonal()
+                    ? "add --" + access + " " + ModeFix.quote(path.toString()) + " to the present grants"
+                    : "add " + path + " to " + access;
+        }
+        if (objection.get().code() == Code.PATH_OUTSIDE_ROOTS) {
+            return "use a granted folder instead, or add " + path + " to the policy's hostRoots and then to " + access;
+        }
+        return "this cannot be granted, because " + objection.get().message().replaceFirst("^read ", "") + ": "
+                + objection.get().fix();
+    }
+
+    /** A socket is replaced whenever its server restarts, so its folder is what to grant. */
+    private static AbsolutePath toGrant(Attempt attempt) {
+        return attempt.operation() == Operation.CONNECT
+                ? attempt.path().parent().orElse(attempt.path())
+                : attempt.subject();
+    }
+
+    private Optional<Refusal> objection(AbsolutePath path) {
+        boolean offLimits = path.depth() == 0
+                || List.of("proc", "sys", "dev").contains(path.names().get(0))
+                || (!scene.isUnderARoot(path) && scene.view().hidden().stream().anyMatch(path::isWithin));
+        if (offLimits && !scene.isUnderARoot(path)) {
+            return Optional.of(Refusal.of(
+                    Code.GRANT_TOO_WIDE, "the host's " + path + " is never open to a step", "use a granted folder"));
+        }
+        if (scene.policy().isPersonal()) {
+            return Optional.empty();
+        }
+        try {
+            new PathRules(scene.policy(), scene.owner())
+                    .places(Request.newBuilder()
+                            .setKind("")
+                            .setId("")
+                            .setRead(List.of(path.toString()))
+                            .build());
+            return Optional.empty();
+        } catch (RefusedException e) {
+            return Optional.of(e.refusal());
+        }
+    }
+
+    /** The grant that shares the most folders with the path: often the one that was meant to cover it. */
+    private String nearestGrant(Attempt attempt) {
+        record Grant(AbsolutePath path, String access) {}
+        AbsolutePath path = attempt.path();
+        return Stream.concat(
+                        scene.view().write().stream().map(grant -> new Grant(grant.path(), "write")),
+                        scene.view().read().stream().map(grant -> new Grant(grant.path(), "read")))
+                .max(Comparator.<Grant>comparingInt(grant -> shared(grant.path(), path))
+                        .thenComparing(grant -> !scene.policy().isPersonal()
+                                && grant.path().isWithin(scene.policy().workspace()))
+                        .thenComparingInt(grant -> -grant.path().depth()))
+                .map(grant -> "; the nearest grant is " + grant.access() + " " + grant.path())
+                .orElse("; the step has no grant");
+    }
+
+    private static int shared(AbsolutePath one, AbsolutePath other) {
+        int depth = 0;
+        while (depth < Math.min(one.depth(), other.depth())
+                && one.names().get(depth).equals(other.names().get(depth))) {
+            depth++;
+        }
+        return depth;
+    }
+}
