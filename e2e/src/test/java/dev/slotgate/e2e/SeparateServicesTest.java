@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** A fleet's layout: each service is a process of its own, set up by environment, on a broker that runs nothing else. */
+/** A fleet's layout: each service is a process of its own, set up by environment, on a bare broker. */
 class SeparateServicesTest {
     private record Service(Child process, URI address) implements AutoCloseable {
         void awaitReady() {
