@@ -134,6 +134,11 @@ class RulesTest {
     }
 
     @Test
+    void standardInputMayHoldANul() {
+        assertThat(Rules.decide(launch().setStdin("a\0b\0").build(), POLICY)).isInstanceOf(Verdict.Allow.class);
+    }
+
+    @Test
     void requestAtTheLimitsIsAllowed() {
         assertThat(approved(launch().setRead(paths(1000))).getRead()).hasSize(1000);
         assertThat(approved(launch().setRead(List.of("/srv/ws/" + "a".repeat(4088))))

@@ -16,7 +16,8 @@ final class Characters {
     static void check(Request request) throws RefusedException {
         for (Schema.Field field : request.getSchema().getFields()) {
             Object value = request.get(field.pos());
-            if (anyText(value, text -> text.indexOf('\0') >= 0)) {
+            // Standard input travels by length, through a pipe.
+            if (!field.name().equals("stdin") && anyText(value, text -> text.indexOf('\0') >= 0)) {
                 throw Shape.invalid(field.name() + " holds a NUL character", "remove it; pass binary data in a file");
             }
             if (anyText(value, text -> !Names.isUnicode(text))) {
