@@ -8,6 +8,7 @@ import dev.slotgate.cli.send.Value.Mapping;
 import dev.slotgate.cli.send.Value.Scalar;
 import dev.slotgate.cli.send.Value.Sequence;
 import dev.slotgate.events.Request;
+import dev.slotgate.policy.Spelling;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Keyword;
 import dev.slotgate.schemas.Kind;
@@ -87,7 +88,7 @@ final class RequestMapper {
     private void unknown(Field written, String name, Schema schema) {
         if (problems.size() < PROBLEM_LIMIT) {
             String nearest = Spelling.nearest(
-                    Text.shorten(written.name(), QUOTE_LIMIT),
+                    written.name(),
                     schema.getFields().stream().map(Schema.Field::name).toList());
             problem(written.line(), "unknown field " + quote(name) + " (the nearest is " + quote(nearest) + ")");
         }

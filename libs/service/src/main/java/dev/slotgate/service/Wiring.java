@@ -3,10 +3,8 @@ package dev.slotgate.service;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.SchemaTopic;
 import dev.slotgate.policy.PolicySource;
-import dev.slotgate.policy.PolicyState;
 import dev.slotgate.policy.ReloadingPolicy;
 import dev.slotgate.schemas.Codec;
-import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.arc.DefaultBean;
@@ -17,11 +15,8 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.nio.file.Path;
 import java.util.Map;
 import org.eclipse.microprofile.config.Config;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes the shared beans from the service's settings. Services in one JVM share one of each. */
 @Singleton
@@ -30,7 +25,6 @@ public final class Wiring {
     public static final int BEFORE_CHANNELS = 200;
 
     private static final int FIRST = 100;
-    private static final Logger LOG = LoggerFactory.getLogger(Wiring.class);
 
     void createTopics(@Observes @Priority(FIRST) StartupEvent startup, Bus bus, Publisher publisher) {
         bus.createMissing(Topic.SHARED);
@@ -63,20 +57,12 @@ public final class Wiring {
     @Singleton
     @DefaultBean
     PolicySource policy(Config config) {
-        return new ReloadingPolicy(Path.of(config.getValue("slotgate.policy", String.class)), Wiring::log);
+        return Policies.follow(config);
     }
 
     void close(@Disposes PolicySource source) {
         if (source instanceof ReloadingPolicy reloading) {
             reloading.close();
-        }
-    }
-
-    private static void log(PolicyState state) {
-        if (state instanceof PolicyState.Loaded loaded) {
-            LOG.info("Policy loaded hash={}", loaded.policy().hash());
-        } else if (state instanceof PolicyState.Broken broken) {
-            LOG.error("Policy is broken, so requests are refused error={}", Text.printable(broken.error()));
         }
     }
 }

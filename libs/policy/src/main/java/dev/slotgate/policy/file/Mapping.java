@@ -2,6 +2,7 @@ package dev.slotgate.policy.file;
 
 import static dev.slotgate.policy.Names.quote;
 
+import dev.slotgate.policy.Spelling;
 import dev.slotgate.schemas.Text;
 import java.util.Collections;
 import java.util.HashSet;

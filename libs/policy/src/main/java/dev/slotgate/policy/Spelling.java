@@ -1,4 +1,4 @@
-package dev.slotgate.policy.file;
+package dev.slotgate.policy;
 
 import dev.slotgate.schemas.Text;
 import java.util.Collections;
@@ -8,12 +8,12 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Finds the word that was probably meant. */
-final class Spelling {
+public final class Spelling {
     private static final int MAX_COMPARED = 40;
 
     private Spelling() {}
 
-    static String nearest(String written, List<String> words) {
+    public static String nearest(String written, List<String> words) {
         String typed = Text.shorten(written, MAX_COMPARED).toLowerCase(Locale.ROOT);
         return Collections.min(words, Comparator.comparingDouble(word -> {
             // Relative to length, or every short word would be nearer than a long one that was merely cut short.
