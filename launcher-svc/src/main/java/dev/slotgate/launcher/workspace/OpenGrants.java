@@ -6,7 +6,10 @@ import dev.slotgate.events.Place;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.HostTree;
+import dev.slotgate.hostfs.Obstacle;
 import dev.slotgate.hostfs.Ownership;
+import dev.slotgate.hostfs.Permission;
+import dev.slotgate.hostfs.Trail;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.NoticeCode;
@@ -81,10 +84,42 @@ public final class OpenGrants implements AutoCloseable {
         if (block.isPresent()) {
             notices.add(NoticeCode.GRANT_BLOCKED.notice(
                     "the %s grant %s gives nothing, because %s is blocked".formatted(access, path, block.get()), path));
+            return;
+        }
+        Optional<Obstacle> closed = closedWayTo(place);
+        if (closed.isPresent()) {
+            notices.add(NoticeCode.GRANT_UNREACHABLE.notice(
+                    "the %s grant %s was skipped, because %s; %s"
+                            .formatted(
+                                    access,
+                                    path,
+                                    closed.get().reason(),
+                                    closed.get().fix()),
+                    path));
         } else if (!add(place, into) && !wanted.isImplicit(place) && !pending.containsKey(path)) {
             notices.add(NoticeCode.GRANT_MISSING.notice(
                     "the %s grant %s does not exist, and was skipped".formatted(access, path), path));
         }
+    }
+
+    /**
+     * A folder between a grant and its root that the account cannot pass. Outside the visible trees the sandbox builds
+     * a grant's parents itself, so the kernel would never meet that folder.
+     */
+    private Optional<Obstacle> closedWayTo(Place place) throws IOException, RefusedException {
+        Trail trail = tree.walk(place);
+        if (trail.target().isEmpty()
+                || wanted.isImplicit(place)
+                || visible.keySet().stream().anyMatch(trail.path()::isWithin)) {
+            return Optional.empty();
+        }
+        for (Descriptor folder : trail.existing().subList(0, trail.existing().size() - 1)) {
+            Optional<Obstacle> obstacle = Obstacle.to(account(), Permission.ENTER, folder);
+            if (obstacle.isPresent()) {
+                return obstacle;
+            }
+        }
+        return Optional.empty();
     }
 
     private void restrict(Place place, String field, Map<AbsolutePath, CheckedPath> into)

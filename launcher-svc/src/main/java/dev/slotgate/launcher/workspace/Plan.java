@@ -109,12 +109,12 @@ final class Plan {
     }
 
     private void requireCwd() throws IOException, RefusedException {
-        if (wanted.cwd().isEmpty()) {
+        Place cwd = wanted.cwd().or(wanted.layout()::home).orElse(null);
+        if (cwd == null) {
             return;
         }
-        Place cwd = wanted.cwd().get();
         Optional<Obstacle> obstacle = restriction(wanted.blocked(), "blocked", Places.path(cwd));
-        if (obstacle.isEmpty()) {
+        if (obstacle.isEmpty() && wanted.cwd().isPresent()) {
             obstacle = preparation.obstacleToEntering(cwd);
         }
         if (obstacle.isPresent()) {

@@ -39,6 +39,38 @@ class WorkspaceTest {
     }
 
     @Test
+    void grantBehindAClosedFolderOfAHostRootIsSkipped() throws Exception {
+        host.folder("tools", 0, 0, 0755);
+        host.folder("tools/open", 0, 0, 0755);
+        host.folder("tools/closed", 0, 0, 0700);
+        host.folder("tools/closed/in", 0, 0, 0755);
+        host.folder("tools/closed/out", 0, 0, 0777);
+
+        try (OpenGrants grants = open(alice().setRead(List.of(host.path("tools/closed/in"), host.path("tools/open")))
+                .setWrite(List.of(host.path("tools/closed/out"))))) {
+            assertThat(names(grants.read())).containsExactly("lib/slots/run/slot08", "tools/open");
+            assertThat(names(grants.write())).containsExactly("lib/slots/home/slot08");
+            assertThat(grants.notices())
+                    .filteredOn(notice -> notice.getCode().equals("GRANT_UNREACHABLE"))
+                    .hasSize(2)
+                    .allMatch(notice -> notice.getMessage().contains("tools/closed is 0:0 0700"));
+        }
+    }
+
+    @Test
+    void blockedHomeAsTheDefaultCwdIsRefusedBeforeAnyChange() throws Exception {
+        open(alice()).close();
+        Map<String, String> before = host.snapshot();
+        Request.Builder request =
+                alice().setWrite(List.of("new")).setBlocked(List.of(host.path("lib/slots/home/slot08")));
+
+        RefusedException refused = catchThrowableOfType(RefusedException.class, () -> open(request));
+
+        assertThat(refused.refusal().code()).isEqualTo(Code.CWD_UNAVAILABLE);
+        assertThat(host.snapshot()).isEqualTo(before);
+    }
+
+    @Test
     void firstLaunchLaysOutTheHostWithoutReportingIt() throws Exception {
         try (OpenGrants grants = open(alice().setCwd("_users/alice"))) {
             assertThat(names(grants.visible())).containsExactly("ws", "ws/_users/alice");
