@@ -5,6 +5,7 @@ import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.client.bus.Bus;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardOpenOption;
@@ -51,6 +52,10 @@ public record Instance(SlotgateHome home) {
         } catch (NoSuchFileException e) {
             return Files.exists(home.clientProperties());
         } catch (IOException e) {
+            // As when HOME is still another account's: no instance of the caller's can be there.
+            if (e instanceof AccessDeniedException && !Files.exists(home.folder())) {
+                return false;
+            }
             throw new Fault("cannot use the state folder " + home.folder(), e);
         }
     }
