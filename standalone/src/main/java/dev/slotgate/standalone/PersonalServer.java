@@ -28,7 +28,7 @@ final class PersonalServer {
         try (StateFolder state = StateFolder.claim(SlotgateHome.locate())) {
             Policy policy = Policy.personal(caller.uid(), caller.gid(), caller.groups(), use.roots());
             Endpoint endpoint = state.endpoint(0);
-            Services services = Services.configure(state, endpoint, policy, new Services.Temporary());
+            Services services = Services.configure(state, endpoint, policy, new Services.Temporary(use.lastingState()));
             Broker.start(state.broker(), endpoint);
             services.run(() -> System.out.println(PersonalUse.READY));
         } catch (IOException | RuntimeException e) {

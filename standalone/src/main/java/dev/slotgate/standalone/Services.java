@@ -9,9 +9,12 @@ import dev.slotgate.standalone.state.StateFolder;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +29,8 @@ final class Services {
     /** Follows a policy file, and serves the console. */
     record Lasting(Path policyFile, int httpPort) implements Mode {}
 
-    /** Keeps the policy that it starts with, and serves no console. */
-    record Temporary() implements Mode {}
+    /** Keeps the policy that it starts with, serves no console, and hides the caller's usual state folder too. */
+    record Temporary(Path lastingState) implements Mode {}
 
     interface Announcement {
         void make() throws IOException;
@@ -46,14 +49,14 @@ final class Services {
     static Services configure(StateFolder state, Endpoint broker, Policy policy, Mode mode) throws IOException {
         SigningKey.loadOrCreate(state.signingKey()).trustIn(state.trustedKeys());
         broker.clientSettings().forEach((name, value) -> set("kafka." + name, value));
-        set("slotgate.host", policy.hosts().get(0));
+        set("slotgate.host", host(policy.hosts()));
         set("slotgate.admission.instance", "standalone");
         set("slotgate.admission.signing-key", state.signingKey());
         set("slotgate.trusted-keys", state.trustedKeys());
         set("slotgate.launcher.state", state.launcher());
         set("slotgate.audit.state", state.audit());
         set("slotgate.audit.token-file", state.token());
-        set("slotgate.hidden", state.folder().toString().replace(",", "\\,"));
+        set("slotgate.hidden", hidden(state.folder(), mode));
         set("quarkus.http.host", Ports.LOOPBACK);
         if (mode instanceof Lasting lasting) {
             set("slotgate.policy", lasting.policyFile());
@@ -68,6 +71,19 @@ final class Services {
         // Quarkus obeys .env and config/ in the working folder, which may be anybody's.
         set("user.dir", state.folder());
         return new Services(mode instanceof Temporary ? policy : null);
+    }
+
+    /** The one host that this instance serves. */
+    static String host(List<String> hosts) {
+        return hosts.contains(Policy.LOCAL_HOST) ? Policy.LOCAL_HOST : hosts.get(0);
+    }
+
+    /** The folders that no step may see, as a list setting. */
+    static String hidden(Path state, Mode mode) {
+        Stream<Path> folders =
+                mode instanceof Temporary temporary ? Stream.of(state, temporary.lastingState()) : Stream.of(state);
+        return folders.map(folder -> folder.toString().replace("\\", "\\\\").replace(",", "\\,"))
+                .collect(Collectors.joining(","));
     }
 
     /** Serves until the process is told to stop. The announcement is made once a request would be served. */

@@ -4,6 +4,7 @@ import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.ResultPrinter;
 import dev.slotgate.cli.instance.Caller;
 import dev.slotgate.cli.instance.PersonalUse;
+import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
@@ -38,7 +39,7 @@ record PersonalLaunch(Request request, Path here) {
         return new PersonalLaunch(request, here);
     }
 
-    PersonalUse use(Caller caller) {
+    PersonalUse use(Caller caller, SlotgateHome home) {
         List<AbsolutePath> roots = Stream.of(
                         List.of(resolve(here, "."), request.getCwd()),
                         request.getRead(),
@@ -50,7 +51,7 @@ record PersonalLaunch(Request request, Path here) {
                 .distinct()
                 .map(AbsolutePath::of)
                 .toList();
-        return new PersonalUse(caller, roots);
+        return new PersonalUse(caller, home.folder().toAbsolutePath(), roots);
     }
 
     /** The instance changes nothing in the caller's folders, so a missing write grant is made here. */

@@ -96,7 +96,7 @@ public final class RunCommand implements Callable<Integer> {
         personal.createMissingFolders(caller);
         Request request = personal.request();
         try (Interrupt interrupt = new Interrupt();
-                TemporaryInstance instance = TemporaryInstance.start(personal.use(caller))) {
+                TemporaryInstance instance = TemporaryInstance.start(personal.use(caller, home))) {
             personal.printGrants(new ResultPrinter(cli.getErr()));
             try (Connection connection = instance.connect()) {
                 return new Launch(connection, cli, json).run(request, interrupt, () -> Cancellation.of(request));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #personal}. Policies that mean the same are equal, however their files were spelt.
  */
 public final class Policy {
-    static final String LOCAL_HOST = "local";
+    public static final String LOCAL_HOST = "local";
     static final int DEFAULT_HEADLESS_SCOPES = 8;
     static final Duration DEFAULT_REQUEST_TTL = Duration.ofMinutes(10);
 
