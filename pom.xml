@@ -106,9 +106,9 @@
         <version>3.2.8</version>
       </dependency>
       <dependency>
-        <groupId>io.quarkiverse.jdbc</groupId>
-        <artifactId>quarkus-jdbc-sqlite</artifactId>
-        <version>3.0.11</version>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>
@@ -176,7 +176,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <jqwik.database></jqwik.database>
-              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -2,6 +2,7 @@ package dev.slotgate.standalone.broker;
 
 import java.nio.file.Path;
 import java.util.Properties;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 
 /** A one-node KRaft cluster that is closed to strangers, small, and quick to start. */
 final class BrokerSettings {
@@ -41,10 +42,12 @@ final class BrokerSettings {
         set("listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT," + CONTROLLER + ":SASL_PLAINTEXT");
         set("inter.broker.listener.name", "CLIENT");
         set("controller.listener.names", CONTROLLER);
-        set("sasl.enabled.mechanisms", "PLAIN");
-        set("sasl.mechanism.inter.broker.protocol", "PLAIN");
+        set("sasl.enabled.mechanisms", Endpoint.MECHANISM);
+        set("sasl.mechanism.inter.broker.protocol", Endpoint.MECHANISM);
+        set("listener.name.client.scram-sha-256.sasl.jaas.config", clients.login());
+        set("listener.name.client.scram-sha-256.sasl.server.callback.handler.class", ScramLogin.class.getName());
+        set("listener.name.controller.sasl.enabled.mechanisms", "PLAIN");
         set("sasl.mechanism.controller.protocol", "PLAIN");
-        set("listener.name.client.plain.sasl.jaas.config", accepting(clients.password()));
         set("listener.name.controller.plain.sasl.jaas.config", accepting(controller.password()));
     }
 
@@ -74,7 +77,8 @@ final class BrokerSettings {
     }
 
     private static String accepting(Secret password) {
-        return "%s user_%s=\"%s\";".formatted(Endpoint.login(password), Endpoint.USER, password.text());
+        return "%1$s required username=\"%2$s\" password=\"%3$s\" user_%2$s=\"%3$s\";"
+                .formatted(PlainLoginModule.class.getName(), Endpoint.USER, password.text());
     }
 
     private void set(String name, Object value) {

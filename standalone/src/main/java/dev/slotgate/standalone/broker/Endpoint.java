@@ -5,7 +5,9 @@ import java.util.Map;
 /** Where the broker listens on loopback, and the password that it demands of clients. */
 public record Endpoint(int port, Secret password) {
     static final String USER = "slotgate";
-    static final String LOGIN_MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule";
+
+    /** With PLAIN, a client that reconnects during an outage would hand the password to whoever took the port. */
+    static final String MECHANISM = "SCRAM-SHA-256";
 
     public String address() {
         return Ports.LOOPBACK + ":" + port;
@@ -18,12 +20,13 @@ public record Endpoint(int port, Secret password) {
                 "security.protocol",
                 "SASL_PLAINTEXT",
                 "sasl.mechanism",
-                "PLAIN",
+                MECHANISM,
                 "sasl.jaas.config",
-                login(password) + ";");
+                login());
     }
 
-    static String login(Secret password) {
-        return "%s required username=\"%s\" password=\"%s\"".formatted(LOGIN_MODULE, USER, password.text());
+    String login() {
+        return "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=\"%s\";"
+                .formatted(USER, password.text());
     }
 }

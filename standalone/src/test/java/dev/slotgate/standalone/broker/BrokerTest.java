@@ -66,6 +66,8 @@ class BrokerTest {
         Map<String, String> settings = new HashMap<>(endpoint.clientSettings());
         settings.remove("bootstrap.servers");
         settings.put("bootstrap.controllers", broker.controllerAddress());
+        settings.put("sasl.mechanism", "PLAIN");
+        settings.put("sasl.jaas.config", endpoint.login().replace("scram.Scram", "plain.Plain"));
         try (Admin admin = new Bus(settings).admin()) {
             assertThatThrownBy(() -> Bus.await(admin.describeCluster().nodes()))
                     .isInstanceOf(SaslAuthenticationException.class);

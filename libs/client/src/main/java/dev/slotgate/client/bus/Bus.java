@@ -42,7 +42,10 @@ public final class Bus {
 
     /** Takes ordinary Kafka client settings: {@code bootstrap.servers}, and whatever security needs. */
     public Bus(Map<String, ?> settings) {
-        this.settings = Map.copyOf(settings);
+        Map<String, Object> own = new HashMap<>(settings);
+        // Quarkus adds one to any Kafka settings, and these consumers keep their own positions.
+        own.remove(ConsumerConfig.GROUP_ID_CONFIG);
+        this.settings = Map.copyOf(own);
     }
 
     /** Reads the settings from a file such as {@code client.properties}. */
