@@ -32,13 +32,8 @@ final class EventReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    /**
-     * The broker gathers a trickle of events for a moment, so that they share a transaction. Offsets live in the store,
-     * and are never committed to a group that the shared settings may name.
-     */
+    /** The broker gathers a trickle of events for a moment, so that they share a transaction. */
     private static final Map<String, Object> SETTINGS = Map.of(
-            ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
-            false,
             ConsumerConfig.FETCH_MIN_BYTES_CONFIG,
             64 << 10,
             ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,

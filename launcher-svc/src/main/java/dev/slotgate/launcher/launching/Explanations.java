@@ -48,6 +48,7 @@ public final class Explanations {
 
     public Result.Builder explain(Job job) throws RefusedException, InterruptedException {
         Steps.requireSupported(job.request());
+        steps.requireOutsideOwnFolders(job.approved());
         String written = requireNonNull(job.request().getPath());
         AbsolutePath path = job.policy().workspace().resolve(written);
         Access access = Keyword.of(Access.class, requireNonNull(job.request().getAccess()));

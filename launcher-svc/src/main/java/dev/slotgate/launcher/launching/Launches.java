@@ -47,6 +47,10 @@ public final class Launches {
     public Result.Builder launch(Job job, StopSwitch stop) throws RefusedException, InterruptedException {
         Steps.requireSupported(job.request());
         health.require();
+        Optional<StopSwitch.Reason> stopped = stop.reason();
+        if (stopped.isPresent()) {
+            return Outcome.neverStarted(job, stopped.get());
+        }
         try (OpenGrants grants = open(job);
                 Capture capture = new Capture(liveOutput.open(job.id()))) {
             DeclaredOutputs outputs =
@@ -74,6 +78,7 @@ public final class Launches {
     }
 
     private OpenGrants open(Job job) throws RefusedException {
+        steps.requireOutsideOwnFolders(job.approved());
         OpenGrants grants = workspace.open(job.approved(), job.policy(), job.report()::changed);
         job.report().notice(grants.notices());
         job.report().enforcing(grants.enforced());

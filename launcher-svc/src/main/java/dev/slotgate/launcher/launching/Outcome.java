@@ -11,8 +11,11 @@ import dev.slotgate.launcher.tracing.DenialLog;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.NoticeCode;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Judges a step that ran. Where several things went wrong, the result names the earliest cause. */
@@ -24,6 +27,8 @@ record Outcome(
         DenialLog denials,
         Collected outputs) {
     private static final int SIGNALLED = 128;
+    private static final Set<String> SKIPPED_GRANT =
+            Set.of(NoticeCode.GRANT_MISSING.name(), NoticeCode.GRANT_UNREACHABLE.name());
 
     private record Verdict(Status status, Code code, String message) {
         static Verdict failed(Code code, String message) {
@@ -54,6 +59,18 @@ record Outcome(
         return result;
     }
 
+    /** The result of a launch that was stopped before its command could start. */
+    static Result.Builder neverStarted(Job job, StopSwitch.Reason reason) throws RefusedException {
+        if (reason == StopSwitch.Reason.SHUTDOWN) {
+            throw Refusal.of(Code.BUSY, "the launcher is stopping", "send the request again")
+                    .exception();
+        }
+        return job.subject()
+                .result(Status.CANCELLED)
+                .setCode(Code.CANCELLED.name())
+                .setMessage("the launch was cancelled before it started");
+    }
+
     private Verdict stoppedEarly(StopSwitch.Reason reason) {
         return switch (reason) {
             case TIMEOUT -> {
@@ -79,7 +96,7 @@ record Outcome(
             return Optional.empty();
         }
         Stream<String> missingGrants = notices.stream()
-                .filter(notice -> notice.getCode().equals(NoticeCode.GRANT_MISSING.name()))
+                .filter(notice -> SKIPPED_GRANT.contains(notice.getCode()))
                 .map(Notice::getMessage);
         return Stream.concat(missingGrants, denials.denials().stream().map(Denial::getMessage))
                 .findFirst()

@@ -3,10 +3,13 @@ package dev.slotgate.launcher.launching;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slotgate.events.Approved;
 import dev.slotgate.events.Limits;
+import dev.slotgate.events.Place;
 import dev.slotgate.events.Request;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.Links;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.sandbox.StepLimits;
@@ -39,7 +42,7 @@ public final class Steps {
 
     /** No step sees {@code ownFolders}, which hold Slotgate's keys and state. */
     public Steps(List<AbsolutePath> ownFolders) {
-        this.ownFolders = List.copyOf(ownFolders);
+        this.ownFolders = ownFolders.stream().map(Links::follow).toList();
     }
 
     static void requireSupported(Request request) throws RefusedException {
@@ -49,6 +52,27 @@ public final class Steps {
                                 Code.UNSUPPORTED,
                                 "this host cannot honour " + field.name(),
                                 "leave the field out, or upgrade the host's services")
+                        .exception();
+            }
+        }
+    }
+
+    /** Admission cannot know where a host keeps its state. A root that was put inside it on purpose still works. */
+    void requireOutsideOwnFolders(Approved approved) throws RefusedException {
+        List<Place> places = Stream.of(approved.getRead(), approved.getWrite())
+                .flatMap(List::stream)
+                .toList();
+        for (Place place : places) {
+            AbsolutePath named = AbsolutePath.of(place.getRoot());
+            AbsolutePath root = Links.follow(named);
+            AbsolutePath path = root.resolve(
+                    String.join("/", AbsolutePath.of(place.getPath()).namesBelow(named)));
+            if (ownFolders.stream().anyMatch(own -> path.isWithin(own) && !root.isBelow(own))) {
+                throw Refusal.of(
+                                Code.PATH_OUTSIDE_ROOTS,
+                                place.getPath() + " is among Slotgate's own keys and state, which no step may see",
+                                "grant another folder")
+                        .at(place.getWritten(), path)
                         .exception();
             }
         }

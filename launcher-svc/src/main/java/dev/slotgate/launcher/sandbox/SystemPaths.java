@@ -18,6 +18,7 @@ final class SystemPaths {
     static final AbsolutePath DEV = AbsolutePath.of("/dev");
     static final AbsolutePath SHM = DEV.resolve("shm");
 
+    private static final AbsolutePath TMP = AbsolutePath.of("/tmp");
     private static final AbsolutePath USR = AbsolutePath.of("/usr");
     private static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
     private static final List<String> READABLE = List.of(
@@ -57,7 +58,7 @@ final class SystemPaths {
         claims.addAll(devices());
         // Read-only, or uid 0 could write /proc/sys and sysrq-trigger, for which it needs no capability.
         claims.add(Claim.system(PROC, new Content.Filesystem("proc", Map.of()), Exposure.READ));
-        claims.add(scratch(AbsolutePath.of("/tmp"), Map.of("mode", "1777"), step.limits()));
+        claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));
         claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));
         if (step.home().equals(Step.PRIVATE_HOME)) {
             String uid = Long.toString(step.account().uid());
@@ -65,6 +66,13 @@ final class SystemPaths {
             claims.add(scratch(Step.PRIVATE_HOME, Map.of("mode", "0700", "uid", uid, "gid", gid), step.limits()));
         }
         return claims;
+    }
+
+    /** Whether every step has a Landlock rule above this path. */
+    static boolean ruleCovers(AbsolutePath path) {
+        return path.isWithin(TMP)
+                || path.isWithin(SHM)
+                || READABLE.stream().map(AbsolutePath::of).anyMatch(path::isWithin);
     }
 
     private static Claim readable(CheckedPath found) {

@@ -31,6 +31,11 @@ public record View(
     public static final View EMPTY =
             new View(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
+    /** Whether a tree at this path can be present and yet unreadable. Where it cannot, only its grants are shown. */
+    public static boolean canShow(AbsolutePath tree) {
+        return !SystemPaths.ruleCovers(tree);
+    }
+
     public View {
         visible = List.copyOf(visible);
         hidden = List.copyOf(hidden);

@@ -11,6 +11,7 @@ import dev.slotgate.hostfs.Ownership;
 import dev.slotgate.hostfs.Permission;
 import dev.slotgate.hostfs.Trail;
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.launcher.sandbox.View;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.NoticeCode;
 import dev.slotgate.schemas.RefusedException;
@@ -110,7 +111,7 @@ public final class OpenGrants implements AutoCloseable {
         Trail trail = tree.walk(place);
         if (trail.target().isEmpty()
                 || wanted.isImplicit(place)
-                || visible.keySet().stream().anyMatch(trail.path()::isWithin)) {
+                || visible.keySet().stream().filter(View::canShow).anyMatch(trail.path()::isWithin)) {
             return Optional.empty();
         }
         for (Descriptor folder : trail.existing().subList(0, trail.existing().size() - 1)) {
