@@ -91,7 +91,7 @@ void stage(const char *name) {
     current_stage = name;
 }
 
-static const char *errno_name(int error) {
+const char *errno_name(int error) {
     const char *name = NULL;
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 32
     name = strerrorname_np(error);

@@ -19,6 +19,7 @@ enum report {
     REPORT_STDERR = 4,
     REPORT_EXITED = 5,
     REPORT_SIGNALLED = 6,
+    REPORT_CALLS = 7,
 };
 
 enum { MAX_REPORT_BYTES = 64 * 1024 };
@@ -41,6 +42,8 @@ void channel_send(enum report type, const void *body, size_t length);
 bool channel_pending(void);
 void channel_write_some(void);
 void channel_flush(void);
+
+const char *errno_name(int error);
 
 /* Names the stage that any failure from now on belongs to. */
 void stage(const char *name);

@@ -12,6 +12,7 @@
 #include "exec.h"
 #include "kernel.h"
 #include "privileges.h"
+#include "question.h"
 #include "seccomp.h"
 
 static void adopt_streams(const int streams[3]) {
@@ -57,7 +58,7 @@ static void confine(const struct plan *plan, const struct ruleset *ruleset, int 
     stage("landlock");
     landlock_enforce(ruleset);
     stage("seccomp");
-    seccomp_enforce();
+    seccomp_enforce(plan->trace);
 }
 
 static void open_stream(int number, const struct account *account, int *ours, int *theirs) {
@@ -84,7 +85,8 @@ struct command command_fork(const struct plan *plan, const struct ruleset *rules
         confine(plan, ruleset, host_cwd, as_root);
         char token = 0;
         if (write(gate[1], &token, 1) != 1 || read(gate[1], &token, 1) != 1) _exit(EXIT_FAILURE);
-        exec_command(plan->argv, plan->env);
+        if (plan->question.kind != QUESTION_NONE) question_ask(&plan->question, gate[1]);
+        exec_command(plan->argv, plan->env, gate[1]);
     }
     for (int i = 0; i < 3; i++) close(streams[i]);
     close(gate[1]);
@@ -103,5 +105,4 @@ void command_release(struct command *command) {
     channel_send(REPORT_STARTED, "", 0);
     channel_flush();
     must(write(command->gate, &token, 1), "release the command", NULL);
-    close(command->gate);
 }

@@ -17,8 +17,9 @@ static const char *search_path(char **env) {
 }
 
 /* Returns why not. Unlike execvp's search, a folder that cannot be entered does not turn "not found" into "denied". */
-static int exec_from_path(char **argv, char **env) {
+static int exec_from_path(char **argv, char **env, int gate) {
     int error = ENOENT;
+    char failed[PATH_MAX] = "";
     for (const char *folder = search_path(env), *end;; folder = end + 1) {
         end = strchrnul(folder, ':');
         char file[PATH_MAX];
@@ -27,19 +28,26 @@ static int exec_from_path(char **argv, char **env) {
         struct stat status;
         if (length < (int)sizeof file && stat(file, &status) == 0 && !S_ISDIR(status.st_mode)) {
             execvpe(file, argv, env);
-            if (error == ENOENT) error = errno;
+            if (error == ENOENT) {
+                error = errno;
+                strcpy(failed, file);
+            }
         }
-        if (*end == '\0') return error;
+        if (*end == '\0') break;
     }
+    close(gate);
+    if (failed[0]) execvpe(failed, argv, env);
+    return error;
 }
 
-void exec_command(char **argv, char **env) {
+void exec_command(char **argv, char **env, int gate) {
     int error;
     if (strchr(argv[0], '/')) {
+        close(gate);
         execvpe(argv[0], argv, env);
         error = errno;
     } else {
-        error = exec_from_path(argv, env);
+        error = exec_from_path(argv, env, gate);
     }
     if (error == ENOENT || error == ENOTDIR) {
         dprintf(STDERR_FILENO, "slotgate: %s: command not found\n", argv[0]);

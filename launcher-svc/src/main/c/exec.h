@@ -1,4 +1,7 @@
 #pragma once
 
-/* Becomes the command, found on env's PATH. Otherwise exits as a shell does, 127 or 126, with a line on stderr. */
-_Noreturn void exec_command(char **argv, char **env);
+/*
+ * Becomes the command, found on env's PATH. Otherwise exits as a shell does, 127 or 126, with a line on stderr.
+ * The tracer reports nothing until the gate is closed, and so hears only of the failure that the search ends with.
+ */
+_Noreturn void exec_command(char **argv, char **env, int gate);

@@ -1,7 +1,7 @@
 /*
  * slotgate-sandbox: reads a plan from stdin, carries it out, and reports on stdout. It is never setuid.
  *
- *   launcher -- helper (waits) -- PID 1 (builds the root, then supervises) -- the command
+ *   launcher -- helper (waits) -- PID 1 (builds the root, then supervises and traces) -- the command
  *
  * If any stage fails, it reports which and the command never starts.
  */
@@ -14,7 +14,9 @@
 #include "namespaces.h"
 #include "privileges.h"
 #include "rootfs.h"
+#include "seccomp.h"
 #include "supervisor.h"
+#include "tracer.h"
 
 static void reset_signals(void) {
     /* By system call, because the C library will not touch the signals that it reserves. All zeros is SIG_DFL. */
@@ -30,19 +32,30 @@ static void reset_signals(void) {
     must(sigprocmask(SIG_SETMASK, &blocked, NULL), "block signals", NULL);
 }
 
-static _Noreturn void run_as_pid_1(const struct plan *plan, bool as_root) {
+static _Noreturn void run_as_pid_1(struct plan *plan, bool as_root) {
     stage("landlock");
     struct ruleset ruleset = landlock_create();
     stage("mounts");
     int host_cwd = plan->host_cwd[0] ? open_checked(plan->host_cwd, plan->cwd_identity) : -1;
     rootfs_enter(plan, &ruleset);
     struct command command = command_fork(plan, &ruleset, host_cwd, as_root);
+    bool traced = plan->trace != TRACE_OFF;
+    if (traced) {
+        stage("tracing");
+        tracer_attach(plan, &command, as_root);
+    }
 
     stage("supervision");
     if (host_cwd >= 0) close(host_cwd);
     close(ruleset.fd);
     for (int inherited = 0; inherited < 3; inherited++) close(inherited);
-    privileges_keep_for_supervision();
+    privileges_keep_for_supervision(traced);
+    if (traced) {
+        /* With the tracer's capabilities, a file handle would reach any file of the host. */
+        stage("seccomp");
+        seccomp_enforce(TRACE_OFF);
+        stage("supervision");
+    }
     supervise(plan, command);
 }
 

@@ -88,7 +88,10 @@ static void take_node(struct cursor *in, struct node *nodes, uint32_t index) {
     node->options = take_strings(in);
     node->mode = take_u32(in);
     node->content = take_bytes(in);
+    node->origin = take_u32(in);
+    node->mount = UINT64_MAX;
 
+    require(node->origin <= ORIGIN_SYSTEM);
     require(node->kind >= NODE_BIND && node->kind <= NODE_FOLDER && node->target[0] == '/');
     if (node->holder == NO_HOLDER) {
         require(node->kind != NODE_LINK && node->kind != NODE_FOLDER);
@@ -109,6 +112,9 @@ struct plan plan_parse(const struct frame *frame) {
     plan.limits.file_bytes = take_u64(&in);
     plan.limits.cpu_seconds = take_u64(&in);
     plan.grace_millis = take_u32(&in);
+    plan.trace = take_u32(&in);
+    plan.question.kind = take_u32(&in);
+    plan.question.path = take_string(&in);
     plan.argv = take_strings(&in);
     plan.env = take_strings(&in);
     plan.input = take_bytes(&in);
@@ -117,6 +123,8 @@ struct plan plan_parse(const struct frame *frame) {
     plan.cwd_identity = take_identity(&in);
     plan.nodes = take_array(&in, &plan.node_count, sizeof *plan.nodes);
     for (uint32_t i = 0; i < plan.node_count; i++) take_node(&in, plan.nodes, i);
-    require(in.left == 0 && plan.argv[0] && plan.nodes[0].kind == NODE_FILESYSTEM);
+    require(plan.trace <= TRACE_FULL && plan.question.kind <= QUESTION_WRITE);
+    require(plan.question.kind == QUESTION_NONE ? plan.argv[0] != NULL : plan.question.path[0] == '/');
+    require(in.left == 0 && plan.nodes[0].kind == NODE_FILESYSTEM);
     return plan;
 }

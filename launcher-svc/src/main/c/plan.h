@@ -19,6 +19,9 @@ struct identity {
 
 enum node_kind { NODE_BIND = 1, NODE_FILESYSTEM, NODE_FILE, NODE_LINK, NODE_FOLDER };
 
+/* Whose files a mount holds. A system tree is the host's too. In the order of Layout.Origin. */
+enum origin { ORIGIN_SANDBOX, ORIGIN_HOST, ORIGIN_SYSTEM };
+
 #define NO_HOLDER UINT32_MAX
 
 /* One entry of the new root. Parents come before their children, and the first node is the root itself. */
@@ -33,6 +36,8 @@ struct node {
     char **options;           /* A filesystem's keys and values, alternating. */
     uint32_t mode;            /* A file's. */
     struct bytes content;     /* A file's. */
+    enum origin origin;
+    uint64_t mount; /* Its id, once it is mounted. */
 };
 
 struct account {
@@ -47,11 +52,21 @@ struct limits {
     uint64_t processes, file_bytes, cpu_seconds;
 };
 
+enum trace { TRACE_OFF, TRACE_OPENS, TRACE_FULL };
+
+/* What to ask of the kernel in place of running a command. */
+struct question {
+    enum { QUESTION_NONE, QUESTION_READ, QUESTION_WRITE } kind;
+    const char *path;
+};
+
 struct plan {
     struct account account;
     bool host_network;
     struct limits limits;
     uint32_t grace_millis;
+    enum trace trace;
+    struct question question;
     char **argv, **env;
     struct bytes input;
     const char *cwd;

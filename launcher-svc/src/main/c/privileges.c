@@ -35,7 +35,9 @@ void privileges_become(const struct account *account, bool as_root) {
     keep_capabilities(0);
 }
 
-void privileges_keep_for_supervision(void) {
+void privileges_keep_for_supervision(bool traced) {
     must(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "make PID 1 non-dumpable", NULL);
-    keep_capabilities(1U << CAP_KILL);
+    /* To read another account's memory, and to follow a path past a folder that stopped the account. */
+    uint32_t for_tracing = 1U << CAP_SYS_PTRACE | 1U << CAP_DAC_READ_SEARCH;
+    keep_capabilities(1U << CAP_KILL | (traced ? for_tracing : 0));
 }

@@ -17,7 +17,7 @@ enum { SCAFFOLD_MODE = 0111 };
 static const char STAGED_FILE[] = ".staged";
 
 struct builder {
-    const struct node *nodes;
+    struct node *nodes;
     const struct ruleset *ruleset;
     int *filesystems; /* By node, for each NODE_FILESYSTEM. The first is the new root. */
 };
@@ -98,7 +98,13 @@ static void create_target(const struct builder *builder, const struct node *node
     free(path);
 }
 
-static void attach(const struct builder *builder, const struct node *node, int tree) {
+static uint64_t mount_id(int tree, const char *path) {
+    struct statx status;
+    must(statx(tree, "", AT_EMPTY_PATH, STATX_MNT_ID, &status), "identify the mount at", path);
+    return status.stx_mnt_id;
+}
+
+static void attach(const struct builder *builder, struct node *node, int tree) {
     struct identity expected = node->identity;
     if (node->holder != NO_HOLDER) {
         struct stat status;
@@ -110,11 +116,12 @@ static void attach(const struct builder *builder, const struct node *node, int t
     must(syscall(NR_MOVE_MOUNT, tree, "", point, "", K_MOVE_MOUNT_F_EMPTY_PATH | K_MOVE_MOUNT_T_EMPTY_PATH),
          "attach the mount at", node->target);
     close(point);
+    node->mount = mount_id(tree, node->target);
     landlock_allow(builder->ruleset, tree, node->rights, node->target);
 }
 
 static void place(const struct builder *builder, uint32_t index) {
-    const struct node *node = &builder->nodes[index];
+    struct node *node = &builder->nodes[index];
     int root = builder->filesystems[0], tree;
     switch (node->kind) {
     case NODE_BIND:
@@ -139,7 +146,7 @@ static void place(const struct builder *builder, uint32_t index) {
     }
 }
 
-void rootfs_enter(const struct plan *plan, const struct ruleset *ruleset) {
+void rootfs_enter(struct plan *plan, const struct ruleset *ruleset) {
     stage("mounts");
     /* First of all: under shared mounts, as with systemd, whatever follows would propagate to the host. */
     must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "make private the mounts below", "/");
@@ -150,6 +157,7 @@ void rootfs_enter(const struct plan *plan, const struct ruleset *ruleset) {
     /* Stacked on the old root, the new one hides nothing: absolute paths start beneath it until the pivot. */
     int root = builder.filesystems[0] = new_filesystem(&plan->nodes[0]);
     must(syscall(NR_MOVE_MOUNT, root, "", AT_FDCWD, "/", K_MOVE_MOUNT_F_EMPTY_PATH), "attach the mount at", "/");
+    plan->nodes[0].mount = mount_id(root, "/");
     for (uint32_t i = 1; i < plan->node_count; i++) place(&builder, i);
 
     must(fchdir(root), "enter the new root", NULL);

@@ -1,16 +1,19 @@
 #include "seccomp.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <stddef.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "calls.h"
 #include "channel.h"
 #include "kernel.h"
 
@@ -34,11 +37,13 @@
 #define REFUSE(call, error) UNLESS_SKIP(BPF_JEQ, call, 1), RETURN(SECCOMP_RET_ERRNO | (error))
 
 /* Tests the argument's low 32 bits, which are all that the kernel reads of the arguments below. */
-#define REFUSE_IF(call, argument, test, value, error)                               \
-    UNLESS_SKIP(BPF_JEQ, call, 4), LOAD(args[argument]), UNLESS_SKIP(test, value, 1), \
-        RETURN(SECCOMP_RET_ERRNO | (error)), LOAD(nr)
+#define RETURN_IF(call, argument, test, value, action) \
+    UNLESS_SKIP(BPF_JEQ, call, 4), LOAD(args[argument]), UNLESS_SKIP(test, value, 1), RETURN(action), LOAD(nr)
 
-static struct sock_filter FILTER[] = {
+#define REFUSE_IF(call, argument, test, value, error) \
+    RETURN_IF(call, argument, test, value, SECCOMP_RET_ERRNO | (error))
+
+static const struct sock_filter WAYS_OUT[] = {
     /* Another ABI numbers its calls differently, and would pass every rule below. */
     LOAD(arch),
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, NATIVE_ARCH, 1, 0),
@@ -96,11 +101,46 @@ static struct sock_filter FILTER[] = {
 
     /* A step that shares PID 1's uid could otherwise starve it. */
     REFUSE_IF(SYS_prlimit64, 0, BPF_JEQ, 1, EPERM),
-
-    RETURN(SECCOMP_RET_ALLOW),
 };
 
-void seccomp_enforce(void) {
-    struct sock_fprog program = {.len = sizeof FILTER / sizeof *FILTER, .filter = FILTER};
+static const struct sock_filter WAYS_AROUND_THE_TRACER[] = {
+    REFUSE_IF(SYS_clone, 0, BPF_JSET, CLONE_UNTRACED, EPERM),
+    /* A listener outranks a tracer, and can let a call go on unseen. */
+    REFUSE_IF(SYS_seccomp, 1, BPF_JSET, SECCOMP_FILTER_FLAG_NEW_LISTENER, EPERM),
+};
+
+/* How C libraries spell fstat: a descriptor and AT_EMPTY_PATH. */
+#define ALLOW_FSTAT(call, flags)                                                                      \
+    UNLESS_SKIP(BPF_JEQ, call, 6), LOAD(args[0]), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AT_FDCWD, 3, 0), \
+        LOAD(args[flags]), UNLESS_SKIP(BPF_JSET, AT_EMPTY_PATH, 1), RETURN(SECCOMP_RET_ALLOW), LOAD(nr)
+
+static const struct sock_filter NOT_WORTH_A_STOP[] = {
+    ALLOW_FSTAT(SYS_newfstatat, 3),
+    ALLOW_FSTAT(SYS_statx, 2),
+    /* With no address it is a plain send. */
+    RETURN_IF(SYS_sendto, 5, BPF_JEQ, 0, SECCOMP_RET_ALLOW),
+};
+
+static void append(struct sock_fprog *program, const struct sock_filter *rules, size_t bytes) {
+    memcpy(program->filter + program->len, rules, bytes);
+    program->len += bytes / sizeof *rules;
+}
+
+static void append_tracing(struct sock_fprog *program, enum trace trace) {
+    append(program, WAYS_AROUND_THE_TRACER, sizeof WAYS_AROUND_THE_TRACER);
+    append(program, NOT_WORTH_A_STOP, sizeof NOT_WORTH_A_STOP);
+    for (const struct call *call = CALLS; call < CALLS + CALL_COUNT; call++) {
+        if (trace == TRACE_OPENS && call_only_looks(call)) continue;
+        struct sock_filter stop[] = {UNLESS_SKIP(BPF_JEQ, call->number, 1), RETURN(SECCOMP_RET_TRACE)};
+        append(program, stop, sizeof stop);
+    }
+}
+
+void seccomp_enforce(enum trace trace) {
+    struct sock_filter rules[BPF_MAXINSNS], allow = RETURN(SECCOMP_RET_ALLOW);
+    struct sock_fprog program = {.filter = rules};
+    append(&program, WAYS_OUT, sizeof WAYS_OUT);
+    if (trace != TRACE_OFF) append_tracing(&program, trace);
+    append(&program, &allow, sizeof allow);
     must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program), "install the seccomp filter", NULL);
 }

@@ -1,4 +1,6 @@
 #pragma once
 
-/* Closes the kernel interfaces that lead out of the sandbox or around it. Needs no_new_privs. */
-void seccomp_enforce(void);
+#include "plan.h"
+
+/* Closes the kernel interfaces that lead out of the sandbox or around it, and stops the traced calls. Needs no_new_privs. */
+void seccomp_enforce(enum trace trace);

@@ -2,12 +2,19 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "batch.h"
+#include "clock.h"
+#include "tracer.h"
+
+/* How long to keep asking for a traced thread's next stop before sleeping, and to serve stops before all else. */
+enum { SPIN_MICROS = 50, SLICE_MICROS = 1000 };
 
 enum phase { RUNNING, IN_GRACE, KILLING, ENDED };
 
@@ -17,15 +24,12 @@ struct step {
     uint32_t grace_millis;
     enum phase phase;
     int64_t grace_ends;
+    bool traced;
     int child_events;
+    bool children_waiting; /* Some may have news although child_events has been read. */
+    unsigned turn;
     int status;
 };
-
-static int64_t now_millis(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 /* From PID 1, -1 is every other process of the namespace. */
 static void signal_all(int signal) {
@@ -74,40 +78,79 @@ static void obey(struct step *step) {
     }
     if (step->phase != RUNNING) return;
     step->phase = IN_GRACE;
-    step->grace_ends = now_millis() + step->grace_millis;
+    step->grace_ends = clock_millis() + step->grace_millis;
     signal_all(SIGTERM);
     signal_all(SIGCONT);
 }
 
-static void reap(struct step *step) {
-    struct signalfd_siginfo event;
-    while (read(step->child_events, &event, sizeof event) > 0) continue;
-    pid_t child;
-    int status;
-    while ((child = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
-        /* A process that asked PID 1 to trace it reports stops, which are not its end. */
-        if (child != step->command.pid || WIFSTOPPED(status)) continue;
+static void hear_from(struct step *step, pid_t child, int status) {
+    if (WIFSTOPPED(status)) {
+        /* In an untraced step, this is a process that asked PID 1 to trace it. */
+        if (step->traced) tracer_resume(child, status);
+    } else if (child == step->command.pid) {
         step->status = status;
         step->command.pid = 0;
         /* In the grace period the others may finish cleaning up. */
         if (step->phase == RUNNING) kill_all(step);
     }
-    if (child < 0) {
-        if (errno != ECHILD) fail("wait for the step", NULL);
-        step->phase = ENDED;
+}
+
+/* While the batch is full, traced threads stay in their stops: that is how a slow launcher holds the step back. */
+static void serve_children(struct step *step) {
+    struct signalfd_siginfo event;
+    if (read(step->child_events, &event, sizeof event) < 0 && errno != EAGAIN) fail("watch for exits", NULL);
+    int64_t began = clock_micros(), spin_ends = began;
+    step->children_waiting = true;
+    for (int64_t now = began; now - began < SLICE_MICROS && !batch_is_full(); now = clock_micros()) {
+        int status;
+        pid_t child = waitpid(-1, &status, WNOHANG | __WALL);
+        if (child > 0) {
+            hear_from(step, child, status);
+            if (WIFSTOPPED(status)) spin_ends = clock_micros() + SPIN_MICROS;
+        } else if (child < 0) {
+            if (errno != ECHILD) fail("wait for the step", NULL);
+            step->phase = ENDED;
+            return;
+        } else if (now < spin_ends) {
+            /* Stops come in quick runs, and waking a sleeping processor costs more than the stop itself. */
+            sched_yield();
+        } else {
+            step->children_waiting = false;
+            return;
+        }
     }
 }
 
-static int poll_timeout(struct step *step) {
+static int grace_left(struct step *step) {
     if (step->phase != IN_GRACE) return -1;
-    int64_t left = step->grace_ends - now_millis();
+    int64_t left = step->grace_ends - clock_millis();
     if (left > 0) return (int)left;
     kill_all(step);
     return -1;
 }
 
-/* Output is read only while no report is pending, so this never waits on the launcher. The streams take turns. */
-static void serve_once(struct step *step, int first_stream) {
+static int poll_timeout(struct step *step) {
+    int grace = grace_left(step), batch = channel_pending() ? -1 : batch_due_in();
+    if (step->children_waiting && !batch_is_full()) return 0;
+    return grace < 0 || (batch >= 0 && batch < grace) ? batch : grace;
+}
+
+/* The batch and the two streams take turns to go first, so that a flood of one cannot starve another. */
+static void report(struct step *step, const struct pollfd *streams) {
+    enum { BATCH = 0, SOURCES = 3 };
+    step->turn = (step->turn + 1) % SOURCES;
+    for (unsigned i = 0; i < SOURCES && !channel_pending(); i++) {
+        int source = (int)((step->turn + i) % SOURCES);
+        if (source == BATCH) {
+            if (batch_due_in() == 0) batch_send();
+        } else if (streams[source].revents) {
+            relay(step, source);
+        }
+    }
+}
+
+/* A report is begun only while none is pending, so this never waits on the launcher. */
+static void serve_once(struct step *step) {
     enum { CONTROL = 3, REPORT, CHILDREN, WATCHED };
     const int *streams = step->command.streams;
     bool pending = channel_pending();
@@ -117,29 +160,29 @@ static void serve_once(struct step *step, int first_stream) {
         [STDERR_FILENO] = {.fd = pending ? -1 : streams[STDERR_FILENO], .events = POLLIN},
         [CONTROL] = {.fd = CONTROL_FD, .events = POLLIN},
         [REPORT] = {.fd = pending ? REPORT_FD : -1, .events = POLLOUT},
-        [CHILDREN] = {.fd = step->child_events, .events = POLLIN},
+        [CHILDREN] = {.fd = batch_is_full() ? -1 : step->child_events, .events = POLLIN},
     };
     if (poll(watched, WATCHED, poll_timeout(step)) < 0 && errno != EINTR) fail("wait for events", NULL);
 
     if (watched[CONTROL].revents) obey(step);
     if (watched[REPORT].revents) channel_write_some();
     if (watched[STDIN_FILENO].revents) feed(step);
-    int second_stream = STDOUT_FILENO + STDERR_FILENO - first_stream;
-    if (watched[first_stream].revents) relay(step, first_stream);
-    if (watched[second_stream].revents && !channel_pending()) relay(step, second_stream);
-    if (watched[CHILDREN].revents) reap(step);
+    if (!pending) report(step, watched);
+    if (watched[CHILDREN].revents || step->children_waiting) serve_children(step);
 }
 
 void supervise(const struct plan *plan, struct command command) {
     struct step step = {.command = command, .input = plan->input, .grace_millis = plan->grace_millis};
+    step.traced = plan->trace != TRACE_OFF;
     sigset_t children;
     sigemptyset(&children);
     sigaddset(&children, SIGCHLD);
     step.child_events = must(signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "watch for exits", NULL);
 
     command_release(&step.command);
-    for (unsigned turn = 0; step.phase != ENDED; turn++) serve_once(&step, turn % 2 ? STDERR_FILENO : STDOUT_FILENO);
+    while (step.phase != ENDED) serve_once(&step);
 
+    while (batch_due_in() >= 0) batch_send();
     while (relay(&step, STDOUT_FILENO)) continue;
     while (relay(&step, STDERR_FILENO)) continue;
     bool exited = WIFEXITED(step.status);

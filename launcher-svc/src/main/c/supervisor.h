@@ -3,7 +3,8 @@
 #include "command.h"
 
 /*
- * PID 1's life: releases the command, feeds its stdin, relays its output and obeys the launcher. Reports the command's
- * end once no process of the step is left and all output has been sent. Exiting ends every process of the namespace.
+ * PID 1's life: releases the command, feeds its stdin, relays its output and failed calls, and obeys the launcher.
+ * Reports the command's end once no process of the step is left and all else has been sent. Exiting ends every process
+ * of the namespace.
  */
 _Noreturn void supervise(const struct plan *plan, struct command command);

@@ -55,6 +55,13 @@ record Claim(
         return content instanceof Content.Bind;
     }
 
+    Layout.Origin origin() {
+        if (!isBind() || exposure == Exposure.DEVICE) {
+            return Layout.Origin.SANDBOX;
+        }
+        return role == Role.SYSTEM ? Layout.Origin.SYSTEM : Layout.Origin.HOST;
+    }
+
     boolean isWritableBind() {
         return isBind() && exposure == Exposure.WRITE;
     }

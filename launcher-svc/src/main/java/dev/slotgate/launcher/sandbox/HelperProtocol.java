@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.schemas.Access;
+import dev.slotgate.schemas.TraceMode;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -32,6 +34,10 @@ final class HelperProtocol {
     private static final byte REPORT_STDERR = 4;
     private static final byte REPORT_EXITED = 5;
     private static final byte REPORT_SIGNALLED = 6;
+    private static final byte REPORT_CALLS = 7;
+
+    private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
+    private static final List<Access> QUESTIONS = List.of(Access.READ, Access.WRITE);
 
     private static final int NODE_BIND = 1;
     private static final int NODE_FILESYSTEM = 2;
@@ -43,7 +49,7 @@ final class HelperProtocol {
 
     private HelperProtocol() {}
 
-    static byte[] plan(Step step, Layout layout, Duration grace) {
+    static byte[] plan(Step step, Layout layout, Duration grace, @Nullable Question question) {
         HelperProtocol out = new HelperProtocol();
         out.account(step.account());
         out.u32(step.hostNetwork() ? 1 : 0);
@@ -51,6 +57,9 @@ final class HelperProtocol {
         out.u64(step.limits().fileBytes());
         out.u64(step.limits().cpuSeconds());
         out.u32(grace.toMillis());
+        out.u32(TRACE_MODES.indexOf(question == null ? step.trace() : TraceMode.FULL));
+        out.u32(question == null ? 0 : QUESTIONS.indexOf(question.access()) + 1);
+        out.string(question == null ? "" : question.path().toString());
         out.strings(step.command());
         out.strings(step.env().entrySet().stream()
                 .sorted(Map.Entry.comparingByKey())
@@ -86,6 +95,7 @@ final class HelperProtocol {
             case REPORT_STDERR -> new Report.Output(Stream.STDERR, body);
             case REPORT_EXITED -> new Report.Ended(new Exit.Exited(onlyByte(body)));
             case REPORT_SIGNALLED -> new Report.Ended(new Exit.Signalled(onlyByte(body)));
+            case REPORT_CALLS -> new Report.Calls(FailedCallReader.read(body));
             default -> throw new IOException("a report has the unknown type " + type);
         };
     }
@@ -120,6 +130,7 @@ final class HelperProtocol {
         account.groups().forEach(this::u32);
     }
 
+    @SuppressWarnings("EnumOrdinal")
     private void node(Layout.Node node) {
         Content content = node.content();
         if (content instanceof Content.Bind bind) {
@@ -135,6 +146,7 @@ final class HelperProtocol {
         }
         u32(content instanceof Content.File file ? file.mode() : 0);
         bytes(content instanceof Content.File file ? file.bytes() : new byte[0]);
+        u32(node.origin().ordinal());
     }
 
     private void nodeHead(int kind, Layout.Node node, String source, List<String> options) {

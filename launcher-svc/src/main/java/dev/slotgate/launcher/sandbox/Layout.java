@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param cwd the working folder, at the path that it has in this root; null for the step's home
  */
 record Layout(List<Node> nodes, @Nullable CheckedPath cwd) {
+    /** Whose files an entry holds, for the tracer. The order is that of plan.h. */
+    enum Origin {
+        SANDBOX,
+        HOST,
+        /** A tree of the host's that every step has, where a missing file is simply missing. */
+        SYSTEM
+    }
+
     /**
      * One entry.
      *
@@ -22,7 +30,8 @@ record Layout(List<Node> nodes, @Nullable CheckedPath cwd) {
             Content content,
             Exposure exposure,
             int holder,
-            @Nullable CheckedPath checked) {
+            @Nullable CheckedPath checked,
+            Origin origin) {
         /** The target exists already, in a tree of the host's. */
         static final int ON_HOST = -1;
     }

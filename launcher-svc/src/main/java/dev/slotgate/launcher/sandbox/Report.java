@@ -3,13 +3,16 @@ package dev.slotgate.launcher.sandbox;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
+import java.util.List;
 
-/** What the helper says: a failure alone, or a start, any output, and an end. */
+/** What the helper says: a failure alone, or a start, any output and failed calls, and an end. */
 sealed interface Report {
     record Started() implements Report {}
 
     @SuppressWarnings("ArrayRecordComponent")
     record Output(Stream stream, byte[] bytes) implements Report {}
+
+    record Calls(List<FailedCall> calls) implements Report {}
 
     record Ended(Exit exit) implements Report {}
 
@@ -38,6 +41,9 @@ sealed interface Report {
                 case "landlock" ->
                     "use Linux 5.19 or later with landlock in the lsm= boot parameter, and allow "
                             + "the landlock system calls in any seccomp profile around the launcher";
+                case "tracing" ->
+                    "allow ptrace (sysctl kernel.yama.ptrace_scope below 3, and in any seccomp profile around the "
+                            + "launcher), do not run the launcher under a tracer, or launch with trace: off";
                 case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
                 case "namespaces", "network", "mounts", "root" ->
                     "run the launcher on the host as root, or allow "

@@ -32,7 +32,7 @@ public final class RunningStep {
         return step;
     }
 
-    /** Waits until no process of the step is left and the listener has had all of its output. */
+    /** Waits until no process of the step is left and the listener has had all of its output and failed calls. */
     public Exit await() throws InterruptedException {
         ended.await();
         return exit;
@@ -70,6 +70,8 @@ public final class RunningStep {
             Report report = helper.next();
             if (report instanceof Report.Output output) {
                 listener.output(output.stream(), output.bytes());
+            } else if (report instanceof Report.Calls failed) {
+                listener.failed(failed.calls());
             } else if (report instanceof Report.Ended end) {
                 return end.exit();
             } else {

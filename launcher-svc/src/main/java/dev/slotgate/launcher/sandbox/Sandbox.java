@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Starts steps under every layer of confinement, or not at all. Safe for concurrent use. */
 public final class Sandbox {
@@ -90,8 +91,24 @@ public final class Sandbox {
      * @throws RefusedException if any stage failed, in which case the command never started
      */
     public RunningStep start(Step step, StepListener listener) throws RefusedException {
+        if (step.command().isEmpty()) {
+            throw invalidCommand();
+        }
+        return start(step, null, listener);
+    }
+
+    /**
+     * Asks the kernel whether the step could read or write a path. In place of the command, which may be empty, the
+     * confined and traced process makes one call that changes nothing and never blocks. It exits with 0 if that was
+     * allowed, and else with the errno, and the listener hears of it as of the real call.
+     */
+    public RunningStep ask(Step step, AbsolutePath path, Access access, StepListener listener) throws RefusedException {
+        return start(step, new Question(path, access), listener);
+    }
+
+    private RunningStep start(Step step, @Nullable Question question, StepListener listener) throws RefusedException {
         requireExecutable(step);
-        byte[] plan = HelperProtocol.plan(step, layOut(step), GRACE);
+        byte[] plan = HelperProtocol.plan(step, layOut(step), GRACE, question);
         HelperProcess helper = spawn();
         helper.send(plan);
         Refusal refusal;
@@ -111,19 +128,9 @@ public final class Sandbox {
         throw refusal.exception();
     }
 
-    /**
-     * Asks the kernel whether the step could read or write a path. In place of the command, which may be empty, the
-     * confined and traced process makes one call that changes nothing and never blocks. It exits with 0 if that was
-     * allowed, and else with the errno, and the listener hears of it as of the real call.
-     */
-    public RunningStep ask(Step step, AbsolutePath path, Access access, StepListener listener) throws RefusedException {
-        throw unavailable("this helper answers no questions", "upgrade the launcher").exception();
-    }
-
     private static void requireExecutable(Step step) throws RefusedException {
-        if (step.command().isEmpty() || step.command().stream().anyMatch(word -> word.contains("\0"))) {
-            throw Refusal.of(Code.INVALID_REQUEST, "the command is empty or holds a NUL", "correct the command")
-                    .exception();
+        if (step.command().stream().anyMatch(word -> word.contains("\0"))) {
+            throw invalidCommand();
         }
         for (Map.Entry<String, String> variable : step.env().entrySet()) {
             String name = variable.getKey();
@@ -135,6 +142,11 @@ public final class Sandbox {
                         .exception();
             }
         }
+    }
+
+    private static RefusedException invalidCommand() {
+        return Refusal.of(Code.INVALID_REQUEST, "the command is empty or holds a NUL", "correct the command")
+                .exception();
     }
 
     private static Layout layOut(Step step) throws RefusedException {

@@ -45,6 +45,7 @@ class FailClosedTest {
         "prlimit64, limits",
         "landlock_restrict_self, landlock",
         "seccomp, seccomp",
+        "ptrace, tracing",
         "signalfd4, supervision"
     })
     void runsNothingWhenAStageFails(String call, String stage) throws Exception {

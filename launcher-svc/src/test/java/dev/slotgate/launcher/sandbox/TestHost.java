@@ -94,9 +94,12 @@ final class TestHost implements BeforeEachCallback, AfterEachCallback {
     }
 
     /** Compiles a program of src/test/c into a folder of its own. */
-    Path compile(String name) throws Exception {
+    Path compile(String name, String... flags) throws Exception {
         Path program = temporaryIn("/var/tmp").resolve(name);
-        onHost("cc", "-Wall", "-Wextra", "-Werror", "-o", program.toString(), "src/test/c/" + name + ".c");
+        List<String> command = new ArrayList<>(List.of("cc", "-Wall", "-Wextra", "-Werror", "-o", program.toString()));
+        command.add("src/test/c/" + name + ".c");
+        command.addAll(List.of(flags));
+        onHost(command.toArray(String[]::new));
         return chmod(program, "rwxr-xr-x");
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Access;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.TraceMode;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
 
 /** Describes a step, runs it and keeps its output. */
@@ -34,6 +36,7 @@ final class TestStep implements StepListener {
     private final List<CheckedPath> readOnly = new ArrayList<>();
     private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
     private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
+    private final List<FailedCall> failed = new CopyOnWriteArrayList<>();
     private Sandbox sandbox;
     private UnixAccount account = TestHost.ACCOUNT;
     private CheckedPath cwd;
@@ -77,6 +80,11 @@ final class TestStep implements StepListener {
         return this;
     }
 
+    TestStep trace(TraceMode mode) {
+        trace = mode;
+        return this;
+    }
+
     TestStep cwd(Path path) throws IOException {
         cwd = check(path);
         return this;
@@ -116,6 +124,27 @@ final class TestStep implements StepListener {
         return sandbox.start(step(), this);
     }
 
+    RunningStep start(StepListener listener) throws RefusedException {
+        return sandbox.start(step(), listener);
+    }
+
+    Exit ask(Path path, Access access) throws Exception {
+        return sandbox.ask(step(), HostPaths.nameOf(path), access, this)
+                .await(TestHost.PATIENCE)
+                .orElseThrow();
+    }
+
+    List<FailedCall> failed() {
+        return List.copyOf(failed);
+    }
+
+    /** Runs the step, which must meet one kind of failure alone. */
+    FailedCall onlyFailure() throws Exception {
+        Outcome outcome = run();
+        assertThat(failed).as("%s", outcome).hasSize(1);
+        return failed.get(0);
+    }
+
     /** Starts the step and waits until it has printed "up". */
     RunningStep startUp() throws RefusedException {
         RunningStep running = start();
@@ -148,6 +177,11 @@ final class TestStep implements StepListener {
     @Override
     public void output(Stream stream, byte[] bytes) {
         (stream == Stream.STDOUT ? stdout : stderr).writeBytes(bytes);
+    }
+
+    @Override
+    public void failed(List<FailedCall> calls) {
+        failed.addAll(calls);
     }
 
     private TestStep add(List<CheckedPath> list, Path... paths) throws IOException {

@@ -1,0 +1,20 @@
+/* Walks a path as the kernel did for a thread of the step, and on past whatever stopped the kernel. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "evidence.h"
+
+struct lookup {
+    pid_t thread;
+    int folder;       /* The thread's descriptor at which a relative path starts, or AT_FDCWD. */
+    bool follow;      /* A link in the last place. A trailing slash has the same effect, */
+    bool names_entry; /* unless the call adds or removes that very name. */
+    bool in_root;     /* The folder stands for the root, as with openat2's RESOLVE_IN_ROOT. */
+};
+
+/* An empty path is the folder itself. Notes the first folder that the account cannot pass. The work is bounded. */
+void resolve(const struct lookup *lookup, const char *path, struct place *place);
+
+/* The root, which stands for a place that cannot be told. */
+void resolve_unknown(struct place *place);

@@ -1,0 +1,37 @@
+/* Reads a thread that is stopped for the tracer. All that it holds is hostile, and it may die at any moment. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* A system call that has returned. */
+struct returned {
+    pid_t thread;
+    int number;
+    int64_t result;
+    uint64_t arguments[6];
+};
+
+/* At a call's entry: keeps whatever the call will overwrite. */
+void tracee_entered(pid_t thread);
+
+bool tracee_returned(pid_t thread, struct returned *call);
+
+/* At a signal's delivery: if it made a call fail with EINTR, lets the call go on unless a handler runs. */
+void tracee_resume_interrupted_call(pid_t thread);
+
+bool tracee_read(pid_t thread, uint64_t address, void *into, size_t length);
+
+/* A string that does not fit is cut short. */
+bool tracee_read_string(pid_t thread, uint64_t address, char *into, size_t size);
+
+/* The process that the thread belongs to. */
+pid_t tracee_process(pid_t thread);
+
+/* Leaves the string empty if the executable cannot be told. */
+void tracee_program(pid_t thread, char *into, size_t size);
+
+/* Removes the mark that /proc puts after the path of a deleted file. False if there was none. */
+bool strip_deleted_mark(char *path);
