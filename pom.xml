@@ -18,6 +18,7 @@
     <module>libs/hostagent</module>
     <module>admission-svc</module>
     <module>launcher-svc</module>
+    <module>artifact-svc</module>
     <module>audit-svc</module>
     <module>cli</module>
     <module>standalone</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.slotgate</groupId>
         <artifactId>slotgate-launcher-svc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slotgate</groupId>
+        <artifactId>slotgate-artifact-svc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
