@@ -43,7 +43,8 @@ static bool access_list_allows(const char *path, const struct inode *inode, int 
     } list;
     if (!holds(inode->mode >> 3, access)) return false;
     ssize_t length = lgetxattr(path, "system.posix_acl_access", &list, sizeof list);
-    size_t count = length < (ssize_t)sizeof list.header ? 0 : ((size_t)length - sizeof list.header) / sizeof *list.entries;
+    if (length < (ssize_t)sizeof list.header) return false;
+    size_t count = ((size_t)length - sizeof list.header) / sizeof *list.entries;
     for (size_t i = 0; i < count; i++) {
         const struct posix_acl_xattr_entry *entry = &list.entries[i];
         if (entry->e_tag == ACL_USER && entry->e_id == caller->uid) return holds(entry->e_perm, access);

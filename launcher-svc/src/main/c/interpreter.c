@@ -21,7 +21,8 @@ static int open_regular(const char *path) {
     char link[32];
     snprintf(link, sizeof link, "/proc/self/fd/%d", handle);
     struct stat status;
-    int file = fstat(handle, &status) == 0 && S_ISREG(status.st_mode) ? open(link, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    bool regular = fstat(handle, &status) == 0 && S_ISREG(status.st_mode);
+    int file = regular ? open(link, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     close(handle);
     return file;
 }

@@ -66,7 +66,7 @@ static bool may_be_at(const char *path, const struct inode *inode) {
     return found.mount == inode->mount && found.number == inode->number;
 }
 
-/* When the host removes a mount point the mount is cut loose, and /proc then names its files from the mount's own top. */
+/* When the host removes a mount point the mount is cut loose, and /proc then names its files from its own top. */
 static const char *lost_mount_point(const struct inode *inode) {
     const struct node *node = view_node(inode);
     struct inode top;

@@ -2,5 +2,5 @@
 
 #include "plan.h"
 
-/* Closes the kernel interfaces that lead out of the sandbox or around it, and stops the traced calls. Needs no_new_privs. */
+/* Closes the interfaces that lead out of the sandbox or around it, and stops the traced calls. Needs no_new_privs. */
 void seccomp_enforce(enum trace trace);

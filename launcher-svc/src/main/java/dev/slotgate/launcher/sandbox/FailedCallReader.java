@@ -69,7 +69,8 @@ final class FailedCallReader {
         String written = text();
         RawPath resolved = path();
         Need need = oneOf("need", NEEDS);
-        int missing = (int) within("number of missing names", u32(), 0, resolved.absolute().depth());
+        int missing = (int)
+                within("number of missing names", u32(), 0, resolved.absolute().depth());
         return new Target.File(written, resolved, need, missing, flag(), barrier());
     }
 

@@ -102,7 +102,8 @@ final class LayoutBuilder {
             boolean readable = beneathRule || claim.exposure() != Exposure.NONE;
             mounts.put(claim.path(), new Mount(claim, nodes.size(), readable));
         }
-        nodes.add(new Layout.Node(claim.path(), claim.content(), claim.exposure(), holder, claim.checked(), claim.origin()));
+        nodes.add(new Layout.Node(
+                claim.path(), claim.content(), claim.exposure(), holder, claim.checked(), claim.origin()));
         // The tree around a pin has claimed all that is inside it already.
         if (claim.content() instanceof Content.Bind bind && claim.role() != Claim.Role.PIN) {
             claimAll(restrictions.inside(bind.source(), claim.isWritableBind()));

@@ -21,9 +21,9 @@ public sealed interface Target {
             boolean onHost,
             @Nullable Barrier barrier) implements Target {}
 
-    /** @param text the IPv4 or IPv6 address alone, without port or brackets */
+    /** An IPv4 or IPv6 peer. The text is the address alone, without port or brackets. */
     record Address(String text, int port, boolean loopback) implements Target {}
 
-    /** @param name without its leading NUL */
+    /** A Unix socket without a path. The name lacks its leading NUL. */
     record AbstractSocket(String name) implements Target {}
 }

@@ -136,12 +136,14 @@ class EvidenceTest {
     void renamesAndLinksCarryBothPaths() throws Exception {
         Path name = host.folder("other").resolve("new");
         for (String call : List.of("rename", "renameat2", "link", "linkat")) {
-            FailedCall failed =
-                    call(call, "file", "../other/new").write(tree, name.getParent()).onlyFailure();
+            FailedCall failed = call(call, "file", "../other/new")
+                    .write(tree, name.getParent())
+                    .onlyFailure();
             Need need = call.startsWith("rename") ? Need.REMOVE : Need.READ;
             assertThat(failed.errno()).isEqualTo("EXDEV");
             assertThat(failed.target()).isEqualTo(new Target.File("file", raw(file), need, 0, true, null));
-            assertThat(failed.other()).isEqualTo(new Target.File("../other/new", raw(name), Need.CREATE, 1, true, null));
+            assertThat(failed.other())
+                    .isEqualTo(new Target.File("../other/new", raw(name), Need.CREATE, 1, true, null));
         }
     }
 
@@ -195,7 +197,8 @@ class EvidenceTest {
     void aGrantThatTheHostRemovedKeepsItsName() throws Exception {
         Path grant = host.folder("tree/grant");
         TestStep step = host.sh("echo up; until [ -e " + tree + "/go ]; do :; done; exec " + program + " creat new");
-        RunningStep running = step.read(program).visible(tree).write(grant).cwd(grant).startUp();
+        RunningStep running =
+                step.read(program).visible(tree).write(grant).cwd(grant).startUp();
         Files.delete(grant);
         host.file("tree/go", "");
         running.await();
@@ -246,10 +249,15 @@ class EvidenceTest {
         Path script = TestHost.chmod(host.file("tree/script", "#! " + shell + " -e\n"), "rwxr-xr-x");
         Path linked = host.compile("make-call", "-pthread", "-Wl,--dynamic-linker=" + shell);
         for (Path executable : List.of(script, linked)) {
-            assertThat(fileOf(call("execve", executable.toString()).read(executable).onlyFailure()))
+            assertThat(fileOf(call("execve", executable.toString())
+                            .read(executable)
+                            .onlyFailure()))
                     .isEqualTo(new Target.File(shell.toString(), raw(shell), Need.EXECUTE, 2, false, null));
         }
-        assertThat(fileOf(call("execve", "script").read(tree).visible(shell.getParent()).onlyFailure()))
+        assertThat(fileOf(call("execve", "script")
+                        .read(tree)
+                        .visible(shell.getParent())
+                        .onlyFailure()))
                 .isEqualTo(new Target.File(shell.toString(), raw(shell), Need.EXECUTE, 0, true, null));
         assertThat(fileOf(call("execve", "script").visible(tree).onlyFailure()).resolved())
                 .isEqualTo(raw(script));
@@ -262,7 +270,8 @@ class EvidenceTest {
         TestStep found = host.command("make-call", "open", "/dev/null").env("PATH", path + ":" + program.getParent());
         found.visible(tree).read(program).succeed();
         assertThat(found.failed()).isEmpty();
-        FailedCall call = host.command("make-call").env("PATH", path).visible(tree).onlyFailure();
+        FailedCall call =
+                host.command("make-call").env("PATH", path).visible(tree).onlyFailure();
         assertThat(call.operation()).isEqualTo(Operation.EXECUTE);
         assertThat(fileOf(call).resolved()).isEqualTo(raw(denied));
     }

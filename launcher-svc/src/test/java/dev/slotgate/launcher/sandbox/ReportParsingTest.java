@@ -75,7 +75,11 @@ class ReportParsingTest {
     }
 
     private static byte[] frame(byte[] body) {
-        return ByteBuffer.allocate(5 + body.length).put(CALLS).putInt(body.length).put(body).array();
+        return ByteBuffer.allocate(5 + body.length)
+                .put(CALLS)
+                .putInt(body.length)
+                .put(body)
+                .array();
     }
 
     private static byte[] bytes(String text) {

@@ -103,12 +103,16 @@ class TracedProcessTest {
                 });
         try {
             Awaitility.await().atMost(TestHost.PATIENCE).until(() -> heard.get() > 0);
-            ProcessHandle command = host.helpers().get(0).descendants()
+            ProcessHandle command = host.helpers()
+                    .get(0)
+                    .descendants()
                     .filter(process -> process.children().findAny().isEmpty())
                     .findAny()
                     .orElseThrow();
             running.terminate();
-            Awaitility.await().atMost(TestHost.PATIENCE).until(() -> command.info().command().isEmpty());
+            Awaitility.await()
+                    .atMost(TestHost.PATIENCE)
+                    .until(() -> command.info().command().isEmpty());
         } finally {
             released.complete(null);
         }
