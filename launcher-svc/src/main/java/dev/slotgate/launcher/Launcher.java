@@ -41,7 +41,7 @@ final class Launcher implements Service, AutoCloseable {
 
     @Override
     public boolean answers(Optional<Kind> kind) {
-        return true;
+        return kind.filter(Kind::concernsBrowserScopes).isEmpty();
     }
 
     @Override

@@ -8,5 +8,10 @@ public enum Kind implements Keyword {
     CANCEL,
     OPEN_SCOPE,
     CLOSE_SCOPE,
-    PUBLISH
+    PUBLISH;
+
+    /** Whether artifact-svc answers it. The launcher answers all else. */
+    public boolean concernsBrowserScopes() {
+        return this == OPEN_SCOPE || this == CLOSE_SCOPE || this == PUBLISH;
+    }
 }

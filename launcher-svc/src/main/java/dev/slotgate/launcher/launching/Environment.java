@@ -32,6 +32,10 @@ final class Environment {
         if (outputDir != null) {
             env.put("STEP_OUTPUT_DIR", outputDir.getPath());
         }
+        ScopeGrant.of(job).ifPresent(scope -> {
+            env.put("BROWSER_SOCKET_DIR", scope.dir().toString());
+            env.put("BROWSER_ARTIFACTS_DIR", scope.staging().toString());
+        });
         env.putAll(job.request().getEnv());
         markSafeForGit(env, grants);
         return env;

@@ -52,7 +52,7 @@ public final class Explanations {
         String written = requireNonNull(job.request().getPath());
         AbsolutePath path = job.policy().workspace().resolve(written);
         Access access = Keyword.of(Access.class, requireNonNull(job.request().getAccess()));
-        try (OpenGrants grants = workspace.openUnchanged(job.approved(), job.policy())) {
+        try (OpenGrants grants = workspace.openUnchanged(ScopeGrant.addedTo(job), job.policy())) {
             job.report().notice(grants.notices());
             job.report().enforcing(grants.enforced());
             Step step = steps.question(job, grants);

@@ -17,14 +17,18 @@ import dev.slotgate.launcher.tracing.DenialLog;
 import dev.slotgate.launcher.tracing.Scene;
 import dev.slotgate.launcher.workspace.OpenGrants;
 import dev.slotgate.launcher.workspace.Workspace;
+import dev.slotgate.policy.BrowserScope;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.RefusedException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
 /** Carries out approved launches and preparations. Each call blocks until its work is done. */
 public final class Launches {
+    private static final Duration SCOPE_POLL = Duration.ofMillis(100);
+
     private final Workspace workspace = new Workspace();
     private final Sandbox sandbox;
     private final SandboxHealth health;
@@ -57,7 +61,7 @@ public final class Launches {
                     DeclaredOutputs.expect(grants, job.request().getOutputs());
             Step step = steps.of(job, grants);
             DenialLog denials = new DenialLog(Scene.of(job, step), job.subject(), job.report()::denied);
-            Exit exit = run(step, new Watch(capture, denials), LaunchSettings.of(job.request()), stop);
+            Exit exit = supervise(sandbox.start(step, new Watch(capture, denials)), job, grants, stop);
             denials.flush();
             job.report().notFound(denials.notFound());
             return capture.addTo(
@@ -79,19 +83,29 @@ public final class Launches {
 
     private OpenGrants open(Job job) throws RefusedException {
         steps.requireOutsideOwnFolders(job.approved());
-        OpenGrants grants = workspace.open(job.approved(), job.policy(), job.report()::changed);
+        OpenGrants grants = workspace.open(ScopeGrant.addedTo(job), job.policy(), job.report()::changed);
         job.report().notice(grants.notices());
         job.report().enforcing(grants.enforced());
         return grants;
     }
 
-    private Exit run(Step step, StepListener listener, LaunchSettings settings, StopSwitch stop)
-            throws RefusedException, InterruptedException {
-        RunningStep running = sandbox.start(step, listener);
+    /** Waits for the step, and ends it early at its timeout or with its browser scope. */
+    private static Exit supervise(RunningStep running, Job job, OpenGrants grants, StopSwitch stop)
+            throws InterruptedException {
         stop.connect(running);
-        Optional<Duration> timeout = settings.timeout();
-        if (timeout.isPresent() && running.await(timeout.get()).isEmpty()) {
-            stop.trip(StopSwitch.Reason.TIMEOUT);
+        Optional<BrowserScope> scope = ScopeGrant.of(job);
+        Duration timeout = LaunchSettings.of(job.request()).timeout().orElse(ChronoUnit.FOREVER.getDuration());
+        long began = System.nanoTime();
+        Duration left = timeout;
+        while (stop.reason().isEmpty()
+                && running.await(scope.isPresent() && left.compareTo(SCOPE_POLL) > 0 ? SCOPE_POLL : left)
+                        .isEmpty()) {
+            left = timeout.minusNanos(System.nanoTime() - began);
+            if (left.isNegative()) {
+                stop.trip(StopSwitch.Reason.TIMEOUT);
+            } else if (scope.isPresent() && !ScopeGrant.isStillOpen(scope.get(), grants)) {
+                stop.trip(StopSwitch.Reason.SCOPE_CLOSED);
+            }
         }
         return running.await();
     }

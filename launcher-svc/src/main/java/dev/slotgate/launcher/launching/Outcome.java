@@ -79,6 +79,8 @@ record Outcome(
                 yield new Verdict(Status.TIMED_OUT, Code.TIMED_OUT, "the command ran past its " + seconds + " s");
             }
             case CANCEL -> new Verdict(Status.CANCELLED, Code.CANCELLED, "the launch was cancelled");
+            case SCOPE_CLOSED ->
+                new Verdict(Status.CANCELLED, Code.CANCELLED, "its browser scope was closed, or expired");
             case SHUTDOWN ->
                 new Verdict(Status.INTERRUPTED, Code.INTERRUPTED, "the launcher stopped; this is not run again");
         };

@@ -36,7 +36,7 @@ public final class Steps {
     private static final long DEFAULT_TMP_BYTES = 1L << 30;
     private static final long UNLIMITED = 0;
 
-    private static final Set<String> UNSUPPORTED = Set.of("secrets", "terminal", "connection");
+    private static final Set<String> UNSUPPORTED = Set.of("secrets", "terminal");
 
     private final List<AbsolutePath> ownFolders;
 

@@ -9,6 +9,7 @@ public final class StopSwitch {
     public enum Reason {
         TIMEOUT,
         CANCEL,
+        SCOPE_CLOSED,
         SHUTDOWN
     }
 

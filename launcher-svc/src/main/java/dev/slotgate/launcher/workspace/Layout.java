@@ -73,7 +73,7 @@ record Layout(
                 new Grantee(account, uid, ownGid, policy.sharedGid()),
                 folders,
                 visible,
-                List.of(policy.usersFolder(), policy.secretsDir()),
+                List.of(policy.usersFolder(), policy.secretsDir(), policy.scopeRoot()),
                 running.map(slot -> place(slotRoot, policy.runFolder(slot))),
                 running.map(slot -> place(slotRoot, policy.homeFolder(slot))));
     }

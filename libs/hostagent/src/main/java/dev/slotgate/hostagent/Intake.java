@@ -69,13 +69,18 @@ final class Intake {
             return;
         }
         Decision decision = decoded.event();
-        if (!service.answers(Keyword.parse(Kind.class, decision.getRequest().getKind()))) {
-            return;
-        }
+        boolean ours =
+                service.answers(Keyword.parse(Kind.class, decision.getRequest().getKind()));
         try {
             keys.verify(signed);
         } catch (RefusedException e) {
-            refuseUnverified(record, decision, e.refusal());
+            if (ours) {
+                refuseUnverified(record, decision, e.refusal());
+            }
+            return;
+        }
+        if (!ours) {
+            noteOtherServicesId(decision);
             return;
         }
         if (!host.equals(decision.getHost())) {
@@ -106,6 +111,14 @@ final class Intake {
             service.start(new Job(decision, approved, agreed, reporter));
         } catch (RefusedException e) {
             reporter.refuse(e.refusal());
+        }
+    }
+
+    /** Both services of a host read the same decisions in the same order, so they agree on who had an id first. */
+    private void noteOtherServicesId(Decision decision) {
+        boolean retryable = decision.getVerdict() instanceof Refused refused && refused.getRetryable();
+        if (!retryable && host.equals(decision.getHost())) {
+            ledger.reserve(decision.getRequest().getId());
         }
     }
 

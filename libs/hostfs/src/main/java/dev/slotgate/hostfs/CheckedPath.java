@@ -8,4 +8,9 @@ import dev.slotgate.schemas.AbsolutePath;
  * @param path its name as the policy and the request spell it
  * @param realPath its name without any link; it differs from {@code path} where a root is reached through one
  */
-public record CheckedPath(AbsolutePath path, AbsolutePath realPath, long device, long inode, boolean directory) {}
+public record CheckedPath(AbsolutePath path, AbsolutePath realPath, long device, long inode, boolean directory) {
+    /** Whether {@code status} is of this very inode. */
+    public boolean is(FileStatus status) {
+        return status.device() == device && status.inode() == inode;
+    }
+}

@@ -1,10 +1,16 @@
 package dev.slotgate.hostfs;
 
+import dev.slotgate.schemas.AbsolutePath;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** Looks at the host by name, in order to explain something. The answer is never a reason to allow anything. */
 public final class HostFiles {
     private HostFiles() {}
+
+    public static Optional<FileStatus> at(AbsolutePath path) {
+        return at(path.toString().getBytes(StandardCharsets.UTF_8));
+    }
 
     /** What is at an absolute path, whose last name is not followed if it is a link. */
     public static Optional<FileStatus> at(byte[] path) {

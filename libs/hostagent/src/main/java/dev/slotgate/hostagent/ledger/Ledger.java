@@ -115,6 +115,16 @@ public final class Ledger implements AutoCloseable {
         });
     }
 
+    /** Notes that a request of the host's other service has the id, unless one of this service's had it first. */
+    public void reserve(String id) {
+        database.change(
+                PROCESS_DEATH,
+                () -> database.update(
+                        "INSERT OR IGNORE INTO requests (id, fingerprint, finished_at) VALUES (?, 'reserved', ?)",
+                        id,
+                        clock.millis()));
+    }
+
     /** Uses the id up. From here on a crash ends in {@code INTERRUPTED}, never in a second run. */
     public void claim(Decision decision) {
         Ticket ticket = Ticket.of(decision);

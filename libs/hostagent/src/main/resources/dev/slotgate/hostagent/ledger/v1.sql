@@ -3,7 +3,8 @@ CREATE TABLE ledger (created_at INTEGER NOT NULL);
 -- The schemas of the events stored below, so that a later version reads them without the broker.
 CREATE TABLE schemas (fingerprint INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
--- Ids that are used up. A row without a result is claimed and not yet finished.
+-- Ids that are used up. A row without finished_at is claimed and running; one with neither decision nor result is
+-- the other host service's.
 CREATE TABLE requests (
     id          TEXT PRIMARY KEY,
     fingerprint TEXT NOT NULL,

@@ -104,6 +104,22 @@ class LedgerTest {
     }
 
     @Test
+    void anIdOfTheOtherServiceIsTaken() {
+        ledger.reserve("r1");
+
+        assertThat(ledger.consult(Ticket.of(first))).isEqualTo(Standing.TAKEN);
+        assertThat(ledger.unfinished()).isEmpty();
+    }
+
+    @Test
+    void theOtherServiceCannotTakeAnIdAway() {
+        succeed();
+        ledger.reserve("r1");
+
+        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.ANSWERED);
+    }
+
+    @Test
     void whatIsForgottenIsBehindTheHorizon() throws Exception {
         assertThat(ledger.horizon()).isEqualTo(START);
         succeed();
