@@ -76,14 +76,24 @@ public final class Bus {
 
     /** A consumer in no group, for the caller to assign and position. */
     public Consumer<String, byte[]> consumer() {
-        Map<String, Object> own = withDefaults(Map.of(
-                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                        "earliest",
-                        ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
-                        false,
-                        TELEMETRY,
-                        false))
-                .settings;
+        return consumer(Map.of());
+    }
+
+    /** A member of a consumer group, whose position moves only when the caller commits it. */
+    public Consumer<String, byte[]> member(String group) {
+        return consumer(Map.of(ConsumerConfig.GROUP_ID_CONFIG, group, ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false));
+    }
+
+    private Consumer<String, byte[]> consumer(Map<String, ?> required) {
+        Map<String, Object> own = new HashMap<>(Map.of(
+                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                "earliest",
+                ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                false,
+                TELEMETRY,
+                false));
+        own.putAll(settings);
+        own.putAll(required);
         return new KafkaConsumer<>(own, new StringDeserializer(), new ByteArrayDeserializer());
     }
 
