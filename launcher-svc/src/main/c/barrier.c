@@ -9,6 +9,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "kernel.h"
 #include "view.h"
 
 static const struct account *caller;
@@ -61,8 +62,15 @@ static bool allows(const char *path, const struct inode *inode, int access) {
     return holds(inode->mode >> (in_group(inode->gid) ? 3 : 0), access) || access_list_allows(path, inode, access);
 }
 
+/* The modes of masks and scaffolding are the sandbox's means, not a cause. Where the step may write, they are its own. */
+static bool is_sandboxs_doing(const struct inode *inode) {
+    const struct node *node = view_node(inode);
+    return node && node->origin == ORIGIN_SANDBOX &&
+           ((node->attributes & K_MOUNT_ATTR_RDONLY) || inode->uid != caller->uid);
+}
+
 static void record(struct place *place, enum barrier_kind kind, const char *path, const struct inode *inode) {
-    if (place->barrier.kind != BARRIER_NONE || view_origin(inode) == ORIGIN_SANDBOX) return;
+    if (place->barrier.kind != BARRIER_NONE || is_sandboxs_doing(inode)) return;
     place->barrier.kind = kind;
     place->barrier.inode = *inode;
     strcpy(place->barrier.path, path);

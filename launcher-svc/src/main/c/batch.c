@@ -58,7 +58,7 @@ static void put_file(const struct file_target *file) {
     put_u32(barrier->inode.uid);
     put_u32(barrier->inode.gid);
     put_u32(barrier->inode.mode);
-    put_u8(barrier_knows_owners());
+    put_u8(barrier_knows_owners() || view_origin(&barrier->inode) == ORIGIN_SANDBOX);
 }
 
 static void put_target(const struct target *target) {

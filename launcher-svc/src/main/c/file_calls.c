@@ -194,7 +194,9 @@ bool file_call_describe_path(const struct call *call, pid_t thread, const char *
 
 bool file_call_describe_question(const struct question *question, pid_t thread, struct evidence *evidence) {
     locate_path(thread, question->path, true, &evidence->target);
-    uint64_t write = O_WRONLY | (is_folder(&evidence->target.file.place) ? O_TMPFILE : O_CREAT);
+    struct place *place = &evidence->target.file.place;
+    if (question->kind == QUESTION_WRITE && is_folder(place)) barrier_check_passage(place);
+    uint64_t write = O_WRONLY | (is_folder(place) ? O_TMPFILE : O_CREAT);
     check_open(evidence, question->kind == QUESTION_READ ? O_RDONLY : write);
     return true;
 }

@@ -39,7 +39,8 @@ void question_ask(const struct question *question, int gate) {
     struct stat status;
     if (question->kind == QUESTION_WRITE) {
         if (stat(question->path, &status) == 0) {
-            if (S_ISDIR(status.st_mode)) snprintf(folder, PATH_MAX, "%s", question->path);
+            /* The dot makes the kernel pass through the folder, as it would on the way to a new file. */
+            if (S_ISDIR(status.st_mode)) snprintf(folder, sizeof folder, "%s/.", question->path);
         } else if (errno == ENOENT) {
             find_folder(question->path, folder);
         }

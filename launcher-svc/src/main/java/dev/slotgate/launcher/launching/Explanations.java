@@ -99,7 +99,7 @@ public final class Explanations {
 
     private static List<FailedCall> foresee(Job job, Scene scene, OpenGrants grants, List<FailedCall> now)
             throws RefusedException {
-        Foresight foresight = new Foresight(scene, grants.pending(), grants.wantedWrite());
+        Foresight foresight = new Foresight(scene, grants.pending(), grants.wantedRead(), grants.wantedWrite());
         List<FailedCall> then = new ArrayList<>();
         for (FailedCall call : now) {
             AbsolutePath folder = foresight.pendingFor(call).orElse(null);

@@ -1,9 +1,12 @@
 package dev.slotgate.launcher.tracing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.slotgate.launcher.sandbox.Need;
 import dev.slotgate.launcher.sandbox.Operation;
 import dev.slotgate.launcher.sandbox.Target;
 import dev.slotgate.schemas.AbsolutePath;
+import java.util.Arrays;
 
 /** What one call tried to do to one path. */
 record Attempt(Operation operation, String errno, Target.File file, AbsolutePath path) {
@@ -37,6 +40,10 @@ record Attempt(Operation operation, String errno, Target.File file, AbsolutePath
     /** Whether something that the call needed to exist does not, in the step's view. */
     boolean lacksItsTarget() {
         return file.missing() > (file.need() == Need.CREATE ? 1 : 0);
+    }
+
+    boolean isUtf8() {
+        return Arrays.equals(file.resolved().bytes(), file.resolved().toString().getBytes(UTF_8));
     }
 
     /** Whether the errno says "not allowed". The others that are traced often have ordinary causes. */

@@ -1,7 +1,10 @@
 package dev.slotgate.launcher.tracing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.slotgate.events.BlockedAt;
 import dev.slotgate.events.Request;
+import dev.slotgate.hostfs.HostFiles;
 import dev.slotgate.launcher.sandbox.Barrier;
 import dev.slotgate.launcher.sandbox.Need;
 import dev.slotgate.launcher.sandbox.Operation;
@@ -42,17 +45,35 @@ final class Fixes {
         BlockedAt inode = barrier.inode();
         AbsolutePath path = AbsolutePath.of(inode.getPath());
         return attempt.file().need() == Need.CREATE
-                && scene.policy().slot(scene.account().name()).isPresent()
+                && isPrepared(path)
                 && inode.getUid() == scene.policy().service().uid()
-                && scene.account().isIn(inode.getGid())
-                && scene.policy().hostRoots().stream().noneMatch(path::isWithin);
+                && scene.account().isIn(inode.getGid());
     }
 
     String grant(Attempt attempt, @Nullable Barrier alsoInTheWay) {
         String mode = alsoInTheWay == null || objection(toGrant(attempt)).isPresent()
-                ? ""
+                ? regroup(attempt)
                 : ", and " + ModeFix.of(scene, attempt, alsoInTheWay);
         return addGrant(attempt) + mode + nearestGrant(attempt);
+    }
+
+    /** Preparation refuses a slot any folder of the service's whose group it lacks, whatever the mode allows. */
+    private String regroup(Attempt attempt) {
+        AbsolutePath path = toGrant(attempt);
+        if (!attempt.changes() || !isPrepared(path) || objection(path).isPresent()) {
+            return "";
+        }
+        return HostFiles.at(path.toString().getBytes(UTF_8))
+                .filter(found -> found.isFolder()
+                        && found.uid() == scene.policy().service().uid())
+                .filter(found -> !scene.account().isIn(found.gid()))
+                .map(found -> ", and " + ModeFix.regroup(scene, path))
+                .orElse("");
+    }
+
+    private boolean isPrepared(AbsolutePath path) {
+        return scene.policy().slot(scene.account().name()).isPresent()
+                && scene.policy().hostRoots().stream().noneMatch(path::isWithin);
     }
 
     String permit(Attempt attempt, Barrier barrier) {
@@ -97,11 +118,17 @@ final class Fixes {
                 + objection.get().fix();
     }
 
-    /** A socket is replaced whenever its server restarts, so its folder is what to grant. */
     private static AbsolutePath toGrant(Attempt attempt) {
-        return attempt.operation() == Operation.CONNECT
+        // A socket is replaced whenever its server restarts, so its folder is what to grant.
+        AbsolutePath path = attempt.operation() == Operation.CONNECT
                 ? attempt.path().parent().orElse(attempt.path())
                 : attempt.subject();
+        // A request cannot name what is not UTF-8, only a folder that holds it.
+        return attempt.isUtf8()
+                ? path
+                : new AbsolutePath(path.names().stream()
+                        .takeWhile(name -> !name.contains("\\x"))
+                        .toList());
     }
 
     private Optional<Refusal> objection(AbsolutePath path) {

@@ -33,15 +33,22 @@ public final class Foresight {
 
     private final Scene scene;
     private final Map<AbsolutePath, Ownership> pending;
+    private final List<AbsolutePath> readGrants;
     private final List<AbsolutePath> writeGrants;
 
     /**
      * @param pending each folder that preparation would create or change, as it would leave it
-     * @param writeGrants all of them, those that do not exist yet too
+     * @param readGrants all of them, those that do not exist yet too
+     * @param writeGrants likewise
      */
-    public Foresight(Scene scene, Map<AbsolutePath, Ownership> pending, List<AbsolutePath> writeGrants) {
+    public Foresight(
+            Scene scene,
+            Map<AbsolutePath, Ownership> pending,
+            List<AbsolutePath> readGrants,
+            List<AbsolutePath> writeGrants) {
         this.scene = scene;
         this.pending = pending;
+        this.readGrants = readGrants;
         this.writeGrants = writeGrants;
     }
 
@@ -66,20 +73,20 @@ public final class Foresight {
     public Optional<FailedCall> afterPreparation(FailedCall call) throws IOException {
         Target.File asked = (Target.File) call.target();
         AbsolutePath path = asked.resolved().absolute();
-        if (writeGrants.stream()
-                .anyMatch(grant -> path.isWithin(grant) && pending.containsKey(grant) && isNew(grant))) {
+        boolean writing = asked.need() != Need.READ;
+        if (wouldCreateOneAbove(path, writeGrants) || (!writing && wouldCreateOneAbove(path, readGrants))) {
             return Optional.empty();
         }
         List<Inode> way = way(path);
         Inode last = way.get(way.size() - 1);
         int missing = path.depth() - last.path().depth();
-        boolean writing = asked.need() != Need.READ;
         boolean creating = writing && (missing > 0 || last.folder());
         Permission needed = creating ? Permission.FILL : writing ? Permission.WRITE : Permission.READ;
 
         Barrier barrier = null;
         for (Inode inode : way) {
-            if (barrier == null && !inode.path().equals(path) && inode.folder() && !allows(inode, Permission.ENTER)) {
+            boolean passed = inode.folder() && (creating || !inode.path().equals(path));
+            if (barrier == null && passed && !allows(inode, Permission.ENTER)) {
                 barrier = barrier(inode, true);
             }
         }
@@ -89,11 +96,15 @@ public final class Foresight {
         if (barrier == null && !allows(last, needed)) {
             barrier = barrier(last, false);
         }
+        // The kernel asks the mount before the mode when it creates a file, and after it when it opens one.
+        boolean readOnlyMount = writing
+                && (barrier == null
+                        || (creating && !barrier.onTheWay() && !scene.reach().allowsWriting(last.path())));
         FailedCall foreseen = new FailedCall(
                 creating
                         ? Operation.CREATE
                         : writing ? Operation.WRITE : last.folder() && missing == 0 ? Operation.LIST : Operation.READ,
-                barrier == null && writing ? "EROFS" : "EACCES",
+                readOnlyMount ? "EROFS" : "EACCES",
                 call.program(),
                 new Target.File(
                         asked.written(),
@@ -110,6 +121,10 @@ public final class Foresight {
                         .of(hypothesis).stream()
                                 .anyMatch(judged -> judged.finding() instanceof Finding.Denied denied
                                         && denied.code() != Code.UNEXPLAINED));
+    }
+
+    private boolean wouldCreateOneAbove(AbsolutePath path, List<AbsolutePath> grants) {
+        return grants.stream().anyMatch(grant -> path.isWithin(grant) && pending.containsKey(grant) && isNew(grant));
     }
 
     /** What would exist from the path's root down to the path. The sandbox has folders of its own above a root. */

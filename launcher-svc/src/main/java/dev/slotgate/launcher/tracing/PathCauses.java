@@ -8,6 +8,7 @@ import dev.slotgate.hostfs.HostFiles;
 import dev.slotgate.hostfs.Links;
 import dev.slotgate.launcher.sandbox.Barrier;
 import dev.slotgate.launcher.sandbox.Need;
+import dev.slotgate.launcher.sandbox.Operation;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import java.util.Arrays;
@@ -136,7 +137,7 @@ final class PathCauses {
 
     /** Outside the roots the host's links are followed too, so that /var/run/x is known for /run/x. */
     private Finding hidden(Attempt attempt) {
-        AbsolutePath resolved = scene.isUnderARoot(attempt.path()) ? attempt.path() : Links.follow(attempt.path());
+        AbsolutePath resolved = scene.isUnderARoot(attempt.path()) ? attempt.path() : onHost(attempt);
         return new Finding.Denied(
                 Code.PRIVATE_MOUNT,
                 attempt.file().written(),
@@ -144,6 +145,15 @@ final class PathCauses {
                 attempt.subject() + " exists on the host, but the sandbox hides it",
                 () -> fixes.reveal(attempt),
                 null);
+    }
+
+    private static AbsolutePath onHost(Attempt attempt) {
+        AbsolutePath path = attempt.path();
+        boolean aimsAtALink = attempt.changesParent() || attempt.operation() == Operation.READLINK;
+        return path.parent()
+                .filter(folder -> aimsAtALink)
+                .map(folder -> Links.follow(folder).resolve(path.name()))
+                .orElseGet(() -> Links.follow(path));
     }
 
     /** Whether the host has the path, or the folder that it would be made in. */

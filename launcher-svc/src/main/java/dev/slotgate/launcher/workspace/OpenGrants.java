@@ -216,6 +216,11 @@ public final class OpenGrants implements AutoCloseable {
         return pending;
     }
 
+    /** The read grants that were asked for, whether or not they exist. */
+    public List<AbsolutePath> wantedRead() {
+        return wanted.read().all().stream().map(Places::path).toList();
+    }
+
     /** The write grants that were asked for, whether or not they exist. */
     public List<AbsolutePath> wantedWrite() {
         return wanted.write().all().stream().map(Places::path).toList();
