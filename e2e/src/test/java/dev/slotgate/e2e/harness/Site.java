@@ -19,9 +19,15 @@ public final class Site implements AutoCloseable {
     /** The rules that a site starts with. */
     public static final String USUAL_RULES = "appAccount: allow";
 
-    private final Path root = Tree.temporary();
+    private final Path root;
 
     public Site() {
+        this(Tree.temporary());
+    }
+
+    /** A site in the given empty folder. */
+    public Site(Path root) {
+        this.root = root;
         Tree.folder(workspace(), Owner.SHARED, "0755");
         Tree.folder(slotRoot(), Owner.SHARED, "0755");
         Tree.folder(hostRoot(), Owner.CALLER, "0755");

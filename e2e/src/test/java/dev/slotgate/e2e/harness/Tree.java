@@ -26,11 +26,11 @@ public final class Tree {
      * sees nothing of the host's but its grants.
      */
     public static Path temporary() {
-        return set(
-                io(() -> Files.createTempDirectory(Path.of("/var/tmp"), "slotgate-e2e")
-                        .toRealPath()),
-                Owner.CALLER,
-                "0755");
+        return temporaryIn(Path.of("/var/tmp"));
+    }
+
+    public static Path temporaryIn(Path parent) {
+        return set(io(() -> Files.createTempDirectory(parent, "slotgate-e2e").toRealPath()), Owner.CALLER, "0755");
     }
 
     public static Path folder(Path path, Owner owner, String mode) {
@@ -78,7 +78,7 @@ public final class Tree {
     }
 
     /** The mode comes last, because a change of owner may clear its setgid bit. */
-    private static Path set(Path path, Owner owner, String mode) {
+    public static Path set(Path path, Owner owner, String mode) {
         io(() -> Files.setAttribute(path, "unix:uid", owner.uid()));
         io(() -> Files.setAttribute(path, "unix:gid", owner.gid()));
         return io(() -> Files.setAttribute(path, "unix:mode", Integer.parseInt(mode, 8)));

@@ -1,0 +1,195 @@
+package dev.slotgate.e2e.denials;
+
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.slotgate.e2e.harness.Draft;
+import dev.slotgate.e2e.harness.NeedsRoot;
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Owner;
+import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.events.BlockedAt;
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Result;
+import dev.slotgate.schemas.Code;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Each cause is named only where it is true, and its fix works when it is followed. */
+@OnSharedInstance
+class CausesTest {
+    @AfterEach
+    void removeWhatOtherTestsCouldNotWalk(Scene scene) {
+        Tree.delete(scene.path(""));
+    }
+
+    @Test
+    void addingTheGrantCuresNoGrant(Scene scene) {
+        Path logs = scene.folder("logs");
+        Path near = scene.folder("log");
+
+        Denial denial =
+                assertCured(Code.NO_GRANT, () -> scene.launch("ls", logs).read(near));
+
+        assertThat(denial.getFix()).isEqualTo("add " + logs + " to read; the nearest grant is read " + near);
+    }
+
+    @Test
+    void nameThatNoRequestCouldSpellIsCuredByGrantingItsFolder(Scene scene) {
+        Path in = scene.folder("in");
+        assertResult(scene.sh("echo > $1/$(printf '\\351')", in).write(in).send())
+                .succeeded();
+
+        assertCured(Code.NO_GRANT, () -> scene.sh("cat $1/$(printf '\\351')", in));
+    }
+
+    @Test
+    void changingTheModeCuresUnixPermissions(Scene scene) {
+        Path folder = scene.folder("it's closed");
+        Path file = scene.file("it's closed/f", "x");
+        Tree.set(folder, Owner.SHARED, "0600");
+
+        assertCured(Code.UNIX_PERMISSIONS, () -> scene.launch("cat", file).read(scene.path("")));
+    }
+
+    @Test
+    @NeedsRoot
+    void changingTheGroupCuresASlotThatRootsFolderShutsOut(Scene scene) {
+        Path out = scene.folder("out", Owner.ROOT, "0755");
+
+        Denial denial = assertCured(
+                Code.UNIX_PERMISSIONS,
+                () -> scene.sh("echo > $1/result.json", out).user("alice").write(out));
+
+        assertThat(denial.getBlockedAt()).isEqualTo(new BlockedAt(out.toString(), 0L, 0L, "0755"));
+    }
+
+    @Test
+    void liftingTheRestrictionCuresBlocked(Scene scene) {
+        Path file = scene.file("f", "x");
+
+        assertCured(
+                Code.BLOCKED,
+                () -> scene.launch("cat", file).read(scene.path("")).blocked(file));
+        assertCured(
+                Code.BLOCKED,
+                () -> scene.sh("echo > $1", file).write(scene.path("")).readOnly(file));
+    }
+
+    @Test
+    void grantingAHostRootCuresPrivateMount(Scene scene) {
+        Path tool = Tree.file(scene.site().hostRoot().resolve(scene.name()), Owner.CALLER, "0644", "x");
+
+        assertCured(Code.PRIVATE_MOUNT, () -> scene.launch("cat", tool));
+    }
+
+    @Test
+    @NeedsRoot
+    void anotherUsersTreeIsHiddenAndNoGrantIsProposed(Scene scene) {
+        Path file = Tree.file(scene.site().treeOf("bob").resolve(scene.name()), Owner.SLOT09, "0644", "x");
+
+        Denial denial = Calls.onlyDenial(scene.launch("cat", file).user("alice").send());
+
+        assertThat(denial.getCode()).isEqualTo("PRIVATE_MOUNT");
+        assertThat(denial.getFix()).startsWith("this cannot be granted");
+    }
+
+    @Test
+    void hostNetworkCuresNetwork(Scene scene) throws IOException {
+        scene.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: true");
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Denial denial = assertCured(Code.NETWORK, () -> Calls.launch(scene, "loopback", server.getLocalPort()));
+
+            assertThat(denial)
+                    .extracting(Denial::getOperation, Denial::getPath, Denial::getErrno)
+                    .containsExactly("connect", "127.0.0.1:" + server.getLocalPort(), "ECONNREFUSED");
+        }
+    }
+
+    @Test
+    void socketThatNobodyListensOnIsNoDenial(Scene scene) throws IOException {
+        int closed;
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            closed = server.getLocalPort();
+        }
+
+        Result result = Calls.launch(scene, "loopback", closed, "connect", "@" + scene.name())
+                .send();
+
+        assertResult(result).printed("ECONNREFUSED\nECONNREFUSED\n");
+        assertThat(result.getDenials()).isEmpty();
+    }
+
+    @Test
+    void callThatNeedsAPrivilegeIsUnexplained(Scene scene) {
+        Path file = scene.file("f", "x");
+
+        Result result = Calls.launch(scene, "trusted_xattr", file).write(file).send();
+
+        assertThat(Calls.onlyDenial(result))
+                .extracting(Denial::getCode, Denial::getErrno, Denial::getResolvedPath)
+                .containsExactly("UNEXPLAINED", "EPERM", file.toString());
+    }
+
+    @Test
+    void modeThatAStepSetInItsOwnTmpIsUnixPermissions(Scene scene) {
+        Result result =
+                scene.sh("cd /tmp; echo > f; mkdir d; chmod 000 f d; cat f d/g").send();
+
+        assertThat(result.getDenials())
+                .extracting(Denial::getCode, Denial::getResolvedPath, Denial::getBlockedAt)
+                .containsExactly(
+                        tuple("UNIX_PERMISSIONS", "/tmp/f", closed("/tmp/f")),
+                        tuple("UNIX_PERMISSIONS", "/tmp/d/g", closed("/tmp/d")));
+        assertThat(result.getDenials())
+                .extracting(Denial::getFix)
+                .allSatisfy(fix -> assertThat(fix).startsWith("in the step, run: chmod u+"));
+    }
+
+    @Test
+    void grantReplacedAfterTheLaunchIsExplainedAsSuch(Scene scene) throws IOException {
+        Path out = scene.folder("out");
+        Path signals = scene.folder("signals");
+        CompletableFuture<Result> step = scene.sh(
+                        "touch $2/started; until [ -e $2/go ]; do sleep 0.05; done; echo > $1/f", out, signals)
+                .write(out, signals)
+                .start();
+        Patience.await("the step").until(() -> Files.exists(signals.resolve("started")));
+
+        Files.move(out, scene.path("old"));
+        scene.folder("out");
+        scene.file("signals/go", "");
+
+        Denial denial = Calls.onlyDenial(step.join());
+        assertThat(denial.getCode()).isEqualTo("NO_GRANT");
+        assertThat(denial.getMessage()).contains(out + " was replaced after the launch");
+        assertThat(denial.getFix()).startsWith("launch the step again");
+        assertResult(scene.sh("echo > $1/f", out).write(out).send()).succeeded();
+    }
+
+    private static BlockedAt closed(String path) {
+        return new BlockedAt(path, (long) Owner.SERVICE.uid(), (long) Owner.SERVICE.gid(), "0000");
+    }
+
+    private static Denial assertCured(Code cause, Supplier<Draft> launch) {
+        Denial denial = Calls.onlyDenial(launch.get().send());
+        assertThat(denial.getCode()).as("%s", denial).isEqualTo(cause.name());
+
+        Result cured = Fix.follow(denial, launch.get()).send();
+
+        assertResult(cured).succeeded();
+        assertThat(cured.getDenials()).as("after: %s", denial.getFix()).isEmpty();
+        return denial;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.slotgate.e2e.denials;
+
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slotgate.e2e.harness.Draft;
+import dev.slotgate.e2e.harness.Exited;
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Result;
+import dev.slotgate.schemas.Code;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Where denials go: the result, the audit trail and the terminal. */
+@OnSharedInstance
+class ReportingTest {
+    @Test
+    void noiseIsStoredButNeitherListedNorFatal(Scene scene) {
+        Path cache = scene.path("__pycache__");
+
+        Result result = strict(Calls.launch(scene, "faccessat", "/sys", "mkdirat", cache))
+                .send();
+
+        assertResult(result).succeeded();
+        assertThat(result.getDenials()).isEmpty();
+        assertThat(Audit.finishedTrace(scene.instance(), result.getId()).path("denials"))
+                .isEmpty();
+        assertThat(Audit.denials(scene.instance(), result.getId())).isEmpty();
+        assertThat(Audit.rows(scene.instance(), "denials", "--request", result.getId(), "--noise"))
+                .map(row -> tuple(
+                        row.path("resolvedPath").asText(), row.path("noise").asBoolean()))
+                .containsExactlyInAnyOrder(tuple("/sys", true), tuple(cache.toString(), true));
+    }
+
+    @Test
+    void readingBytecodeOrAWorkspaceFolderNamedProcIsNotNoise(Scene scene) {
+        Result result = Calls.launch(
+                        scene, "open_folder", scene.folder("__pycache__"), "open_folder", scene.folder("proc"))
+                .send();
+
+        assertThat(result.getDenials()).extracting(Denial::getCode).containsExactly("NO_GRANT", "NO_GRANT");
+    }
+
+    @Test
+    void traceKeepsTheFirstHundredMissingWorkspacePaths(Scene scene) {
+        List<String> missing = IntStream.range(0, 120)
+                .mapToObj(n -> scene.path("missing-" + n).toString())
+                .toList();
+
+        Result result = scene.launch("cat", "/usr/no-such-file")
+                .arguments(missing.toArray())
+                .send();
+
+        assertThat(result.getDenials()).isEmpty();
+        assertThat(Audit.finishedTrace(scene.instance(), result.getId()).path("notFound"))
+                .map(JsonNode::asText)
+                .containsExactlyElementsOf(missing.subList(0, 100));
+    }
+
+    @Test
+    void failOnDenialFailsAStepThatSwallowedOneOrLacksAGrant(Scene scene) {
+        Path file = scene.file("f", "x");
+
+        assertResult(strict(Calls.launch(scene, "openat", file)).send())
+                .failed(Code.DENIED_AT_RUNTIME)
+                .exited(0)
+                .says(file);
+        assertResult(strict(Calls.launch(scene, "openat", file).read(file)).send())
+                .succeeded();
+        assertResult(strict(scene.launch("true").read(scene.path("typo"))).send())
+                .failed(Code.DENIED_AT_RUNTIME)
+                .says(scene.path("typo"));
+        assertResult(strict(scene.launch("true"))
+                        .with(fields -> fields.setTrace("opens"))
+                        .send())
+                .refused(Code.INVALID_REQUEST);
+    }
+
+    @Test
+    void denialIsInTheAuditTrailWhileItsStepStillRuns(Scene scene) {
+        Path signals = scene.folder("signals");
+        Draft launch = scene.sh("cat $1; until [ -e $2/go ]; do sleep 0.05; done", scene.file("f", "x"), signals)
+                .read(signals);
+        CompletableFuture<Result> step = launch.start();
+
+        Patience.await("the denial")
+                .untilAsserted(() ->
+                        assertThat(Audit.denials(scene.instance(), launch.id())).hasSize(1));
+
+        assertThat(step).isNotDone();
+        scene.file("signals/go", "");
+        assertResult(step.join()).succeeded();
+    }
+
+    @Test
+    void runEndsWithEscapedDenialsAndTheirFixes(Scene scene) {
+        scene.file("red\033[31m\nline", "x");
+
+        Exited run = scene.instance()
+                .cli("run", "--", "sh", "-c", "cat \"$0\" 2>/dev/null; true", scene.path("red\033[31m\nline"))
+                .run()
+                .orFail();
+
+        String escaped = scene.path("red") + "\\x1b[31m\\x0aline";
+        assertThat(run.stderr())
+                .contains("NO_GRANT  app cannot read " + escaped, "fix       add " + escaped + " to read")
+                .doesNotContain("\033");
+    }
+
+    @Test
+    void explainCommandGivesEitherAnswer(Scene scene) {
+        Path file = scene.file("f", "x");
+
+        Exited read =
+                scene.instance().cli("explain", "--read", file, file).run().orFail();
+        Exited write = scene.instance()
+                .cli("explain", "--read", file, "--access", "write", file)
+                .run()
+                .orFail();
+
+        assertThat(read.stdout()).contains("nothing denies app read access to " + file);
+        assertThat(write.stdout() + write.stderr()).contains("NO_GRANT", "add " + file + " to write");
+        assertThat(file).hasContent("x");
+    }
+
+    private static Draft strict(Draft launch) {
+        return launch.with(fields -> fields.setFailOnDenial(true));
+    }
+}

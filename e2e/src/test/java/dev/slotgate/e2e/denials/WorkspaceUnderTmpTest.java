@@ -1,0 +1,44 @@
+package dev.slotgate.e2e.denials;
+
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.slotgate.e2e.harness.ExpectedDenials;
+import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Result;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** A workspace inside /tmp lies beneath the step's private /tmp, which the step may write. */
+class WorkspaceUnderTmpTest {
+    @Test
+    void grantsAreEnforcedAndCausesToldApartAsAnywhereElse() {
+        try (Site site = new Site(Tree.temporaryIn(Path.of("/tmp")));
+                Instance instance = Instance.start(site)) {
+            Scene scene = new Scene(instance, new ExpectedDenials());
+            Path in = scene.folder("in");
+            Path ungranted = scene.file("f", "x");
+
+            Result result = Calls.launch(scene, "write", "/tmp/own", "openat", scene.path("missing"))
+                    .arguments("openat", ungranted, "write", in.resolve("new"), "openat", site.policyFile())
+                    .read(in)
+                    .send();
+
+            assertResult(result).printed("0\nENOENT\nEACCES\nEROFS\nENOENT\n");
+            assertThat(result.getDenials())
+                    .extracting(Denial::getCode, Denial::getResolvedPath)
+                    .containsExactly(
+                            tuple("NO_GRANT", ungranted.toString()),
+                            tuple("NO_GRANT", in + "/new"),
+                            tuple("PRIVATE_MOUNT", site.policyFile().toString()));
+            assertResult(Fix.follow(result.getDenials().get(0), scene.launch("cat", ungranted))
+                            .send())
+                    .printed("x");
+        }
+    }
+}
