@@ -14,10 +14,10 @@ import dev.slotgate.events.Result;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** A workspace inside /tmp lies beneath the step's private /tmp, which the step may write. */
+/** Beneath the step's private /tmp all is readable, so of a workspace there only the grants can be shown. */
 class WorkspaceUnderTmpTest {
     @Test
-    void grantsAreEnforcedAndCausesToldApartAsAnywhereElse() {
+    void whatIsNotGrantedIsAPrivateMountThatAGrantCures() {
         try (Site site = new Site(Tree.temporaryIn(Path.of("/tmp")));
                 Instance instance = Instance.start(site)) {
             Scene scene = new Scene(instance, new ExpectedDenials());
@@ -29,11 +29,11 @@ class WorkspaceUnderTmpTest {
                     .read(in)
                     .send();
 
-            assertResult(result).printed("0\nENOENT\nEACCES\nEROFS\nENOENT\n");
+            assertResult(result).printed("0\nENOENT\nENOENT\nEROFS\nENOENT\n");
             assertThat(result.getDenials())
                     .extracting(Denial::getCode, Denial::getResolvedPath)
                     .containsExactly(
-                            tuple("NO_GRANT", ungranted.toString()),
+                            tuple("PRIVATE_MOUNT", ungranted.toString()),
                             tuple("NO_GRANT", in + "/new"),
                             tuple("PRIVATE_MOUNT", site.policyFile().toString()));
             assertResult(Fix.follow(result.getDenials().get(0), scene.launch("cat", ungranted))
