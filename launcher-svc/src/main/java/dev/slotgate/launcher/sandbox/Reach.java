@@ -4,14 +4,16 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a step's mounts and Landlock rules allow at each path, read from the layout that the helper is given. */
 public final class Reach {
     private final Step step;
-    private final Map<AbsolutePath, Layout.Node> nodes = new HashMap<>();
+    private final Map<List<String>, Layout.Node> nodes = new HashMap<>();
 
     /** The layout is worked out at the first question, which a step that is denied nothing never causes. */
     public Reach(Step step) {
@@ -42,15 +44,18 @@ public final class Reach {
     }
 
     private Stream<Layout.Node> above(AbsolutePath path) {
-        Map<AbsolutePath, Layout.Node> placed = nodes();
-        return Stream.iterate(Optional.of(path), Optional::isPresent, at -> at.flatMap(AbsolutePath::parent))
-                .flatMap(at -> at.map(placed::get).stream());
+        Map<List<String>, Layout.Node> placed = nodes();
+        return IntStream.iterate(path.depth(), depth -> depth >= 0, depth -> depth - 1)
+                .mapToObj(depth -> placed.get(path.names().subList(0, depth)))
+                .filter(Objects::nonNull);
     }
 
-    private synchronized Map<AbsolutePath, Layout.Node> nodes() {
+    private synchronized Map<List<String>, Layout.Node> nodes() {
         if (nodes.isEmpty()) {
             try {
-                LayoutBuilder.of(step).nodes().forEach(node -> nodes.put(node.target(), node));
+                LayoutBuilder.of(step)
+                        .nodes()
+                        .forEach(node -> nodes.put(node.target().names(), node));
             } catch (IOException | RefusedException e) {
                 throw new IllegalStateException("the layout of a running step cannot be worked out again", e);
             }
