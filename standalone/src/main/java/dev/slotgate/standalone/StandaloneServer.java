@@ -34,7 +34,7 @@ public final class StandaloneServer implements Server {
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
                 services.run(() -> {
                     state.announce(console);
-                    out.println("slotgate ready: broker " + broker.address() + ", console " + console);
+                    out.println(READY + ": broker " + broker.address() + ", console " + console);
                 });
             } finally {
                 state.withdraw();

@@ -6,11 +6,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slotgate.cli.Fault;
+import dev.slotgate.client.SlotgateHome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Calls audit-svc's API, and warns once if the store is behind its topic. HttpURLConnection is used because it starts
  * far sooner than the newer client.
  */
-final class AuditClient {
+public final class AuditClient {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String CURRENT_HEADER = "Slotgate-Current";
     private static final int PAGE = 1000;
@@ -38,6 +41,28 @@ final class AuditClient {
         this.service = service;
         this.token = token;
         this.err = err;
+    }
+
+    /** A client of the audit-svc of the instance in this state folder. */
+    public static AuditClient of(SlotgateHome home, PrintWriter err) {
+        return at(URI.create(urlIn(home) + "/"), home.token(), err);
+    }
+
+    static AuditClient at(URI service, Path tokenFile, PrintWriter err) {
+        String token = line(tokenFile, "the token");
+        if (!token.matches("\\p{Graph}+")) {
+            throw new Fault(tokenFile + " does not hold a token");
+        }
+        return new AuditClient(service, token, err);
+    }
+
+    static String urlIn(SlotgateHome home) {
+        return line(home.consoleUrl(), "where audit-svc listens");
+    }
+
+    /** A request's record, without noise; empty until the store has both its decision and its result. */
+    public Optional<AuditRecord> finished(String id) {
+        return trace(id, false).flatMap(AuditRecord::of);
     }
 
     /** Every match. A page is fetched only when the one before it has been used. */
@@ -120,6 +145,14 @@ final class AuditClient {
             return new Answer(status, current != null, body(failed ? http.getErrorStream() : http.getInputStream()));
         } catch (IOException e) {
             throw new Fault("cannot reach audit-svc at " + service, e);
+        }
+    }
+
+    private static String line(Path file, String what) {
+        try {
+            return Files.readString(file).strip();
+        } catch (IOException e) {
+            throw new Fault("cannot read " + what, e);
         }
     }
 

@@ -1,9 +1,7 @@
 package dev.slotgate.cli.audit;
 
-import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.instance.Instance;
 import dev.slotgate.client.SlotgateHome;
-import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,18 +36,14 @@ final class ServiceFlags {
     AuditClient connect() {
         URI service = service(url == null ? ownUrl() : url);
         Path file = tokenFile == null ? SlotgateHome.locate().token() : tokenFile;
-        String token = line(file, "the token");
-        if (!token.matches("\\p{Graph}+")) {
-            throw new Fault(file + " does not hold a token");
-        }
-        return new AuditClient(service, token, spec.commandLine().getErr());
+        return AuditClient.at(service, file, spec.commandLine().getErr());
     }
 
     private static String ownUrl() {
         SlotgateHome home = SlotgateHome.locate();
         // A state folder that only points at a remote audit-svc has no broker settings and no lock.
         boolean pointsAway = Files.notExists(home.instanceLock()) && Files.exists(home.consoleUrl());
-        return line((pointsAway ? home : Instance.require().home()).consoleUrl(), "where audit-svc listens");
+        return AuditClient.urlIn(pointsAway ? home : Instance.require().home());
     }
 
     private URI service(String written) {
@@ -65,14 +59,6 @@ final class ServiceFlags {
             return Optional.of(URI.create(text));
         } catch (IllegalArgumentException malformed) {
             return Optional.empty();
-        }
-    }
-
-    private static String line(Path file, String what) {
-        try {
-            return Files.readString(file).strip();
-        } catch (IOException e) {
-            throw new Fault("cannot read " + what, e);
         }
     }
 }

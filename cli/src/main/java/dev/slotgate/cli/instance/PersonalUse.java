@@ -15,9 +15,6 @@ public record PersonalUse(Caller caller, Path lastingState, List<AbsolutePath> r
     /** The first argument of a temporary instance. */
     public static final String COMMAND = "personal-instance";
 
-    /** The line that it prints when a request would be served. */
-    public static final String READY = "ready";
-
     public List<String> toArguments() {
         String groups = caller.groups().stream().map(String::valueOf).collect(Collectors.joining(" "));
         return Stream.concat(Stream.of(COMMAND, caller.uid(), caller.gid(), groups, lastingState), roots.stream())

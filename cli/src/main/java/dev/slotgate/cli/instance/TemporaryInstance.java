@@ -1,55 +1,76 @@
 package dev.slotgate.cli.instance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.slotgate.cli.Fault;
+import dev.slotgate.cli.up.Server;
 import dev.slotgate.client.SlotgateHome;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 
-/**
- * An instance for one command, in a private folder. It ends when its standard input closes, and the kernel closes
- * that however this process dies. A shell outlives it to remove the folder.
- */
+/** An instance for one command, in a {@link TemporaryFolder}. It ends with this process, however that dies. */
 public final class TemporaryInstance implements AutoCloseable {
+    /** The file in the folder that an instance from {@link #withPolicy} follows. */
+    public static final String POLICY_FILE = "policy.yaml";
+
     private static final String SCRIPT_PROPERTY = "slotgate.script";
-    private static final String RUN_THEN_REMOVE = "folder=$1; shift; \"$@\"; cd /; rm -rf -- \"$folder\"";
-    private static final Duration STOP_WAIT = Duration.ofSeconds(10);
 
-    private final SlotgateHome home;
-    private final Process process;
-    private final CompletableFuture<Instance> ready = new CompletableFuture<>();
-
-    private TemporaryInstance(SlotgateHome home, Process process) {
-        this.home = home;
-        this.process = process;
+    /** Fills the folder, before the instance starts. */
+    public interface Setup {
+        void fill(Path folder) throws IOException;
     }
 
-    /** Returns at once, while the instance starts. */
+    private final TemporaryFolder folder;
+    private final SlotgateHome home;
+    private final CompletableFuture<Instance> ready = new CompletableFuture<>();
+
+    private TemporaryInstance(TemporaryFolder folder, SlotgateHome home) {
+        this.folder = folder;
+        this.home = home;
+    }
+
+    /** An instance for a personal {@code run}. Returns at once, while it starts. */
     public static TemporaryInstance start(PersonalUse use) {
+        String named = System.getenv().getOrDefault("TMPDIR", "");
+        return start(Path.of(named.isEmpty() ? "/tmp" : named), "", use.toArguments(), folder -> {});
+    }
+
+    /** A whole instance, as from {@code up}, whose policy the setup writes. Returns at once, while it starts. */
+    public static TemporaryInstance withPolicy(Path parent, Setup setup) {
+        List<String> up = List.of("up", "--lifeline", "--policy", POLICY_FILE, "--port", "0", "--http-port", "0");
+        return start(parent, "state", up, setup);
+    }
+
+    private static TemporaryInstance start(Path parent, String state, List<String> arguments, Setup setup) {
         String script = System.getProperty(SCRIPT_PROPERTY);
         if (script == null) {
-            throw new Fault("no instance is running, and only the slotgate script can start a temporary one");
+            throw new Fault("only the slotgate script can start a temporary instance");
         }
         try {
-            Path folder =
-                    Files.createTempDirectory(temporaryFiles(), "slotgate-").toRealPath();
-            TemporaryInstance instance = new TemporaryInstance(new SlotgateHome(folder), spawn(script, folder, use));
-            Thread reader = new Thread(instance::readLog, "temporary-instance");
+            TemporaryFolder folder =
+                    TemporaryFolder.create(parent, "slotgate-", path -> server(script, arguments, path.resolve(state)));
+            setup.fill(folder.path());
+            TemporaryInstance instance =
+                    new TemporaryInstance(folder, new SlotgateHome(folder.path().resolve(state)));
+            BufferedReader log = folder.startTenant();
+            Thread reader = new Thread(() -> instance.read(log), "temporary-instance");
             reader.setDaemon(true);
             reader.start();
             return instance;
         } catch (IOException e) {
-            throw new Fault("cannot start a temporary instance", e);
+            throw new Fault("cannot start a temporary instance in " + parent, e);
         }
+    }
+
+    public Path folder() {
+        return folder.path();
+    }
+
+    public SlotgateHome home() {
+        return home;
     }
 
     /** Waits until the instance is ready. */
@@ -62,41 +83,24 @@ public final class TemporaryInstance implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException, InterruptedException {
-        process.getOutputStream().close();
-        if (!process.waitFor(STOP_WAIT.toSeconds(), TimeUnit.SECONDS)) {
-            process.children().forEach(ProcessHandle::destroyForcibly);
-        }
+    public void close() throws IOException {
+        folder.close();
     }
 
-    private static Path temporaryFiles() {
-        String named = System.getenv().getOrDefault("TMPDIR", "");
-        return Path.of(named.isEmpty() ? "/tmp" : named);
-    }
-
-    private static Process spawn(String script, Path folder, PersonalUse use) throws IOException {
-        // A session of its own keeps Ctrl-C from it: it must live to cancel the launch.
-        List<String> words =
-                new ArrayList<>(List.of("setsid", "/bin/sh", "-c", RUN_THEN_REMOVE, "sh", folder.toString(), script));
-        words.addAll(use.toArguments());
-        ProcessBuilder builder =
-                new ProcessBuilder(words).directory(folder.toFile()).redirectErrorStream(true);
-        builder.environment().put(SlotgateHome.VARIABLE, folder.toString());
+    private static ProcessBuilder server(String script, List<String> arguments, Path home) {
+        ProcessBuilder builder = new ProcessBuilder(script);
+        builder.command().addAll(arguments);
+        builder.environment().put(SlotgateHome.VARIABLE, home.toString());
         builder.environment().put("SLOTGATE_NO_BUILD", "1");
-        try {
-            return builder.start();
-        } catch (IOException e) {
-            Files.delete(folder);
-            throw e;
-        }
+        return builder;
     }
 
     /** The log matters only if the instance fails to start, but it is read to the end so that it never blocks. */
-    private void readLog() {
+    private void read(BufferedReader lines) {
         StringBuilder log = new StringBuilder();
-        try (BufferedReader lines = process.inputReader(UTF_8)) {
+        try (lines) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                if (line.equals(PersonalUse.READY)) {
+                if (line.startsWith(Server.READY)) {
                     ready.complete(new Instance(home));
                 } else if (!ready.isDone()) {
                     log.append("\n  ").append(line);

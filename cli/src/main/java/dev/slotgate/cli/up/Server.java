@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs an instance. It is found as a service, so that the other commands need not load a broker or Quarkus. */
 public interface Server {
+    /** Starts the line that an instance prints once a request would be served. */
+    String READY = "slotgate ready";
+
     /**
      * What {@code up} was asked for. A port of 0 is any free one.
      *

@@ -40,6 +40,10 @@ public final class UpCommand implements Callable<Integer> {
     @Option(names = "--http-port", paramLabel = "N", description = "The console's port; 0 picks one. Default: 8080.")
     int httpPort = 8080;
 
+    /** For a temporary instance, which must not outlive the command that started it. */
+    @Option(names = "--lifeline", hidden = true)
+    boolean lifeline;
+
     @Override
     public Integer call() throws IOException {
         CommandLine cli = spec.commandLine();
@@ -48,6 +52,9 @@ public final class UpCommand implements Callable<Integer> {
         }
         if (port != 0 && port == httpPort) {
             throw new ParameterException(cli, "--port and --http-port must differ");
+        }
+        if (lifeline) {
+            Lifeline.hold();
         }
         Server server = ServiceLoader.load(Server.class)
                 .findFirst()
