@@ -1,8 +1,11 @@
 package dev.slotgate.cli;
 
 import dev.slotgate.cli.audit.AuditCommand;
+import dev.slotgate.cli.browser.PublishCommand;
+import dev.slotgate.cli.browser.ScopeCommand;
 import dev.slotgate.cli.policy.PolicyCommand;
 import dev.slotgate.cli.prepare.PrepareCommand;
+import dev.slotgate.cli.run.CancelCommand;
 import dev.slotgate.cli.run.ExplainCommand;
 import dev.slotgate.cli.run.RunCommand;
 import dev.slotgate.cli.send.SendCommand;
@@ -34,6 +37,9 @@ public final class SlotgateCommand {
             SendCommand.class,
             PrepareCommand.class,
             ExplainCommand.class,
+            CancelCommand.class,
+            ScopeCommand.class,
+            PublishCommand.class,
             AuditCommand.class,
             PolicyCommand.class);
 
