@@ -9,6 +9,7 @@ import jnr.constants.platform.Errno;
 /**
  * Asks the kernel what an account may do, so that ACLs, read-only mounts and immutable files all count. As root, the
  * calling thread takes on the account's file-system identity for the length of one call; no other thread is affected.
+ * Where the kernel cannot be asked as the account, the inode's owner and mode decide.
  */
 public final class Credentials {
     private static final int NGROUPS_MAX = 65536;
@@ -31,14 +32,28 @@ public final class Credentials {
         return PROCESS.uid() == 0 || PROCESS.uid() == account.uid();
     }
 
+    /** What a new inode can be given: without CAP_CHOWN, a group that this process is not in becomes its own. */
+    public static Ownership attainable(Ownership wanted) {
+        return Capability.CHOWN.isHeld() || PROCESS.isIn(wanted.gid())
+                ? wanted
+                : new Ownership(wanted.uid(), PROCESS.gid(), wanted.mode());
+    }
+
     /** Whether {@code account} has this permission on the inode itself, whatever the folders above it say. */
     public static boolean permit(UnixAccount account, Permission permission, Descriptor inode) throws IOException {
-        if (!canProve(account)) {
-            throw new IOException("cannot act as " + account.name() + " without root");
+        if (account.equals(PROCESS) || (account.uid() == PROCESS.uid() && !Capability.overridesModes())) {
+            return granted(access(inode.number(), permission.bits), inode);
         }
-        int errno = PROCESS.uid() != 0 || account.equals(PROCESS)
-                ? access(inode.number(), permission.bits)
-                : accessAs(account, inode.number(), permission.bits);
+        if (PROCESS.uid() == 0) {
+            return granted(accessAs(account, inode.number(), permission.bits), inode);
+        }
+        // What stops even this process, such as a read-only mount, stops the account too.
+        FileStatus status = inode.status();
+        return new Ownership(status.uid(), status.gid(), status.mode()).allows(account, permission)
+                && granted(access(inode.number(), permission.bits), inode);
+    }
+
+    private static boolean granted(int errno, Descriptor inode) throws IOException {
         if (errno == 0) {
             return true;
         }

@@ -7,6 +7,7 @@ import static dev.slotgate.hostfs.Linux.O_PATH;
 import static dev.slotgate.hostfs.SystemCallException.check;
 
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Text;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -49,6 +50,24 @@ public final class Descriptor implements AutoCloseable {
         return opened(CALLS.openat(number(), Linux.name(name), flags, 0), childPath, childRealPath);
     }
 
+    /** Opens a folder in this one by the bytes of its name. A link is an error, and so is a mount point. */
+    Descriptor subfolder(byte[] name) throws IOException {
+        String spelt = Text.decode(name);
+        long[] how = {O_PATH | Linux.O_DIRECTORY | O_CLOEXEC, 0, Linux.RESOLVE_NO_XDEV | Linux.RESOLVE_NO_SYMLINKS};
+        AbsolutePath childPath = path.resolve(spelt);
+        long size = (long) how.length * Long.BYTES;
+        long opened = check(
+                CALLS.syscall(Linux.SYS_OPENAT2, number(), Linux.terminated(name), how, size), "enter", childPath);
+        return new Descriptor((int) opened, childPath, realPath.resolve(spelt));
+    }
+
+    /** Makes a file without a name on this folder's file system. */
+    Descriptor unnamedFile() throws IOException {
+        int flags = Linux.O_TMPFILE | Linux.O_RDWR | O_CLOEXEC;
+        long opened = check(CALLS.openat(number(), Linux.name("."), flags, 0600), "make an O_TMPFILE file in", path);
+        return new Descriptor((int) opened, path, realPath);
+    }
+
     private static Optional<Descriptor> opened(int number, AbsolutePath path, AbsolutePath realPath)
             throws IOException {
         if (number >= 0) {
@@ -78,16 +97,30 @@ public final class Descriptor implements AutoCloseable {
 
     /** Opens the content of this regular file. */
     public FileContent read() throws IOException {
+        return read(Long.MAX_VALUE);
+    }
+
+    /** Opens the first {@code limit} bytes of this regular file. */
+    public FileContent read(long limit) throws IOException {
         FileStatus status = status();
         if (status.type() != FileStatus.Type.FILE) {
             throw new IOException("cannot read " + path + ": not a regular file");
         }
         // Without O_NONBLOCK, whoever holds a lease on the file could stall the call.
-        return new FileContent(reopen(Linux.O_NONBLOCK | Linux.O_NOCTTY), status.size());
+        return new FileContent(reopen(Linux.O_NONBLOCK | Linux.O_NOCTTY), Math.min(limit, status.size()));
     }
 
     void changeMode(int mode) throws IOException {
         check(Linux.JNR.chmod(procLink(), mode), "change the mode of", path);
+    }
+
+    /** Only for an inode that is new. See {@link Credentials#attainable} for the group that it gets. */
+    void handOver(Ownership wanted) throws IOException {
+        Ownership ownership = Credentials.attainable(wanted);
+        int uid = (int) ownership.uid();
+        int gid = (int) ownership.gid();
+        check(CALLS.fchownat(number(), Linux.EMPTY_PATH, uid, gid, Linux.AT_EMPTY_PATH), "set the owner of", path);
+        changeMode(ownership.mode());
     }
 
     /** The same inode, open for reading. */

@@ -5,46 +5,46 @@ import static dev.slotgate.hostfs.SystemCallException.check;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Text;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import jnr.constants.platform.Errno;
 
 /** Creates, changes and lists folders that steps and other launches may be using at the same moment. */
 public final class Folders {
-    private static final String DRAFT_PREFIX = ".slotgate-draft-";
-
     /** Sticky and nothing else: no umask alters it, and no folder in use has it. */
     private static final int DRAFT_MODE = 01000;
 
     private static final int SETGID = 02000;
-    private static final int RENAME_NOREPLACE = 1;
-    private static final int DIRENT_LENGTH = 16;
-    private static final int DIRENT_NAME = 19;
     private static final Object MODE_LOCK = new Object();
 
     private Folders() {}
 
     /**
-     * Makes a folder that has its owner, group and mode from the moment that it has its name. Without root, a group
-     * that this process is not in is replaced by its own.
+     * Makes a folder that has its owner, group and mode from the moment that it has its name. See {@link
+     * Credentials#attainable} for the group that it gets.
      *
      * @return false if the name is taken
      */
-    public static boolean create(Descriptor parent, String name, Ownership ownership) throws IOException {
+    public static boolean create(Descriptor parent, String name, Ownership ownership, Drafts drafts)
+            throws IOException {
+        return drafts.withName(parent, draftName -> createAs(draftName, parent, name, ownership));
+    }
+
+    private static boolean createAs(String draftName, Descriptor parent, String name, Ownership ownership)
+            throws IOException {
         AbsolutePath path = parent.path().resolve(name);
-        String draftName = DRAFT_PREFIX + UUID.randomUUID();
         byte[] draft = Linux.name(draftName);
         check(CALLS.mkdirat(parent.number(), draft, DRAFT_MODE), "create", path);
         boolean named = false;
         try (Descriptor folder = parent.child(draftName, name).orElseThrow(() -> swapped(path))) {
             handOver(folder, ownership);
-            named = CALLS.renameat2(parent.number(), draft, parent.number(), Linux.name(name), RENAME_NOREPLACE) == 0;
+            named = CALLS.renameat2(parent.number(), draft, parent.number(), Linux.name(name), Linux.RENAME_NOREPLACE)
+                    == 0;
             Errno errno = Linux.errno();
             if (!named && errno != Errno.EEXIST) {
                 throw new SystemCallException("create", path, errno);
@@ -64,12 +64,7 @@ public final class Folders {
         if (!status.isFolder() || status.uid() != self.uid() || (status.mode() & ~SETGID) != DRAFT_MODE) {
             throw swapped(draft.path());
         }
-        long gid = self.uid() == 0 || self.isIn(ownership.gid()) ? ownership.gid() : self.gid();
-        check(
-                CALLS.fchownat(draft.number(), Linux.EMPTY_PATH, (int) ownership.uid(), (int) gid, Linux.AT_EMPTY_PATH),
-                "set the owner of the new folder",
-                draft.path());
-        draft.changeMode(ownership.mode());
+        draft.handOver(ownership);
     }
 
     private static IOException swapped(AbsolutePath path) {
@@ -96,36 +91,55 @@ public final class Folders {
 
     /** Whether any entry passes the test. Links are not followed, and folders still being created are left out. */
     public static boolean anyChild(Descriptor folder, Predicate<FileStatus> test) throws IOException {
-        byte[] entries = new byte[32 * 1024];
-        ByteBuffer fields = ByteBuffer.wrap(entries).order(ByteOrder.nativeOrder());
-        try (Descriptor listing = folder.reopen(Linux.O_DIRECTORY)) {
-            long filled;
-            while ((filled = check(CALLS.getdents64(listing.number(), entries, entries.length), "list", folder.path()))
-                    > 0) {
-                for (int at = 0; at < filled; at += Short.toUnsignedInt(fields.getShort(at + DIRENT_LENGTH))) {
-                    if (child(listing, name(entries, at + DIRENT_NAME))
-                            .filter(test)
-                            .isPresent()) {
-                        return true;
-                    }
+        try (Listing listing = new Listing(folder)) {
+            for (byte[] name = listing.next(); name != null; name = listing.next()) {
+                if (!new String(name, ISO_8859_1).startsWith(Drafts.PREFIX)
+                        && FileStatus.at(folder.number(), Linux.terminated(name))
+                                .filter(test)
+                                .isPresent()) {
+                    return true;
                 }
             }
         }
         return false;
     }
 
-    private static Optional<FileStatus> child(Descriptor folder, byte[] name) {
-        String text = new String(name, ISO_8859_1);
-        return text.equals(".") || text.equals("..") || text.startsWith(DRAFT_PREFIX)
-                ? Optional.empty()
-                : FileStatus.at(folder.number(), Linux.terminated(name));
+    /** The names of a folder's entries that pass the test, spelt as {@link Text#decode} does. */
+    public static List<String> names(Descriptor folder, Predicate<String> test) throws IOException {
+        List<String> names = new ArrayList<>();
+        try (Listing listing = new Listing(folder)) {
+            for (byte[] name = listing.next(); name != null; name = listing.next()) {
+                Optional.of(Text.decode(name)).filter(test).ifPresent(names::add);
+            }
+        }
+        return names;
     }
 
-    private static byte[] name(byte[] entries, int start) {
-        int end = start;
-        while (entries[end] != 0) {
-            end++;
+    /** Gives an entry another name in its folder, which must be free. False if there is no such entry. */
+    public static boolean rename(Descriptor folder, String from, String to) throws IOException {
+        int at = folder.number();
+        return found(
+                CALLS.renameat2(at, Linux.name(from), at, Linux.name(to), Linux.RENAME_NOREPLACE),
+                "rename",
+                folder,
+                from);
+    }
+
+    /** Removes an entry that is not a folder; a link is removed itself. False if there is no such entry. */
+    public static boolean unlink(Descriptor folder, String name) throws IOException {
+        return found(CALLS.unlinkat(folder.number(), Linux.name(name), 0), "remove", folder, name);
+    }
+
+    /** Removes an empty folder. False if there is no such entry. */
+    public static boolean removeEmpty(Descriptor parent, String name) throws IOException {
+        return found(CALLS.unlinkat(parent.number(), Linux.name(name), Linux.AT_REMOVEDIR), "remove", parent, name);
+    }
+
+    private static boolean found(int result, String action, Descriptor folder, String name) throws IOException {
+        Errno errno = Linux.errno();
+        if (result < 0 && errno != Errno.ENOENT) {
+            throw new SystemCallException(action, folder.path().resolve(name), errno);
         }
-        return Arrays.copyOfRange(entries, start, end);
+        return result == 0;
     }
 }

@@ -15,20 +15,28 @@ import jnr.posix.POSIXFactory;
 final class Linux {
     private static final boolean ARM = isArm();
 
+    static final int O_RDWR = 02;
     static final int O_NOCTTY = 0400;
     static final int O_NONBLOCK = 04000;
     static final int O_DIRECTORY = ARM ? 040000 : 0200000;
     static final int O_NOFOLLOW = ARM ? 0100000 : 0400000;
     static final int O_CLOEXEC = 02000000;
     static final int O_PATH = 010000000;
+    static final int O_TMPFILE = 020000000 | O_DIRECTORY;
 
     static final int AT_FDCWD = -100;
     static final int AT_SYMLINK_NOFOLLOW = 0x100;
     static final int AT_EACCESS = 0x200;
     static final int AT_REMOVEDIR = 0x200;
+    static final int AT_SYMLINK_FOLLOW = 0x400;
     static final int AT_EMPTY_PATH = 0x1000;
 
+    static final int RENAME_NOREPLACE = 1;
+    static final int RESOLVE_NO_XDEV = 0x01;
+    static final int RESOLVE_NO_SYMLINKS = 0x04;
+
     static final long SYS_SETGROUPS = ARM ? 159 : 116;
+    static final long SYS_OPENAT2 = 437;
     static final long SYS_FACCESSAT2 = 439;
 
     static final int PATH_MAX = 4096;
@@ -51,6 +59,8 @@ final class Linux {
 
         int renameat2(int fromFolder, @In byte[] from, int toFolder, @In byte[] to, int flags);
 
+        int linkat(int fromFolder, @In byte[] from, int toFolder, @In byte[] to, int flags);
+
         int unlinkat(int folder, @In byte[] name, int flags);
 
         long readlinkat(int folder, @In byte[] name, @Out byte[] target, long size);
@@ -72,6 +82,8 @@ final class Linux {
         long syscall(long setgroups, long size, @In int[] groups);
 
         long syscall(long faccessat2, long folder, @In byte[] name, long mode, long flags);
+
+        long syscall(long openat2, long folder, @In byte[] name, @In long[] how, long size);
     }
 
     private Linux() {}

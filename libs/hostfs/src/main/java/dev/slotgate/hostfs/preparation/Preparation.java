@@ -7,6 +7,7 @@ import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Place;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Descriptor;
+import dev.slotgate.hostfs.Drafts;
 import dev.slotgate.hostfs.FileStatus;
 import dev.slotgate.hostfs.Folders;
 import dev.slotgate.hostfs.HostTree;
@@ -44,6 +45,7 @@ public final class Preparation {
     private final HostTree tree;
     private final Grantee grantee;
     private final UnixAccount account;
+    private final Drafts drafts;
 
     /** Sorted, so that a folder comes before what it holds. */
     private final Map<AbsolutePath, Intent> intents = new TreeMap<>();
@@ -52,6 +54,11 @@ public final class Preparation {
     private final List<Place> promised = new ArrayList<>();
 
     public Preparation(HostTree tree, Grantee grantee) {
+        this(tree, grantee, Drafts.UNRECORDED);
+    }
+
+    public Preparation(HostTree tree, Grantee grantee, Drafts drafts) {
+        this.drafts = drafts;
         this.tree = tree;
         this.grantee = grantee;
         this.account = grantee.account();
@@ -247,7 +254,7 @@ public final class Preparation {
     }
 
     private boolean create(Intent intent) throws IOException, RefusedException {
-        return Folders.create(existing(intent.parent(), intent), intent.path().name(), intent.ifMissing());
+        return Folders.create(existing(intent.parent(), intent), intent.path().name(), intent.ifMissing(), drafts);
     }
 
     /** The folder may be one that somebody else has made since the plan, so the rules are checked again. */
