@@ -18,6 +18,10 @@
       <artifactId>slotgate-service</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-hostfs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>

@@ -1,8 +1,10 @@
 package dev.slotgate.launcher;
 
 import dev.slotgate.client.bus.Bus;
+import dev.slotgate.hostagent.Health;
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
+import dev.slotgate.hostagent.folders.OwnFolders;
 import dev.slotgate.launcher.launching.Explanations;
 import dev.slotgate.launcher.launching.Launches;
 import dev.slotgate.launcher.launching.SandboxHealth;
@@ -10,7 +12,6 @@ import dev.slotgate.launcher.launching.Steps;
 import dev.slotgate.launcher.output.LiveOutput;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.policy.PolicySource;
-import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.service.Policies;
@@ -25,14 +26,9 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.health.HealthCheck;
-import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.Message;
@@ -55,7 +51,7 @@ public final class DecisionChannel {
         Sandbox sandbox = Sandbox.install(state.path());
         sandboxHealth = new SandboxHealth(sandbox);
         liveOutput = new LiveOutput(publisher);
-        Steps steps = new Steps(ownFolders(config, settings));
+        Steps steps = new Steps(OwnFolders.of(config, settings));
         launcher =
                 new Launcher(new Launches(sandbox, sandboxHealth, liveOutput, steps), new Explanations(sandbox, steps));
         agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);
@@ -81,14 +77,14 @@ public final class DecisionChannel {
     @Singleton
     @Readiness
     HealthCheck sandboxHealth() {
-        return () -> health("launcher sandbox", sandboxHealth.fault().map(Refusal::message));
+        return () -> Health.of("launcher sandbox", sandboxHealth.fault().map(Refusal::message));
     }
 
     @Produces
     @Singleton
     @Readiness
     HealthCheck ledgerHealth() {
-        return () -> health("launcher ledger", agent.fault());
+        return () -> Health.of("launcher ledger", agent.fault());
     }
 
     @Produces
@@ -96,22 +92,5 @@ public final class DecisionChannel {
     @Readiness
     HealthCheck policyHealth() {
         return () -> Policies.health("launcher policy", policy.current());
-    }
-
-    private static HealthCheckResponse health(String name, Optional<String> fault) {
-        return fault.map(cause -> HealthCheckResponse.named(name)
-                        .withData("cause", cause)
-                        .down()
-                        .build())
-                .orElseGet(() -> HealthCheckResponse.up(name));
-    }
-
-    /** Slotgate's own keys and state, which no step may see. */
-    private static List<AbsolutePath> ownFolders(Config config, HostSettings settings) {
-        List<Path> named =
-                config.getOptionalValues("slotgate.hidden", Path.class).orElse(List.of());
-        return Stream.concat(named.stream(), Stream.of(settings.state(), settings.trustedKeys()))
-                .map(path -> AbsolutePath.of(path.toAbsolutePath().toString()))
-                .toList();
     }
 }

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Limits;
-import dev.slotgate.events.Place;
 import dev.slotgate.events.Request;
 import dev.slotgate.hostagent.Job;
+import dev.slotgate.hostagent.folders.OwnFolders;
 import dev.slotgate.hostfs.CheckedPath;
-import dev.slotgate.hostfs.Links;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.sandbox.StepLimits;
@@ -38,11 +37,11 @@ public final class Steps {
 
     private static final Set<String> UNSUPPORTED = Set.of("secrets", "terminal");
 
-    private final List<AbsolutePath> ownFolders;
+    private final OwnFolders ownFolders;
 
     /** No step sees {@code ownFolders}, which hold Slotgate's keys and state. */
-    public Steps(List<AbsolutePath> ownFolders) {
-        this.ownFolders = ownFolders.stream().map(Links::follow).toList();
+    public Steps(OwnFolders ownFolders) {
+        this.ownFolders = ownFolders;
     }
 
     static void requireSupported(Request request) throws RefusedException {
@@ -57,25 +56,9 @@ public final class Steps {
         }
     }
 
-    /** Admission cannot know where a host keeps its state. A root that was put inside it on purpose still works. */
     void requireOutsideOwnFolders(Approved approved) throws RefusedException {
-        List<Place> places = Stream.of(approved.getRead(), approved.getWrite())
-                .flatMap(List::stream)
-                .toList();
-        for (Place place : places) {
-            AbsolutePath named = AbsolutePath.of(place.getRoot());
-            AbsolutePath root = Links.follow(named);
-            AbsolutePath path = root.resolve(
-                    String.join("/", AbsolutePath.of(place.getPath()).namesBelow(named)));
-            if (ownFolders.stream().anyMatch(own -> path.isWithin(own) && !root.isBelow(own))) {
-                throw Refusal.of(
-                                Code.PATH_OUTSIDE_ROOTS,
-                                place.getPath() + " is among Slotgate's own keys and state, which no step may see",
-                                "grant another folder")
-                        .at(place.getWritten(), path)
-                        .exception();
-            }
-        }
+        ownFolders.requireOutside(approved.getRead());
+        ownFolders.requireOutside(approved.getWrite());
     }
 
     Step of(Job job, OpenGrants grants) {
@@ -112,7 +95,8 @@ public final class Steps {
     private View view(OpenGrants grants, List<CheckedPath> visible, @Nullable CheckedPath cwd) {
         return new View(
                 visible,
-                Stream.concat(grants.hidden().stream(), ownFolders.stream()).toList(),
+                Stream.concat(grants.hidden().stream(), ownFolders.paths().stream())
+                        .toList(),
                 grants.read(),
                 grants.write(),
                 grants.blocked(),

@@ -2,6 +2,7 @@ package dev.slotgate.launcher.workspace;
 
 import dev.slotgate.events.Notice;
 import dev.slotgate.events.Place;
+import dev.slotgate.hostagent.folders.OwnerLayout;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.HostTree;
 import dev.slotgate.hostfs.Obstacle;
@@ -77,7 +78,7 @@ final class Plan {
     }
 
     private void provideLayout() throws IOException, RefusedException {
-        for (Layout.Folder folder : wanted.layout().folders()) {
+        for (OwnerLayout.Folder folder : wanted.layout().owned().folders()) {
             preparation.provide(folder.place(), folder.ownership());
         }
     }

@@ -82,7 +82,9 @@ public final class Workspace {
         Places named = new Places(approved.getWrite());
         return change -> {
             AbsolutePath path = AbsolutePath.of(change.getPath());
-            if (change.getBefore() != null || named.names(path) || !layout.includes(path)) {
+            if (change.getBefore() != null
+                    || named.names(path)
+                    || !layout.owned().includes(path)) {
                 changes.accept(change);
             }
         };

@@ -7,6 +7,7 @@ import dev.slotgate.events.Account;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Area;
 import dev.slotgate.events.Place;
+import dev.slotgate.hostagent.folders.OwnFolders;
 import dev.slotgate.schemas.AbsolutePath;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,8 @@ class OwnFoldersTest {
     }
 
     private Steps steps() {
-        return new Steps(List.of(AbsolutePath.of(host.resolve("state").toString())));
+        return new Steps(
+                new OwnFolders(List.of(AbsolutePath.of(host.resolve("state").toString()))));
     }
 
     private static Approved reading(Path root, String name) {
