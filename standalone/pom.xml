@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-artifact-svc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slotgate</groupId>
       <artifactId>slotgate-audit-svc</artifactId>
     </dependency>
     <dependency>

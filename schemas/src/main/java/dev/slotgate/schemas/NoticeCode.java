@@ -14,6 +14,7 @@ public enum NoticeCode {
     PREPARATION_PENDING,
     NOT_FOUND,
     FORMAT_DIFFERS,
+    SOURCE_KEPT,
     RESULT_TRIMMED;
 
     public Notice notice(String message) {

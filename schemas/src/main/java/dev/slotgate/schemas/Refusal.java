@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param message what is wrong and where
  * @param fix what to do next
  * @param path the offending path as it was written
+ * @param other the second path of a request that has two
  */
 public record Refusal(
         Code code,
@@ -17,18 +18,29 @@ public record Refusal(
         String fix,
         @Nullable String path,
         @Nullable String resolvedPath,
-        @Nullable BlockedAt blockedAt) {
+        @Nullable BlockedAt blockedAt,
+        @Nullable OtherPath other) {
+
+    public record OtherPath(String written, AbsolutePath resolved) {}
 
     public static Refusal of(Code code, String message, String fix) {
-        return new Refusal(code, message, fix, null, null, null);
+        return new Refusal(code, message, fix, null, null, null, null);
     }
 
     public Refusal at(String written, AbsolutePath resolved) {
-        return new Refusal(code, message, fix, written, resolved.toString(), blockedAt);
+        return new Refusal(code, message, fix, written, resolved.toString(), blockedAt, other);
     }
 
     public Refusal blockedAt(BlockedAt obstacle) {
-        return new Refusal(code, message, fix, path, resolvedPath, obstacle);
+        return new Refusal(code, message, fix, path, resolvedPath, obstacle, other);
+    }
+
+    public Refusal withOther(String written, AbsolutePath resolved) {
+        return new Refusal(code, message, fix, path, resolvedPath, blockedAt, new OtherPath(written, resolved));
+    }
+
+    public Refusal withMessage(String text) {
+        return new Refusal(code, text, fix, path, resolvedPath, blockedAt, other);
     }
 
     public RefusedException exception() {

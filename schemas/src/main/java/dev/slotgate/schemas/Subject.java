@@ -62,12 +62,16 @@ public record Subject(
     public Denial denial(Stage stage, Instant time, Refusal refusal) {
         String path = refusal.path();
         String resolved = refusal.resolvedPath();
+        Refusal.OtherPath other = refusal.other();
         return denial(stage, time, refusal.code() + " " + resolved)
                 .setCode(refusal.code().name())
                 .setMessage(Text.shorten(refusal.message(), TEXT_LIMIT))
                 .setFix(Text.shorten(refusal.fix(), TEXT_LIMIT))
                 .setPath(path == null ? null : Text.shorten(path, TEXT_LIMIT))
                 .setResolvedPath(resolved == null ? null : Text.shorten(resolved, TEXT_LIMIT))
+                .setOtherPath(other == null ? null : Text.shorten(other.written(), TEXT_LIMIT))
+                .setOtherResolvedPath(
+                        other == null ? null : Text.shorten(other.resolved().toString(), TEXT_LIMIT))
                 .setBlockedAt(refusal.blockedAt())
                 .build();
     }

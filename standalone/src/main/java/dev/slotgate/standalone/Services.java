@@ -54,6 +54,7 @@ final class Services {
         set("slotgate.admission.signing-key", state.signingKey());
         set("slotgate.trusted-keys", state.trustedKeys());
         set("slotgate.launcher.state", state.launcher());
+        set("slotgate.artifact.state", state.artifact());
         set("slotgate.audit.state", state.audit());
         set("slotgate.audit.token-file", state.token());
         set("slotgate.hidden", hidden(state.folder(), mode));

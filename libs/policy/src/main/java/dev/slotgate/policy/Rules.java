@@ -31,11 +31,15 @@ public final class Rules {
         String owner = claimedOwner(request, policy);
         try {
             Shape.check(request);
+        } catch (RefusedException e) {
+            return new Verdict.Refuse(e.refusal(), owner);
+        }
+        try {
             Routing.hostOf(request, policy);
 
             Identity identity = IdentityRules.identify(request, policy);
             if (identity instanceof Identity.Refused refused) {
-                return new Verdict.Refuse(refused.refusal(), owner == null ? refused.owner() : owner);
+                return refuse(request, policy, refused.refusal(), owner == null ? refused.owner() : owner);
             }
             owner = identity.owner();
             checkNetwork(request, policy, owner);
@@ -51,8 +55,15 @@ public final class Rules {
             Sizes.check(approved);
             return new Verdict.Allow(approved);
         } catch (RefusedException e) {
-            return new Verdict.Refuse(e.refusal(), owner);
+            return refuse(request, policy, e.refusal(), owner);
         }
+    }
+
+    private static Verdict refuse(Request request, Policy policy, Refusal refusal, @Nullable String owner) {
+        if (owner != null && Keyword.of(Kind.class, request.getKind()) == Kind.PUBLISH) {
+            return new Verdict.Refuse(Transfer.of(request, policy, owner).naming(refusal, path -> path), owner);
+        }
+        return new Verdict.Refuse(refusal, owner);
     }
 
     /** Whom to file a refusal under before the witnesses have been heard. */

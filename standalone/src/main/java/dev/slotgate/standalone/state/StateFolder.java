@@ -68,6 +68,10 @@ public final class StateFolder implements AutoCloseable {
         return folder().resolve("keys/trusted");
     }
 
+    public Path artifact() {
+        return folder().resolve("artifact");
+    }
+
     public Path launcher() {
         return folder().resolve("launcher");
     }
@@ -136,7 +140,7 @@ public final class StateFolder implements AutoCloseable {
                 }
             }
         }
-        for (Path folder : List.of(broker(), trustedKeys(), launcher(), audit(), scratch())) {
+        for (Path folder : List.of(broker(), trustedKeys(), launcher(), artifact(), audit(), scratch())) {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
