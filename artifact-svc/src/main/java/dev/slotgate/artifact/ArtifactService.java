@@ -69,7 +69,7 @@ final class ArtifactService implements Service, AutoCloseable {
 
     private void run(Job job) {
         try {
-            job.requireUnexpired();
+            job.requireStillValid();
             job.report().finish(job.kind() == Kind.PUBLISH ? publish(job) : changeScope(job));
         } catch (RefusedException e) {
             refuse(job, e.refusal());

@@ -52,8 +52,10 @@ public final class DecisionChannel {
         sandboxHealth = new SandboxHealth(sandbox);
         liveOutput = new LiveOutput(publisher);
         Steps steps = new Steps(OwnFolders.of(config, settings));
-        launcher =
-                new Launcher(new Launches(sandbox, sandboxHealth, liveOutput, steps), new Explanations(sandbox, steps));
+        launcher = new Launcher(
+                LauncherSettings.of(config),
+                new Launches(sandbox, sandboxHealth, liveOutput, steps),
+                new Explanations(sandbox, steps));
         agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);
     }
 

@@ -1,42 +1,68 @@
 package dev.slotgate.launcher;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostagent.Service;
 import dev.slotgate.launcher.launching.Explanations;
 import dev.slotgate.launcher.launching.Launches;
 import dev.slotgate.launcher.launching.StopSwitch;
+import dev.slotgate.launcher.scheduling.Capacity;
+import dev.slotgate.launcher.scheduling.Scheduler;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Text;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs each job on a thread of its own, so that the consumer never waits for one, and sees that each gets a result. */
+/**
+ * Sees that each job gets one result, and that the consumer never waits for one. Launches have a queue, the brief
+ * requests have another so that they never wait behind a launch, and a cancel has none.
+ */
 final class Launcher implements Service, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
-    private static final Duration STOPPING = Duration.ofSeconds(10);
+    private static final Capacity BRIEF_RUNNING = new Capacity(16, 8);
+    private static final Duration LAST_WORDS = Duration.ofSeconds(8);
 
-    private record Active(Job job, StopSwitch stop) {}
+    private record Task(Job job, StopSwitch stop) {
+        String owner() {
+            return requireNonNullElse(job.approved().getOwner(), "");
+        }
+    }
 
     private final Launches launches;
     private final Explanations explanations;
+    private final Duration drain;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> new Thread(work, "slotgate-launch"));
-    private final Map<String, Active> active = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService expiry = Executors.newSingleThreadScheduledExecutor();
+    private final Scheduler<Task> launchQueue;
+    private final Scheduler<Task> briefQueue;
+    private final Map<String, Task> unfinished = new ConcurrentHashMap<>();
 
-    Launcher(Launches launches, Explanations explanations) {
-        this.explanations = explanations;
+    Launcher(LauncherSettings settings, Launches launches, Explanations explanations) {
         this.launches = launches;
+        this.explanations = explanations;
+        this.drain = settings.drain();
+        this.launchQueue = new Scheduler<>(settings.running(), settings.queued(), Task::owner, this::run, threads);
+        this.briefQueue = new Scheduler<>(BRIEF_RUNNING, settings.queued(), Task::owner, this::run, threads);
+        var unused = expiry.scheduleWithFixedDelay(
+                () -> withdraw(task -> task.job().isExpired()).forEach(this::run), 1, 1, TimeUnit.SECONDS);
     }
 
     @Override
@@ -46,68 +72,114 @@ final class Launcher implements Service, AutoCloseable {
 
     @Override
     public synchronized void start(Job job) {
-        if (threads.isShutdown()) {
-            job.report().refuse(Refusal.of(Code.BUSY, "the launcher is stopping", "send the request again"));
-            return;
+        Task task = new Task(job, new StopSwitch());
+        unfinished.put(job.id(), task);
+        if (job.kind() == Kind.LAUNCH && job.wasCancelledOnItsWay()) {
+            endUnstarted(task, StopSwitch.Reason.CANCEL);
+        } else if (job.kind() == Kind.CANCEL) {
+            run(task);
+        } else if (threads.isShutdown()) {
+            endUnstarted(task, StopSwitch.Reason.SHUTDOWN);
+        } else if (!(job.kind() == Kind.LAUNCH ? launchQueue : briefQueue).offer(task)) {
+            unfinished.remove(job.id());
+            job.report()
+                    .refuse(Refusal.of(
+                            Code.BUSY,
+                            "the host's queue, or this owner's share of it, is full",
+                            "send the request again when some of the others have finished"));
         }
-        Active entry = new Active(job, new StopSwitch());
-        active.put(job.id(), entry);
-        threads.execute(() -> run(entry));
     }
 
-    private void run(Active entry) {
-        Job job = entry.job();
+    private void run(Task task) {
+        Job job = task.job();
         try {
-            switch (job.kind()) {
-                case LAUNCH -> job.report().finish(launches.launch(job, entry.stop()));
-                case PREPARE -> job.report().finish(launches.prepare(job));
-                case EXPLAIN -> job.report().finish(explanations.explain(job));
-                case CANCEL -> cancel(job);
-                default ->
-                    throw Refusal.of(
-                                    Code.UNSUPPORTED,
-                                    "this host cannot carry out " + job.kind().word() + " requests",
-                                    "upgrade the host's services")
-                            .exception();
-            }
+            job.report().finish(carryOut(task));
         } catch (RefusedException e) {
             job.report().refuse(e.refusal());
         } catch (InterruptedException | RuntimeException | Error e) {
             LOG.error("Request failed inside the launcher request={}", Text.printable(job.id()), e);
-            entry.stop().trip(StopSwitch.Reason.SHUTDOWN);
+            task.stop().trip(StopSwitch.Reason.SHUTDOWN);
             job.report().interrupted("the launcher failed: " + e);
         } finally {
-            active.remove(job.id(), entry);
+            unfinished.remove(job.id(), task);
         }
     }
 
-    private void cancel(Job job) throws RefusedException {
-        Active target = active.get(Objects.requireNonNull(job.request().getTarget()));
-        if (target == null
-                || target.job().kind() != Kind.LAUNCH
-                || !Objects.equals(
-                        target.job().approved().getOwner(), job.approved().getOwner())) {
-            throw Refusal.of(
-                            Code.UNKNOWN_TARGET,
-                            "this owner has no running launch \""
-                                    + job.request().getTarget() + "\"",
-                            "name the launch's own user and host")
+    private Result.Builder carryOut(Task task) throws RefusedException, InterruptedException {
+        Job job = task.job();
+        Optional<StopSwitch.Reason> stopped = task.stop().reason();
+        if (stopped.isPresent()) {
+            return neverStarted(job, stopped.get());
+        }
+        job.requireStillValid();
+        return switch (job.kind()) {
+            case LAUNCH -> launches.launch(job, task.stop());
+            case PREPARE -> launches.prepare(job);
+            case EXPLAIN -> explanations.explain(job);
+            case CANCEL -> cancel(task);
+            case OPEN_SCOPE, CLOSE_SCOPE, PUBLISH ->
+                throw new IllegalStateException("artifact-svc answers " + job.kind());
+        };
+    }
+
+    private static Result.Builder neverStarted(Job job, StopSwitch.Reason reason) throws RefusedException {
+        if (reason == StopSwitch.Reason.SHUTDOWN) {
+            throw Refusal.of(Code.BUSY, "the launcher is stopping", "send the request again")
                     .exception();
         }
-        target.stop().trip(StopSwitch.Reason.CANCEL);
-        job.report().finish(job.subject().result(Status.SUCCEEDED));
+        return job.subject()
+                .result(Status.CANCELLED)
+                .setCode(Code.CANCELLED.name())
+                .setMessage("the launch was cancelled before it started");
     }
 
-    /** Ends what is running, and waits for the results to reach the ledger. */
+    /** Runs on the consumer's thread, so no launch can arrive between looking for the target and marking its id. */
+    private Result.Builder cancel(Task cancel) throws RefusedException {
+        String id = requireNonNull(cancel.job().request().getTarget());
+        Task target = unfinished.get(id);
+        if (target != null
+                && target.job().kind() == Kind.LAUNCH
+                && target.owner().equals(cancel.owner())) {
+            target.stop().trip(StopSwitch.Reason.CANCEL);
+            withdraw(target::equals).forEach(this::run);
+        } else if (!cancel.job().cancelOnItsWay(id)) {
+            throw Refusal.of(
+                            Code.UNKNOWN_TARGET,
+                            "\"" + id + "\" is not an unfinished launch of this owner",
+                            "name the launch's own user and host; if it has finished, there is nothing to do")
+                    .exception();
+        }
+        return cancel.job().subject().result(Status.SUCCEEDED);
+    }
+
+    private void endUnstarted(Task task, StopSwitch.Reason reason) {
+        task.stop().trip(reason);
+        run(task);
+    }
+
+    private List<Task> withdraw(Predicate<Task> which) {
+        return Stream.of(launchQueue, briefQueue)
+                .flatMap(queue -> queue.withdraw(which).stream())
+                .toList();
+    }
+
+    /** Refuses what has not started, lets the rest drain, then ends it and waits for its results to be stored. */
     @Override
     public void close() {
+        expiry.shutdown();
         synchronized (this) {
+            withdraw(task -> true).forEach(task -> endUnstarted(task, StopSwitch.Reason.SHUTDOWN));
             threads.shutdown();
         }
-        active.values().forEach(entry -> entry.stop().trip(StopSwitch.Reason.SHUTDOWN));
         try {
-            if (!threads.awaitTermination(STOPPING.toSeconds(), TimeUnit.SECONDS)) {
-                LOG.warn("Stopping with requests unfinished count={}", active.size());
+            if (launchQueue.running() > 0) {
+                LOG.info("Draining running={} seconds={}", launchQueue.running(), drain.toSeconds());
+            }
+            if (!threads.awaitTermination(drain.toSeconds(), TimeUnit.SECONDS)) {
+                unfinished.values().forEach(task -> task.stop().trip(StopSwitch.Reason.SHUTDOWN));
+            }
+            if (!threads.awaitTermination(LAST_WORDS.toSeconds(), TimeUnit.SECONDS)) {
+                LOG.warn("Stopping with requests unfinished count={}", unfinished.size());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -3,6 +3,7 @@ package dev.slotgate.launcher.launching;
 import dev.slotgate.events.Place;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.launcher.secrets.Secrets;
 import dev.slotgate.launcher.workspace.OpenGrants;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.LinkedHashMap;
@@ -16,7 +17,7 @@ final class Environment {
 
     private Environment() {}
 
-    static Map<String, String> of(Job job, OpenGrants grants, AbsolutePath home) {
+    static Map<String, String> of(Job job, OpenGrants grants, AbsolutePath home, Secrets secrets) {
         String account = job.approved().getAccount().getName();
         Map<String, String> env = new LinkedHashMap<>();
         env.put("PATH", PATH);
@@ -37,6 +38,7 @@ final class Environment {
             env.put("BROWSER_ARTIFACTS_DIR", scope.staging().toString());
         });
         env.putAll(job.request().getEnv());
+        env.putAll(secrets.environment());
         markSafeForGit(env, grants);
         return env;
     }

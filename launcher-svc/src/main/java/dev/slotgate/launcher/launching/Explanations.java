@@ -13,6 +13,7 @@ import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.sandbox.StepListener;
 import dev.slotgate.launcher.sandbox.Stream;
+import dev.slotgate.launcher.secrets.Secrets;
 import dev.slotgate.launcher.tracing.DenialLog;
 import dev.slotgate.launcher.tracing.Foresight;
 import dev.slotgate.launcher.tracing.Scene;
@@ -60,7 +61,7 @@ public final class Explanations {
             List<FailedCall> calls = foresee(job, scene, grants, ask(step, path, access));
             // Nothing was denied to anybody, so the denial goes to whoever asked and not to the audit trail.
             List<Denial> answer = new ArrayList<>();
-            DenialLog log = new DenialLog(scene, job.subject(), answer::addAll);
+            DenialLog log = new DenialLog(scene, job.subject(), Secrets.NONE, answer::addAll);
             log.record(calls);
             if (!log.notFound().isEmpty()) {
                 job.report().notice(List.of(NoticeCode.NOT_FOUND.notice(path + " does not exist", path)));

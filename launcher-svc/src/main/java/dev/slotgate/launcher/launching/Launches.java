@@ -5,6 +5,7 @@ import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.launcher.output.Capture;
 import dev.slotgate.launcher.output.LiveOutput;
+import dev.slotgate.launcher.outputs.Collected;
 import dev.slotgate.launcher.outputs.DeclaredOutputs;
 import dev.slotgate.launcher.sandbox.Exit;
 import dev.slotgate.launcher.sandbox.FailedCall;
@@ -13,6 +14,7 @@ import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.sandbox.StepListener;
 import dev.slotgate.launcher.sandbox.Stream;
+import dev.slotgate.launcher.secrets.Secrets;
 import dev.slotgate.launcher.tracing.DenialLog;
 import dev.slotgate.launcher.tracing.Scene;
 import dev.slotgate.launcher.workspace.OpenGrants;
@@ -51,22 +53,24 @@ public final class Launches {
     public Result.Builder launch(Job job, StopSwitch stop) throws RefusedException, InterruptedException {
         Steps.requireSupported(job.request());
         health.require();
-        Optional<StopSwitch.Reason> stopped = stop.reason();
-        if (stopped.isPresent()) {
-            return Outcome.neverStarted(job, stopped.get());
-        }
+        Secrets secrets = Secrets.of(job);
         try (OpenGrants grants = open(job);
-                Capture capture = new Capture(liveOutput.open(job.id()))) {
+                Capture capture = new Capture(liveOutput.open(job.id()), secrets)) {
             DeclaredOutputs outputs =
                     DeclaredOutputs.expect(grants, job.request().getOutputs());
-            Step step = steps.of(job, grants);
-            DenialLog denials = new DenialLog(Scene.of(job, step), job.subject(), job.report()::denied);
+            Step step = steps.of(job, grants, secrets);
+            DenialLog denials = new DenialLog(Scene.of(job, step), job.subject(), secrets, job.report()::denied);
             Exit exit = supervise(sandbox.start(step, new Watch(capture, denials)), job, grants, stop);
             denials.flush();
             job.report().notFound(denials.notFound());
             return capture.addTo(
-                    new Outcome(job, exit, stop.reason(), grants.notices(), denials, outputs.collect()).result());
+                    new Outcome(job, exit, stop.reason(), grants.notices(), denials, masked(outputs.collect(), secrets))
+                            .result());
         }
+    }
+
+    private static Collected masked(Collected outputs, Secrets secrets) {
+        return new Collected(secrets.mask(outputs.files()), outputs.failure());
     }
 
     private record Watch(Capture capture, DenialLog denials) implements StepListener {

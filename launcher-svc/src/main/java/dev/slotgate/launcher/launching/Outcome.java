@@ -11,8 +11,6 @@ import dev.slotgate.launcher.tracing.DenialLog;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.NoticeCode;
-import dev.slotgate.schemas.Refusal;
-import dev.slotgate.schemas.RefusedException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -57,18 +55,6 @@ record Outcome(
                         .setCode(verdict.code().name())
                         .setMessage(verdict.message()));
         return result;
-    }
-
-    /** The result of a launch that was stopped before its command could start. */
-    static Result.Builder neverStarted(Job job, StopSwitch.Reason reason) throws RefusedException {
-        if (reason == StopSwitch.Reason.SHUTDOWN) {
-            throw Refusal.of(Code.BUSY, "the launcher is stopping", "send the request again")
-                    .exception();
-        }
-        return job.subject()
-                .result(Status.CANCELLED)
-                .setCode(Code.CANCELLED.name())
-                .setMessage("the launch was cancelled before it started");
     }
 
     private Verdict stoppedEarly(StopSwitch.Reason reason) {

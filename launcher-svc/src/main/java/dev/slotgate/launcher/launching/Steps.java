@@ -13,6 +13,7 @@ import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.sandbox.StepLimits;
 import dev.slotgate.launcher.sandbox.View;
+import dev.slotgate.launcher.secrets.Secrets;
 import dev.slotgate.launcher.workspace.OpenGrants;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.AbsolutePath;
@@ -35,7 +36,7 @@ public final class Steps {
     private static final long DEFAULT_TMP_BYTES = 1L << 30;
     private static final long UNLIMITED = 0;
 
-    private static final Set<String> UNSUPPORTED = Set.of("secrets", "terminal");
+    private static final Set<String> UNSUPPORTED = Set.of("terminal");
 
     private final OwnFolders ownFolders;
 
@@ -61,13 +62,13 @@ public final class Steps {
         ownFolders.requireOutside(approved.getWrite());
     }
 
-    Step of(Job job, OpenGrants grants) {
+    Step of(Job job, OpenGrants grants, Secrets secrets) {
         Request request = job.request();
         AbsolutePath home = grants.home().orElse(Step.PRIVATE_HOME);
         return new Step(
                 UnixAccount.of(job.approved().getAccount()),
                 request.getCommand(),
-                Environment.of(job, grants, home),
+                Environment.of(job, grants, home, secrets),
                 home,
                 requireNonNullElse(request.getStdin(), "").getBytes(UTF_8),
                 LaunchSettings.of(request).network() == Network.HOST,

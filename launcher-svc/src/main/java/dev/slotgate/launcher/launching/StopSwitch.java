@@ -32,7 +32,7 @@ public final class StopSwitch {
         }
     }
 
-    synchronized Optional<Reason> reason() {
+    public synchronized Optional<Reason> reason() {
         return Optional.ofNullable(reason);
     }
 }

@@ -2,6 +2,7 @@ package dev.slotgate.launcher.tracing;
 
 import dev.slotgate.events.Denial;
 import dev.slotgate.launcher.sandbox.FailedCall;
+import dev.slotgate.launcher.secrets.Secrets;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.Subject;
@@ -32,6 +33,7 @@ public final class DenialLog {
     private final Scene scene;
     private final Causes causes;
     private final Subject subject;
+    private final Secrets secrets;
     private final Consumer<List<Denial>> audit;
 
     /** By a digest of the denial's identity, as a path may be 4 KiB. */
@@ -44,10 +46,11 @@ public final class DenialLog {
     private long dropped;
 
     /** {@code audit} hears of each denial that is new or whose count has grown. */
-    public DenialLog(Scene scene, Subject subject, Consumer<List<Denial>> audit) {
+    public DenialLog(Scene scene, Subject subject, Secrets secrets, Consumer<List<Denial>> audit) {
         this.scene = scene;
         this.causes = new Causes(scene);
         this.subject = subject;
+        this.secrets = secrets;
         this.audit = audit;
     }
 
@@ -88,9 +91,11 @@ public final class DenialLog {
         Tally tally = tallies.computeIfAbsent(key, unused -> new Tally());
         tally.count += judged.call().count();
         Denial known = listed.getOrDefault(key, unsent.get(key));
-        Denial denial = (known == null ? causes.describe(subject, tally.firstMet, judged, denied) : Denial.newBuilder(known))
-                .setCount(tally.count)
-                .build();
+        Denial described = known != null
+                ? known
+                : secrets.mask(
+                        causes.describe(subject, tally.firstMet, judged, denied).build());
+        Denial denial = Denial.newBuilder(described).setCount(tally.count).build();
         if (!denial.getNoise() && (listed.containsKey(key) || listed.size() < MOST_LISTED)) {
             listed.put(key, denial);
         }
@@ -108,7 +113,7 @@ public final class DenialLog {
                 ? scene.isUnderARoot(path)
                 : path.isWithin(scene.policy().workspace());
         if (ofInterest && notFound.size() < MOST_LISTED) {
-            notFound.add(path.toString());
+            notFound.add(secrets.mask(path.toString()));
         }
     }
 

@@ -108,7 +108,7 @@ final class Intake {
             ApprovalChecks.requireUnexpired(decision, Instant.now());
             Policy agreed = ApprovalChecks.requireAgreement(decision, approved, policy.current());
             ledger.claim(decision);
-            service.start(new Job(decision, approved, agreed, reporter));
+            service.start(new Job(decision, approved, agreed, policy, ledger, reporter));
         } catch (RefusedException e) {
             reporter.refuse(e.refusal());
         }

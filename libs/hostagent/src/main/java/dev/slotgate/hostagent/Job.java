@@ -3,7 +3,10 @@ package dev.slotgate.hostagent;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Request;
+import dev.slotgate.hostagent.ledger.Ledger;
 import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.PolicySource;
+import dev.slotgate.policy.PolicyState;
 import dev.slotgate.schemas.Keyword;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.RefusedException;
@@ -15,9 +18,13 @@ public final class Job {
     private final Decision decision;
     private final Approved approved;
     private final Policy policy;
+    private final PolicySource policies;
+    private final Ledger ledger;
     private final Reporter reporter;
 
-    Job(Decision decision, Approved approved, Policy policy, Reporter reporter) {
+    Job(Decision decision, Approved approved, Policy policy, PolicySource policies, Ledger ledger, Reporter reporter) {
+        this.policies = policies;
+        this.ledger = ledger;
         this.decision = decision;
         this.approved = approved;
         this.policy = policy;
@@ -53,8 +60,25 @@ public final class Job {
         return reporter;
     }
 
-    /** For a job that has waited since it was claimed. */
-    public void requireUnexpired() throws RefusedException {
+    public boolean isExpired() {
+        return Instant.now().isAfter(decision.getExpiresAt());
+    }
+
+    /** For a job that has waited since it was claimed: it may have expired, or the policy may have turned against it. */
+    public void requireStillValid() throws RefusedException {
         ApprovalChecks.requireUnexpired(decision, Instant.now());
+        PolicyState now = policies.current();
+        if (!(now instanceof PolicyState.Loaded loaded && loaded.policy().hash().equals(policy.hash()))) {
+            ApprovalChecks.requireAgreement(decision, approved, now);
+        }
+    }
+
+    /** Cancels this owner's launch before it has arrived. False if the id has arrived already, whoever's it is. */
+    public boolean cancelOnItsWay(String target) {
+        return ledger.cancelAhead(target, approved.getOwner());
+    }
+
+    public boolean wasCancelledOnItsWay() {
+        return ledger.isCancelledAhead(id(), approved.getOwner());
     }
 }

@@ -125,6 +125,30 @@ public final class Ledger implements AutoCloseable {
                         clock.millis()));
     }
 
+    /** Remembers that an owner has cancelled an id, unless that id is in use already. */
+    public boolean cancelAhead(String id, @Nullable String owner) {
+        return database.transaction(POWER_LOSS, () -> {
+            boolean unused = database.first("SELECT 1 FROM requests WHERE id = ?", row -> true, id)
+                    .isEmpty();
+            if (unused) {
+                database.update(
+                        "INSERT OR REPLACE INTO cancelled VALUES (?, ifnull(?, ''), ?)", id, owner, clock.millis());
+            }
+            return unused;
+        });
+    }
+
+    public boolean isCancelledAhead(String id, @Nullable String owner) {
+        return database.transaction(
+                PROCESS_DEATH,
+                () -> database.first(
+                                "SELECT 1 FROM cancelled WHERE id = ? AND owner = ifnull(?, '')",
+                                row -> true,
+                                id,
+                                owner)
+                        .isPresent());
+    }
+
     /** Uses the id up. From here on a crash ends in {@code INTERRUPTED}, never in a second run. */
     public void claim(Decision decision) {
         Ticket ticket = Ticket.of(decision);
@@ -198,6 +222,7 @@ public final class Ledger implements AutoCloseable {
         database.change(PROCESS_DEATH, () -> {
             database.update("DELETE FROM requests WHERE finished_at < ?", cutoff);
             database.update("DELETE FROM declined WHERE declined_at < ?", cutoff);
+            database.update("DELETE FROM cancelled WHERE cancelled_at < ?", cutoff);
         });
     }
 

@@ -21,4 +21,7 @@ CREATE TABLE waiters (id TEXT NOT NULL, submission TEXT NOT NULL, attempt TEXT, 
 CREATE TABLE declined (submission TEXT PRIMARY KEY, result BLOB NOT NULL, declined_at INTEGER NOT NULL);
 CREATE INDEX declined_by_age ON declined (declined_at);
 
+-- Cancels that overtook their launch. The owner is empty for a request that has none.
+CREATE TABLE cancelled (id TEXT NOT NULL, owner TEXT NOT NULL, cancelled_at INTEGER NOT NULL, PRIMARY KEY (id, owner));
+
 CREATE TABLE outbox (seq INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT NOT NULL, key TEXT NOT NULL, value BLOB, headers TEXT NOT NULL);

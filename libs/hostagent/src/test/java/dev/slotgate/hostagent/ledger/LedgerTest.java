@@ -120,6 +120,18 @@ class LedgerTest {
     }
 
     @Test
+    void aCancelThatOvertakesItsLaunchIsRememberedForItsOwnerAlone() throws Exception {
+        assertThat(ledger.cancelAhead("r1", "alice")).isTrue();
+        reopenAfter(Duration.ofMinutes(1));
+
+        assertThat(ledger.isCancelledAhead("r1", "alice")).isTrue();
+        assertThat(ledger.isCancelledAhead("r1", "bob")).isFalse();
+        assertThat(ledger.isCancelledAhead("r1", null)).isFalse();
+        succeed();
+        assertThat(ledger.cancelAhead("r1", "bob")).isFalse();
+    }
+
+    @Test
     void whatIsForgottenIsBehindTheHorizon() throws Exception {
         assertThat(ledger.horizon()).isEqualTo(START);
         succeed();

@@ -1,0 +1,71 @@
+package dev.slotgate.launcher.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** An item is its owner's letter and a number. Started work waits in {@code running} until a test ends it. */
+class SchedulerTest {
+    private final Deque<Runnable> running = new ArrayDeque<>();
+    private final List<String> done = new ArrayList<>();
+
+    @Test
+    void pastAnOwnersShareWorkWaitsAndThenIsTurnedAway() {
+        Scheduler<String> scheduler = scheduler(new Capacity(8, 2), new Capacity(8, 1));
+
+        assertThat(Stream.of("a1", "a2", "a3", "a4", "b1").map(scheduler::offer))
+                .containsExactly(true, true, true, false, true);
+        assertThat(scheduler.running()).isEqualTo(3);
+        assertThat(scheduler.queued()).isEqualTo(1);
+    }
+
+    @Test
+    void busyOwnersLeaveRoomForANewcomer() {
+        Scheduler<String> scheduler = scheduler(new Capacity(4, 4), new Capacity(8, 8));
+        Stream.of("a1", "b1", "a2", "b2", "a3").forEach(scheduler::offer);
+        assertThat(scheduler.running()).isEqualTo(3);
+
+        scheduler.offer("c1");
+        scheduler.offer("d1");
+
+        assertThat(scheduler.running()).isEqualTo(4);
+        assertThat(scheduler.withdraw(item -> true)).containsExactly("b2", "a3", "d1");
+    }
+
+    @Test
+    void aFreePlaceGoesToWhoeverHasFewestRunning() {
+        Scheduler<String> scheduler = scheduler(new Capacity(2, 2), new Capacity(8, 8));
+        Stream.of("a1", "a2", "a3", "a4", "b1").forEach(scheduler::offer);
+
+        endAll();
+
+        assertThat(done).containsExactly("a1", "a2", "b1", "a3", "a4");
+        assertThat(scheduler.running()).isZero();
+    }
+
+    @Test
+    void withdrawnWorkNeverStarts() {
+        Scheduler<String> scheduler = scheduler(new Capacity(1, 1), new Capacity(8, 8));
+        Stream.of("a1", "a2", "a3").forEach(scheduler::offer);
+
+        assertThat(scheduler.withdraw(item -> !item.equals("a3"))).containsExactly("a2");
+        endAll();
+
+        assertThat(done).containsExactly("a1", "a3");
+    }
+
+    private Scheduler<String> scheduler(Capacity places, Capacity queue) {
+        return new Scheduler<>(places, queue, item -> item.substring(0, 1), done::add, running::add);
+    }
+
+    private void endAll() {
+        while (!running.isEmpty()) {
+            running.remove().run();
+        }
+    }
+}
