@@ -1,0 +1,37 @@
+package dev.slotgate.artifact;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+class LaneTest {
+    private final List<String> outcomes = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> gate = new CompletableFuture<>();
+
+    @Test
+    void workPastTheQueueOrAfterTheStopIsBusyAndTheRestRuns() {
+        Lane lane = new Lane("publish", 1, 1);
+        List.of("running", "waiting", "excess").forEach(name -> offer(lane, name));
+        assertThat(outcomes).containsExactly("excess BUSY");
+
+        gate.complete(null);
+        await().until(() -> outcomes.size() == 3);
+        lane.close();
+        offer(lane, "late");
+
+        assertThat(outcomes).containsExactly("excess BUSY", "running", "waiting", "late BUSY");
+    }
+
+    private void offer(Lane lane, String name) {
+        lane.offer(
+                () -> {
+                    gate.join();
+                    outcomes.add(name);
+                },
+                refusal -> outcomes.add(name + " " + refusal.code()));
+    }
+}
