@@ -80,6 +80,7 @@ class SurroundingsTest {
     @Test
     void theServiceAccountWithFourCapabilitiesServesSlotsAndLendsThemNothing() throws Exception {
         Site.assumeRoot();
+        Site.own(root, Site.SERVICE, Site.SERVICE, 0755);
         Processes.play(
                 List.of(
                         "setpriv",
