@@ -79,7 +79,7 @@ class WorkspaceTest {
             assertThat(grants.home().orElseThrow()).hasToString(host.path("lib/slots/home/slot08"));
             assertThat(grants.hidden())
                     .map(String::valueOf)
-                    .containsExactly(host.path("ws/_users"), host.path("secrets"));
+                    .containsExactly(host.path("ws/_users"), host.path("secrets"), "/run/slotgate/scopes");
             assertThat(grants.notices()).isEmpty();
         }
         assertThat(changes).isEmpty();
