@@ -1,0 +1,53 @@
+package dev.slotgate.e2e.lifecycle;
+
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.events.OutputEvent;
+import dev.slotgate.events.Result;
+import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.SchemaSource;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.schemas.UndecodableException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+@OnSharedInstance
+class LiveOutputTest {
+    @Test
+    void outputArrivesWhileTheStepRuns(Scene scene) {
+        Gate step = new Gate(scene, "carol", "echo early").send();
+
+        Patience.await("a chunk").until(() -> events(scene, step.launch().id()).size() == 2);
+
+        assertResult(step.finish()).succeeded().printed("early\n");
+    }
+
+    @Test
+    void pastItsAllowanceOutputIsCountedAndTheStepGoesOn(Scene scene) {
+        Result result = scene.sh("head -c 70000000 /dev/zero").user("carol").send();
+
+        assertResult(result).succeeded().returns(70_000_000L, Result::getStdoutBytes);
+        List<OutputEvent> events = Patience.await("the end marker")
+                .until(
+                        () -> events(scene, result.getId()),
+                        seen -> seen.stream().anyMatch(event -> event.getType().equals("end")));
+        long kept =
+                events.stream().mapToLong(event -> event.getBytes().remaining()).sum();
+        assertThat(events.get(0).getType()).isEqualTo("start");
+        assertThat(kept).isEqualTo(64L << 20);
+        assertThat(events.get(events.size() - 1).getDroppedBytes()).isEqualTo(70_000_000 - kept);
+    }
+
+    private static List<OutputEvent> events(Scene scene, String id) throws UndecodableException {
+        List<OutputEvent> events = new ArrayList<>();
+        for (byte[] value : scene.instance().topics().values(Topic.OUTPUT, id)) {
+            events.add(new Codec(SchemaSource.NONE).decode(OutputEvent.class, value));
+        }
+        return events;
+    }
+}
