@@ -3,6 +3,7 @@ package dev.slotgate.cli;
 import dev.slotgate.cli.audit.AuditCommand;
 import dev.slotgate.cli.browser.PublishCommand;
 import dev.slotgate.cli.browser.ScopeCommand;
+import dev.slotgate.cli.demo.DemoCommand;
 import dev.slotgate.cli.policy.PolicyCommand;
 import dev.slotgate.cli.prepare.PrepareCommand;
 import dev.slotgate.cli.run.CancelCommand;
@@ -32,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {"%nExample:", "  slotgate run -- python3 step.py"})
 public final class SlotgateCommand {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
+            DemoCommand.class,
             RunCommand.class,
             UpCommand.class,
             SendCommand.class,

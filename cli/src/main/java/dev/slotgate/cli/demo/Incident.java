@@ -1,0 +1,18 @@
+package dev.slotgate.cli.demo;
+
+import java.io.IOException;
+
+/** Something that went wrong on a real platform, set up again so that Slotgate meets it. */
+interface Incident {
+    String title();
+
+    /** What happened there. */
+    String history();
+
+    /** Whether it takes files or processes of other accounts. */
+    default boolean needsRoot() {
+        return false;
+    }
+
+    void play(Stage stage, Site site) throws IOException;
+}
