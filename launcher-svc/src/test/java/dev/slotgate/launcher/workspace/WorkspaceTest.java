@@ -9,6 +9,7 @@ import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Notice;
 import dev.slotgate.events.Request;
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.Ownership;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
@@ -238,7 +239,12 @@ class WorkspaceTest {
 
         try (OpenGrants grants = new Workspace().openUnchanged(host.approve(request), host.policy())) {
             assertThat(names(grants.write())).containsExactly("ws/old");
-            assertThat(grants.notices()).extracting(Notice::getCode).containsExactly("GRANT_MISSING");
+            assertThat(grants.notices()).isEmpty();
+            assertThat(grants.pending())
+                    .extractingByKeys(
+                            host.policy().workspace().resolve("old"),
+                            host.policy().workspace().resolve("new"))
+                    .containsOnly(new Ownership(SERVICE, SHARED, 02770));
         }
         assertThat(host.snapshot()).isEqualTo(before);
     }
