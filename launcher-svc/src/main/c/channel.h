@@ -10,7 +10,7 @@
 
 enum { CONTROL_FD = 3, REPORT_FD = 4 };
 
-enum order { ORDER_PLAN = 1, ORDER_TERMINATE = 2 };
+enum order { ORDER_PLAN = 1, ORDER_TERMINATE = 2, ORDER_KILL = 9 };
 
 enum report {
     REPORT_FAILED = 1,

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -33,10 +34,12 @@ static void lower_limit(int resource, rlim_t soft, rlim_t hard, const char *acti
     must(setrlimit(resource, &limit), action, NULL);
 }
 
-static void apply_limits(const struct limits *limits) {
+static void apply_limits(const struct limits *limits, bool as_root) {
     /* A core would put the step's secrets in a file. */
     lower_limit(RLIMIT_CORE, 0, 0, "turn off core dumps");
-    if (limits->processes) lower_limit(RLIMIT_NPROC, limits->processes, limits->processes, "limit processes");
+    /* Without root, PID 1 has the account's uid and is counted too. */
+    rlim_t processes = limits->processes + !as_root;
+    if (limits->processes) lower_limit(RLIMIT_NPROC, processes, processes, "limit processes");
     if (limits->file_bytes) lower_limit(RLIMIT_FSIZE, limits->file_bytes, limits->file_bytes, "limit file size");
     /* The extra second lets SIGXCPU, which names the cause, arrive before SIGKILL. */
     if (limits->cpu_seconds) lower_limit(RLIMIT_CPU, limits->cpu_seconds, limits->cpu_seconds + 1, "limit CPU time");
@@ -44,11 +47,13 @@ static void apply_limits(const struct limits *limits) {
 
 static void confine(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root) {
     stage("account");
+    /* First, since entering brings back every capability and the bounding set. */
+    if (plan->limits.tally >= 0) must(setns(plan->limits.tally, CLONE_NEWUSER), "enter a user namespace", NULL);
     privileges_become(&plan->account, as_root);
 
     /* After the change of uid: before it, an account already at its process limit would have its exec refused. */
     stage("limits");
-    apply_limits(&plan->limits);
+    apply_limits(&plan->limits, as_root);
 
     /* As the account. What stands at the path may be scaffolding, so the host's folder has its say too. */
     stage("cwd");
@@ -91,6 +96,8 @@ struct command command_fork(const struct plan *plan, const struct ruleset *rules
     for (int i = 0; i < 3; i++) close(streams[i]);
     close(gate[1]);
     command.gate = gate[0];
+    /* The kernel exempts the host's uid 0 from the limit. */
+    command.counted_alone = !as_root || (plan->limits.tally >= 0 && plan->account.uid != 0);
     return command;
 }
 
@@ -102,7 +109,7 @@ void command_release(struct command *command) {
         fail("confine the command's process", NULL);
     }
     /* In this order, a launcher that has heard of no start knows that nothing ran. */
-    channel_send(REPORT_STARTED, "", 0);
+    channel_send(REPORT_STARTED, &command->counted_alone, 1);
     channel_flush();
     must(write(command->gate, &token, 1), "release the command", NULL);
 }

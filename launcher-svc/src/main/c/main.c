@@ -16,6 +16,7 @@
 #include "rootfs.h"
 #include "seccomp.h"
 #include "supervisor.h"
+#include "tally.h"
 #include "tracer.h"
 
 static void reset_signals(void) {
@@ -47,6 +48,7 @@ static _Noreturn void run_as_pid_1(struct plan *plan, bool as_root) {
 
     stage("supervision");
     if (host_cwd >= 0) close(host_cwd);
+    if (plan->limits.tally >= 0) close(plan->limits.tally);
     close(ruleset.fd);
     for (int inherited = 0; inherited < 3; inherited++) close(inherited);
     privileges_keep_for_supervision(traced);
@@ -71,6 +73,7 @@ int main(void) {
     struct plan plan = plan_parse(&frame);
 
     bool as_root = geteuid() == 0;
+    plan.limits.tally = as_root && plan.limits.processes ? tally_create() : -1;
     pid_t pid_1 = namespaces_fork(&plan, as_root);
     if (pid_1 == 0) run_as_pid_1(&plan, as_root);
 

@@ -50,6 +50,7 @@ struct account {
 /* 0 is no limit. */
 struct limits {
     uint64_t processes, file_bytes, cpu_seconds;
+    int tally; /* The user namespace in which to count the processes, once the helper has made it; or -1. */
 };
 
 enum trace { TRACE_OFF, TRACE_OPENS, TRACE_FULL };

@@ -72,6 +72,10 @@ static void obey(struct step *step) {
     struct frame order;
     if (!channel_receive(&order)) _exit(EXIT_FAILURE);
     free(order.body);
+    if (order.type == ORDER_KILL) {
+        kill_all(step);
+        return;
+    }
     if (order.type != ORDER_TERMINATE) {
         errno = EPROTO;
         fail("understand an order", NULL);

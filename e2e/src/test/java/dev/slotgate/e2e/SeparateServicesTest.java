@@ -12,6 +12,7 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.service.signing.SigningKey;
@@ -24,6 +25,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -67,6 +69,7 @@ class SeparateServicesTest {
 
                 assertResult(launched).succeeded();
                 assertThat(site.workspace().resolve("out/ran")).exists();
+                assertBytesPassUnchanged(client);
                 assertResult(refused).refused(Code.PATH_OUTSIDE_ROOTS);
                 URI denials = audit.address().resolve("/api/denials");
                 Patience.await("the refusal in the audit trail")
@@ -75,6 +78,26 @@ class SeparateServicesTest {
                                         .contains(refused.getId(), "PATH_OUTSIDE_ROOTS", site.root() + "/outside"));
             }
         }
+    }
+
+    /** The services run under LANG=C, where the JVM would spell every name beyond ASCII with question marks. */
+    private void assertBytesPassUnchanged(SlotgateClient client) {
+        String script = "printf '[%s]' \"$@\" \"$NAME\" \"${PWD##*/}\" | tee résumé.txt; printf 'caf\\351' | xargs touch; ls";
+        Result result = Draft.launch(client, "sh", "-c", script, "sh", "", "a\nb", "日本語 🙂")
+                .outputs("größe", "résumé.txt")
+                .with(fields -> fields.setEnv(Map.of("NAME", "Zoë")))
+                .send();
+        Result denied = Draft.launch(client, "cat", "résumé.txt")
+                .cwd("größe")
+                .read("größe")
+                .blocked("größe/résumé.txt")
+                .send();
+
+        assertResult(result).succeeded().printed("[][a\nb][日本語 🙂][Zoë][größe]caf\\xe9\nrésumé.txt\n");
+        assertResult(denied).failed(Code.EXIT_NONZERO);
+        assertThat(denied.getDenials())
+                .extracting(Denial::getResolvedPath)
+                .containsOnly(site.workspace() + "/größe/résumé.txt");
     }
 
     private Service admission() throws IOException {
@@ -101,7 +124,7 @@ class SeparateServicesTest {
         kafka.clientSettings()
                 .forEach((name, value) ->
                         service.env("KAFKA_" + name.replace('.', '_').toUpperCase(Locale.ROOT), value));
-        service.env("QUARKUS_HTTP_HOST", Ports.LOOPBACK).env("QUARKUS_HTTP_PORT", port);
+        service.env("LANG", "C").env("QUARKUS_HTTP_HOST", Ports.LOOPBACK).env("QUARKUS_HTTP_PORT", port);
         return new Service(service.in(site.root()).start(), URI.create("http://" + Ports.LOOPBACK + ":" + port));
     }
 }

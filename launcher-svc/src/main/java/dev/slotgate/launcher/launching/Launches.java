@@ -29,7 +29,7 @@ import java.util.Optional;
 
 /** Carries out approved launches and preparations. Each call blocks until its work is done. */
 public final class Launches {
-    private static final Duration SCOPE_POLL = Duration.ofMillis(100);
+    private static final Duration POLL = Duration.ofMillis(100);
 
     private final Workspace workspace = new Workspace();
     private final Sandbox sandbox;
@@ -60,11 +60,15 @@ public final class Launches {
                     DeclaredOutputs.expect(grants, job.request().getOutputs());
             Step step = steps.of(job, grants, secrets);
             DenialLog denials = new DenialLog(Scene.of(job, step), job.subject(), secrets, job.report()::denied);
-            Exit exit = supervise(sandbox.start(step, new Watch(capture, denials)), job, grants, stop);
+            RunningStep running = sandbox.start(step, new Watch(capture, denials));
+            job.report().notice(LimitReports.notices(job.request(), step, running));
+            RestrictionGuard guard = new RestrictionGuard(step.view());
+            Exit exit = supervise(running, job, grants, guard, stop);
             denials.flush();
             job.report().notFound(denials.notFound());
+            Collected collected = masked(outputs.collect(), secrets);
             return capture.addTo(
-                    new Outcome(job, exit, stop.reason(), grants.notices(), denials, masked(outputs.collect(), secrets))
+                    new Outcome(job, exit, stop.reason(), guard.breach(), grants.notices(), denials, collected)
                             .result());
         }
     }
@@ -93,19 +97,25 @@ public final class Launches {
         return grants;
     }
 
-    /** Waits for the step, and ends it early at its timeout or with its browser scope. */
-    private static Exit supervise(RunningStep running, Job job, OpenGrants grants, StopSwitch stop)
+    /** Waits for the step, and ends it early at its timeout, with its browser scope, or if a restriction is lost. */
+    private static Exit supervise(
+            RunningStep running, Job job, OpenGrants grants, RestrictionGuard guard, StopSwitch stop)
             throws InterruptedException {
         stop.connect(running);
         Optional<BrowserScope> scope = ScopeGrant.of(job);
         Duration timeout = LaunchSettings.of(job.request()).timeout().orElse(ChronoUnit.FOREVER.getDuration());
         long began = System.nanoTime();
         Duration left = timeout;
+        boolean polls = scope.isPresent() || guard.isNeeded();
         while (stop.reason().isEmpty()
-                && running.await(scope.isPresent() && left.compareTo(SCOPE_POLL) > 0 ? SCOPE_POLL : left)
+                && running.await(polls && left.compareTo(POLL) > 0 ? POLL : left)
                         .isEmpty()) {
             left = timeout.minusNanos(System.nanoTime() - began);
-            if (left.isNegative()) {
+            if (guard.breach().isPresent()) {
+                // A grace period would be time to use the path.
+                running.kill();
+                break;
+            } else if (left.isNegative()) {
                 stop.trip(StopSwitch.Reason.TIMEOUT);
             } else if (scope.isPresent() && !ScopeGrant.isStillOpen(scope.get(), grants)) {
                 stop.trip(StopSwitch.Reason.SCOPE_CLOSED);

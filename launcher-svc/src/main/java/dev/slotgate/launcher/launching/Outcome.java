@@ -21,6 +21,7 @@ record Outcome(
         Job job,
         Exit exit,
         Optional<StopSwitch.Reason> stopped,
+        Optional<String> breach,
         List<Notice> notices,
         DenialLog denials,
         Collected outputs) {
@@ -48,6 +49,7 @@ record Outcome(
         }
         stopped.map(this::stoppedEarly)
                 .or(this::lost)
+                .or(() -> breach.map(cause -> Verdict.failed(Code.BLOCK_UNENFORCEABLE, cause)))
                 .or(this::denied)
                 .or(this::badExit)
                 .or(this::badOutput)
@@ -95,12 +97,19 @@ record Outcome(
 
     private Optional<Verdict> badExit() {
         if (exit instanceof Exit.Signalled signalled) {
-            return Optional.of(
-                    Verdict.failed(Code.EXIT_NONZERO, "the command was ended by signal " + signalled.signal()));
+            return Optional.of(nonzero("was ended by signal " + signalled.signal(), signalled.signal()));
         }
         return exit instanceof Exit.Exited exited && exited.code() != 0
-                ? Optional.of(Verdict.failed(Code.EXIT_NONZERO, "the command exited with " + exited.code()))
+                ? Optional.of(nonzero("exited with " + exited.code(), exited.code() - SIGNALLED))
                 : Optional.empty();
+    }
+
+    /** A shell passes on the signal that ended its child as 128 + n. */
+    private Verdict nonzero(String how, int signal) {
+        String limit = LimitReports.behind(signal, job.request())
+                .map(cause -> ": " + cause)
+                .orElse("");
+        return Verdict.failed(Code.EXIT_NONZERO, "the command " + how + limit);
     }
 
     private Optional<Verdict> badOutput() {

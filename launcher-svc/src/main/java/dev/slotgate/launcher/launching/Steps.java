@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an approved launch and its opened grants into what the sandbox runs. */
 public final class Steps {
-    private static final long DEFAULT_PROCESSES = 4096;
+    private static final long DEFAULT_PROCESSES = 2048;
     private static final long DEFAULT_TMP_BYTES = 1L << 30;
     private static final long UNLIMITED = 0;
 

@@ -27,6 +27,7 @@ final class HelperProtocol {
 
     private static final byte ORDER_PLAN = 1;
     private static final byte ORDER_TERMINATE = 2;
+    private static final byte ORDER_KILL = 9;
 
     private static final byte REPORT_FAILED = 1;
     private static final byte REPORT_STARTED = 2;
@@ -75,6 +76,10 @@ final class HelperProtocol {
         return out.frame(ORDER_PLAN);
     }
 
+    static byte[] kill() {
+        return new HelperProtocol().frame(ORDER_KILL);
+    }
+
     static byte[] terminate() {
         return new HelperProtocol().frame(ORDER_TERMINATE);
     }
@@ -90,7 +95,7 @@ final class HelperProtocol {
         byte[] body = readFully(reports, length);
         return switch (type) {
             case REPORT_FAILED -> failure(body);
-            case REPORT_STARTED -> new Report.Started();
+            case REPORT_STARTED -> new Report.Started(body.length > 0 && body[0] != 0);
             case REPORT_STDOUT -> new Report.Output(Stream.STDOUT, body);
             case REPORT_STDERR -> new Report.Output(Stream.STDERR, body);
             case REPORT_EXITED -> new Report.Ended(new Exit.Exited(onlyByte(body)));

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** What the helper says: a failure alone, or a start, any output and failed calls, and an end. */
 sealed interface Report {
-    record Started() implements Report {}
+    record Started(boolean countedAlone) implements Report {}
 
     @SuppressWarnings("ArrayRecordComponent")
     record Output(Stream stream, byte[] bytes) implements Report {}

@@ -18,16 +18,18 @@ public final class RunningStep {
     });
 
     private final HelperProcess helper;
+    private final boolean countedAlone;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicBoolean terminating = new AtomicBoolean();
     private volatile Exit exit = new Exit.Lost("the relay of the step's output failed");
 
-    private RunningStep(HelperProcess helper) {
+    private RunningStep(HelperProcess helper, boolean countedAlone) {
         this.helper = helper;
+        this.countedAlone = countedAlone;
     }
 
-    static RunningStep relaying(HelperProcess helper, StepListener listener) {
-        RunningStep step = new RunningStep(helper);
+    static RunningStep relaying(HelperProcess helper, Report.Started started, StepListener listener) {
+        RunningStep step = new RunningStep(helper, started.countedAlone());
         RELAYS.execute(() -> step.relay(listener));
         return step;
     }
@@ -49,6 +51,16 @@ public final class RunningStep {
         if (terminating.compareAndSet(false, true)) {
             helper.terminate();
         }
+    }
+
+    /** Sends KILL to every process of the step, with no grace. Returns at once. */
+    public void kill() {
+        helper.send(HelperProtocol.kill());
+    }
+
+    /** Whether its limit on processes counts its own and no others. Not so for uid 0, or without user namespaces. */
+    public boolean isCountedAlone() {
+        return countedAlone;
     }
 
     private void relay(StepListener listener) {

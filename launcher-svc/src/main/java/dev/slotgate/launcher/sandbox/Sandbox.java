@@ -114,8 +114,8 @@ public final class Sandbox {
         Refusal refusal;
         try {
             Report first = helper.next();
-            if (first instanceof Report.Started) {
-                return RunningStep.relaying(helper, listener);
+            if (first instanceof Report.Started started) {
+                return RunningStep.relaying(helper, started, listener);
             }
             if (!(first instanceof Report.Failed failed)) {
                 throw new IOException("unexpected report: " + first);

@@ -3,7 +3,7 @@ package dev.slotgate.launcher.sandbox;
 /**
  * What a step may use up. 0 is no limit.
  *
- * @param processes processes and threads, counted by the kernel for the whole account
+ * @param processes the step's processes and threads; see {@link RunningStep#isCountedAlone}
  * @param fileBytes the size of any one file
  * @param cpuSeconds the processor time of any one process
  * @param tmpBytes the size of each of /tmp, /dev/shm and the private home
