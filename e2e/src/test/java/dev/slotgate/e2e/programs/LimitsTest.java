@@ -115,6 +115,6 @@ class LimitsTest {
                 .user(Owner.isRoot() ? "alice" : "carol")
                 .cwd(work)
                 .write(work)
-                .with(fields -> fields.setLimits(limits.build()).setTimeoutSeconds(30));
+                .with(fields -> fields.setLimits(limits.build()).setTimeoutSeconds(30L));
     }
 }

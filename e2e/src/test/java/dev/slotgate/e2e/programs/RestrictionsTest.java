@@ -142,6 +142,6 @@ class RestrictionsTest {
                 .user(Owner.isRoot() ? "alice" : "carol")
                 .cwd(project)
                 .write(project)
-                .with(fields -> fields.setTimeoutSeconds(60));
+                .with(fields -> fields.setTimeoutSeconds(60L));
     }
 }

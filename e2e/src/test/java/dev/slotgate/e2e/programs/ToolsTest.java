@@ -241,7 +241,7 @@ class ToolsTest {
                 .user(Owner.isRoot() ? "alice" : "carol")
                 .cwd(work)
                 .write(work)
-                .with(fields -> fields.setFailOnDenial(true).setTimeoutSeconds(80));
+                .with(fields -> fields.setFailOnDenial(true).setTimeoutSeconds(80L));
     }
 
     private static void assertPrints(String stdout, Draft step) {
