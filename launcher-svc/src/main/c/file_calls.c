@@ -157,6 +157,14 @@ static bool is_plainly_absent(const struct evidence *evidence) {
            view_origin(&place->inode) == ORIGIN_SYSTEM;
 }
 
+/* "test -x" on a file that is no program gets its answer: root would get the same. A mask has mode 0. */
+static bool is_plainly_no_program(const struct evidence *evidence, int asked) {
+    const struct place *place = &evidence->target.file.place;
+    uint32_t mode = place->inode.mode;
+    return evidence->error == EACCES && asked == X_OK && place->missing == 0 &&
+           place->barrier.kind != BARRIER_ON_THE_WAY && S_ISREG(mode) && (mode & 0444) && !(mode & 0111);
+}
+
 bool file_call_describe(const struct call *call, const struct returned *returned, struct evidence *evidence) {
     if (!file_call_may_be_denied(call, evidence->error)) return false;
     uint64_t detail = call->detail.argument == NO_ARGUMENT ? 0 : returned->arguments[call->detail.argument];
@@ -173,6 +181,7 @@ bool file_call_describe(const struct call *call, const struct returned *returned
         struct lookup lookup = {.follow = call->link.followed != flagged, .names_entry = changes_name};
         if (!locate(returned, call->target, lookup, &evidence->target)) return false;
         check_target(call, returned->thread, detail, evidence);
+        if (call->detail.kind == DETAIL_ACCESS_MODE && is_plainly_no_program(evidence, (int)detail)) return false;
     }
     bool has_new_name = call->operation == OP_RENAME || call->operation == OP_LINK;
     return has_new_name ? describe_new_name(call, returned, evidence) : !is_plainly_absent(evidence);

@@ -60,7 +60,7 @@ static bool map_to_themselves(pid_t child, const char *map) {
 /* In the /proc of another PID namespace, the child's number would be a stranger's. */
 static bool proc_is_ours(void) {
     char number[16] = "";
-    return readlink("/proc/self", number, sizeof number - 1) > 0 && atoi(number) == getpid();
+    return readlinkat(AT_FDCWD, "/proc/self", number, sizeof number - 1) > 0 && atoi(number) == getpid();
 }
 
 int tally_create(void) {

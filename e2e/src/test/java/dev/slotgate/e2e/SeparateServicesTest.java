@@ -82,7 +82,8 @@ class SeparateServicesTest {
 
     /** The services run under LANG=C, where the JVM would spell every name beyond ASCII with question marks. */
     private void assertBytesPassUnchanged(SlotgateClient client) {
-        String script = "printf '[%s]' \"$@\" \"$NAME\" \"${PWD##*/}\" | tee résumé.txt; printf 'caf\\351' | xargs touch; ls";
+        String script =
+                "printf '[%s]' \"$@\" \"$NAME\" \"${PWD##*/}\" | tee résumé.txt; printf 'caf\\351' | xargs touch; ls";
         Result result = Draft.launch(client, "sh", "-c", script, "sh", "", "a\nb", "日本語 🙂")
                 .outputs("größe", "résumé.txt")
                 .with(fields -> fields.setEnv(Map.of("NAME", "Zoë")))

@@ -74,7 +74,10 @@ class LimitsTest {
         Result result = step(Limits.newBuilder().setCpuSeconds(1L), "sh", "-c", "while :; do :; done")
                 .send();
 
-        assertResult(result).failed(Code.EXIT_NONZERO).says("limits.cpuSeconds (1)").returns(24, Result::getSignal);
+        assertResult(result)
+                .failed(Code.EXIT_NONZERO)
+                .says("limits.cpuSeconds (1)")
+                .returns(24, Result::getSignal);
     }
 
     @ParameterizedTest

@@ -61,7 +61,7 @@ class NetworkTest {
     @Test
     void hostNetworkIsForTheUsersThatThePolicyNames(Scene scene) throws IOException {
         scene.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: [carol]");
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             assertResult(greet(scene, server, "dave", "host").send()).refused(Code.NETWORK_NOT_ALLOWED);
             assertThat(greet(scene, server, "carol", "none").send().getDenials())
                     .extracting(Denial::getCode)

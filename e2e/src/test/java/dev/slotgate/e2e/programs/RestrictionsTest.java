@@ -88,7 +88,8 @@ class RestrictionsTest {
     @ParameterizedTest
     @ValueSource(strings = {"blocked", "readOnly"})
     void writesBesideARestrictionReachTheHost(String field) {
-        assertResult(restricted(field, FILE, "echo 1 > a/b/c/new; echo 2 > a/new; mv a/new new").send())
+        assertResult(restricted(field, FILE, "echo 1 > a/b/c/new; echo 2 > a/new; mv a/new new")
+                        .send())
                 .succeeded();
 
         assertThat(project.resolve("a/b/c/new")).hasContent("1");
@@ -102,7 +103,10 @@ class RestrictionsTest {
 
         Files.move(Tree.file(project.resolve("fresh"), ACCOUNT, "0660", "fresh"), file, ATOMIC_MOVE);
 
-        assertResult(running.join()).failed(Code.BLOCK_UNENFORCEABLE).exited(137).says(field, file);
+        assertResult(running.join())
+                .failed(Code.BLOCK_UNENFORCEABLE)
+                .exited(137)
+                .says(field, file);
     }
 
     @Test

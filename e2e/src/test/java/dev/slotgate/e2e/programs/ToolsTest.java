@@ -11,6 +11,7 @@ import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Scene;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
+import dev.slotgate.schemas.Code;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -84,9 +85,11 @@ class ToolsTest {
         scene.folder("packages/rates");
         scene.file("packages/rates/__init__.py", "VAT = 19");
 
-        assertPrints("19\n", step("/usr/bin/python3", "-c", "import rates; print(rates.VAT)")
-                .read(packages)
-                .with(fields -> fields.setEnv(Map.of("PYTHONPATH", packages.toString()))));
+        assertPrints(
+                "19\n",
+                step("/usr/bin/python3", "-c", "import rates; print(rates.VAT)")
+                        .read(packages)
+                        .with(fields -> fields.setEnv(Map.of("PYTHONPATH", packages.toString()))));
     }
 
     @Test
@@ -115,8 +118,23 @@ class ToolsTest {
         assertPrints("second\nfirst\ntext\nmore\n", bash("""
                 cd nested/repo; echo more >> file
                 git -c user.name=t -c user.email=t@example.invalid commit -qam second; git log --format=%s
-                git clone -q . ../copy; cat ../copy/file
+                git clone -q --no-hardlinks . ../copy; cat ../copy/file
                 """));
+    }
+
+    @Test
+    void gitClonesFromAReadGrant() {
+        require("git");
+        assertPrints("", bash("""
+                git init -q .; echo text > file; git add file
+                git -c user.name=t -c user.email=t@example.invalid commit -qm first
+                """));
+        Path origin = work;
+        work = scene.folder("elsewhere");
+
+        assertPrints(
+                "text\n",
+                bash("git clone -q --no-hardlinks ../work copy; cat copy/file").read(origin));
     }
 
     @Test
@@ -219,6 +237,14 @@ class ToolsTest {
                 """);
 
         assertPrints("Total 17\n", bash("pdftotext page.pdf; head -n 1 page.txt"));
+    }
+
+    @Test
+    void askingWhetherAPlainFileIsAProgramIsNoDenialButRunningItIs() {
+        scene.file("work/notes", "true");
+
+        assertPrints("no\n", bash("test -x notes || echo no"));
+        assertResult(bash("./notes").send()).failed(Code.DENIED_AT_RUNTIME).says("cannot execute ./notes");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.slotgate.launcher.launching;
 import dev.slotgate.events.Place;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.secrets.Secrets;
 import dev.slotgate.launcher.workspace.OpenGrants;
 import dev.slotgate.schemas.AbsolutePath;
@@ -61,5 +62,7 @@ final class Environment {
             count++;
         }
         env.put("GIT_CONFIG_COUNT", Integer.toString(count));
+        // Git drops those variables before it reads the source of a local clone, fetch or push, but keeps this one.
+        env.putIfAbsent("GIT_CONFIG_SYSTEM", Step.GIT_CONFIG.toString());
     }
 }

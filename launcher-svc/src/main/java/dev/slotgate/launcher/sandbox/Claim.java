@@ -26,7 +26,8 @@ record Claim(
         SYSTEM,
         PIN,
         VISIBLE,
-        CWD
+        CWD,
+        PASSAGE
     }
 
     static Claim bind(Role role, CheckedPath source, Exposure exposure) {

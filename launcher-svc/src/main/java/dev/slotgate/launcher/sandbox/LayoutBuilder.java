@@ -68,7 +68,7 @@ final class LayoutBuilder {
             case WRITE, READ -> !outer.isWritableBind();
             case SYSTEM -> !(claim.isBind() && outer.isBind() && around.readable());
             case VISIBLE -> !outer.isBind() || outer.role() == Claim.Role.SYSTEM;
-            case CWD -> !outer.isBind();
+            case CWD, PASSAGE -> !outer.isBind();
         };
         if (!needed) {
             return Optional.empty();

@@ -28,6 +28,9 @@ public record Step(
     /** A home that starts empty, is writable, and ends with the step. */
     public static final AbsolutePath PRIVATE_HOME = AbsolutePath.of("/slotgate/home");
 
+    /** The host's git configuration, and then trust in every repository, whoever owns it. */
+    public static final AbsolutePath GIT_CONFIG = AbsolutePath.of("/slotgate/gitconfig");
+
     public Step {
         command = List.copyOf(command);
         env = Map.copyOf(env);

@@ -1,5 +1,7 @@
 package dev.slotgate.launcher.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
@@ -19,6 +21,7 @@ final class SystemPaths {
     static final AbsolutePath SHM = DEV.resolve("shm");
 
     private static final AbsolutePath TMP = AbsolutePath.of("/tmp");
+    private static final AbsolutePath RUN = AbsolutePath.of("/run");
     private static final AbsolutePath USR = AbsolutePath.of("/usr");
     private static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
     private static final List<String> READABLE = List.of(
@@ -43,6 +46,12 @@ final class SystemPaths {
             "stdout", "/proc/self/fd/1",
             "stderr", "/proc/self/fd/2",
             "ptmx", "pts/ptmx");
+    private static final String GIT_CONFIG = """
+            [include]
+            path = /etc/gitconfig
+            [safe]
+            directory = *
+            """;
     private static final long BYTES_PER_INODE = 4096;
     private static final long SPARE_INODES = 1024;
 
@@ -55,6 +64,9 @@ final class SystemPaths {
         }
         resolverTarget().ifPresent(claims::add);
         claims.addAll(AccountFiles.claims(step.account(), step.home()));
+        claims.add(Claim.system(Step.GIT_CONFIG, new Content.File(0644, GIT_CONFIG.getBytes(UTF_8)), Exposure.READ));
+        // To name a file's owner, systemd's C library module walks to /run/systemd one folder at a time.
+        claims.add(new Claim(Claim.Role.PASSAGE, RUN, Content.SCAFFOLD, Exposure.NONE, null));
         claims.addAll(devices());
         // Read-only, or uid 0 could write /proc/sys and sysrq-trigger, for which it needs no capability.
         claims.add(Claim.system(PROC, new Content.Filesystem("proc", Map.of()), Exposure.READ));

@@ -60,6 +60,35 @@ class FailClosedTest {
     }
 
     @Test
+    void runsNothingWhenItCannotEnterItsUserNamespace() throws Exception {
+        assumeTrue(TestHost.ROOT, "only under root does the command get a user namespace of its own");
+        Refusal refusal = host.command("true")
+                .limits(new StepLimits(4, 0, 0, 0))
+                .in(failing("setns", "EIO"))
+                .refusal();
+        assertThat(refusal.message()).contains("cannot enter a user namespace");
+    }
+
+    @Test
+    void saysWhenProcessesAreNotCountedForTheStepAlone() throws Exception {
+        assumeTrue(TestHost.ROOT, "only under root does the command get a user namespace of its own");
+        TestStep step = host.sh("for i in 1 2 3 4 5 6; do sleep 60 & done").limits(new StepLimits(4, 0, 0, 0));
+        assertThat(isCountedAlone(step)).isTrue();
+        assertThat(isCountedAlone(step.as(TestHost.SELF))).isFalse();
+
+        // The helper cannot tell then whose /proc it has, and so makes no user namespace.
+        step.as(TestHost.SLOT).in(failing("readlinkat", "EIO"));
+        assertThat(step.run().stderr()).containsIgnoringCase("fork");
+        assertThat(isCountedAlone(step)).isFalse();
+    }
+
+    private static boolean isCountedAlone(TestStep step) throws Exception {
+        RunningStep running = step.start();
+        running.await();
+        return running.isCountedAlone();
+    }
+
+    @Test
     void theProbePassesOnlyWithLandlock() throws Exception {
         assertThat(Sandbox.install(host.folder("bin")).probe()).isEmpty();
         Refusal refusal = failing("landlock_create_ruleset", "ENOSYS").probe().orElseThrow();
