@@ -14,13 +14,16 @@ import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.schemas.UndecodableException;
+import dev.slotgate.service.Meters;
 import dev.slotgate.service.records.DeadLetters;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Outgoing;
 import dev.slotgate.service.records.Trail;
 import dev.slotgate.service.signing.SigningKey;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,12 +35,12 @@ final class Admission {
     private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
 
     private final Codec codec;
-    private final SigningKey key;
+    private final Supplier<SigningKey> key;
 
     /** The records to send, in order, and the host that one of them goes to. */
     record Answer(List<Outgoing> records, Optional<String> host) {}
 
-    Admission(Codec codec, SigningKey key) {
+    Admission(Codec codec, Supplier<SigningKey> key) {
         this.codec = codec;
         this.key = key;
     }
@@ -50,6 +53,7 @@ final class Admission {
             return undecodable(record, String.valueOf(e.getMessage()));
         }
         Decision decision = new Submission(record, request).decide(policy);
+        Meters.decided(decision);
         String stdin = request.event().getStdin();
         Outgoing decided = Outgoing.audit(Trail.decided(decision, stdin == null ? 0 : stdin.getBytes(UTF_8).length));
         String id = decision.getRequest().getId();
@@ -64,7 +68,7 @@ final class Admission {
             return new Answer(
                     List.of(
                             decided,
-                            Outgoing.of(Topic.decisions(host), id, key.sign(decision))
+                            Outgoing.of(Topic.decisions(host), id, key.get().sign(decision))
                                     .withAttempt(record.attempt())),
                     Optional.of(host));
         }
@@ -79,11 +83,8 @@ final class Admission {
     private static Answer undecodable(Inbound record, String reason) {
         Denial denial = DeadLetters.denial(record, Stage.ADMISSION, reason);
         Result result = DeadLetters.subject(record).refused(denial, false).build();
-        return new Answer(
-                List.of(
-                        DeadLetters.letter(record, reason),
-                        Outgoing.audit(Trail.denied(denial)),
-                        Outgoing.result(result, record.attempt())),
-                Optional.empty());
+        List<Outgoing> records = new ArrayList<>(DeadLetters.of(record, Stage.ADMISSION, reason));
+        records.add(Outgoing.result(result, record.attempt()));
+        return new Answer(records, Optional.empty());
     }
 }

@@ -8,7 +8,7 @@ import dev.slotgate.service.Patience;
 import dev.slotgate.service.Policies;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Publisher;
-import dev.slotgate.service.signing.SigningKey;
+import dev.slotgate.service.signing.RotatingKey;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -44,10 +44,10 @@ public final class RequestChannel {
         this.bus = bus;
         this.publisher = publisher;
         this.policy = policy;
-        this.admission = new Admission(codec, SigningKey.load(signingKey));
+        this.admission = new Admission(codec, new RotatingKey(signingKey));
     }
 
-    @Incoming("requests")
+    @Incoming("admission-requests")
     @Blocking
     CompletionStage<Void> admit(Message<byte[]> message) {
         Inbound record = Inbound.of(message);

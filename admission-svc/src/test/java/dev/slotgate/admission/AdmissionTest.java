@@ -43,7 +43,7 @@ class AdmissionTest {
     void start() throws Exception {
         SigningKey key = SigningKey.loadOrCreate(keys.resolve("signing.key"));
         key.trustIn(keys);
-        admission = new Admission(codec, key);
+        admission = new Admission(codec, () -> key);
     }
 
     @Test

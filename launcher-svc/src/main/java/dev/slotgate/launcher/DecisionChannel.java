@@ -11,6 +11,7 @@ import dev.slotgate.launcher.launching.SandboxHealth;
 import dev.slotgate.launcher.launching.Steps;
 import dev.slotgate.launcher.output.LiveOutput;
 import dev.slotgate.launcher.sandbox.Sandbox;
+import dev.slotgate.launcher.workspace.SlotHolders;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Refusal;
@@ -54,6 +55,9 @@ public final class DecisionChannel {
         Steps steps = new Steps(OwnFolders.of(config, settings));
         launcher = new Launcher(
                 LauncherSettings.of(config),
+                policy,
+                new SlotHolders(state.path().resolve("slots")),
+                sandboxHealth,
                 new Launches(sandbox, sandboxHealth, liveOutput, steps),
                 new Explanations(sandbox, steps));
         agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);

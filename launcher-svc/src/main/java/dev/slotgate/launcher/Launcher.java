@@ -9,14 +9,20 @@ import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostagent.Service;
 import dev.slotgate.launcher.launching.Explanations;
 import dev.slotgate.launcher.launching.Launches;
+import dev.slotgate.launcher.launching.SandboxHealth;
 import dev.slotgate.launcher.launching.StopSwitch;
 import dev.slotgate.launcher.scheduling.Capacity;
 import dev.slotgate.launcher.scheduling.Scheduler;
+import dev.slotgate.launcher.workspace.SlotHolders;
+import dev.slotgate.policy.PolicySource;
+import dev.slotgate.policy.PolicyState;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Text;
+import dev.slotgate.schemas.Topic;
+import dev.slotgate.service.Meters;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +44,7 @@ import org.slf4j.LoggerFactory;
 final class Launcher implements Service, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
     private static final Capacity BRIEF_RUNNING = new Capacity(16, 8);
+    private static final Duration CHORES = Duration.ofMillis(500);
     private static final Duration LAST_WORDS = Duration.ofSeconds(8);
 
     private record Task(Job job, StopSwitch stop) {
@@ -46,23 +53,50 @@ final class Launcher implements Service, AutoCloseable {
         }
     }
 
+    private final PolicySource policy;
+    private final SlotHolders slots;
+    private final SandboxHealth sandbox;
     private final Launches launches;
     private final Explanations explanations;
     private final Duration drain;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> new Thread(work, "slotgate-launch"));
-    private final ScheduledExecutorService expiry = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService chores = Executors.newSingleThreadScheduledExecutor();
     private final Scheduler<Task> launchQueue;
     private final Scheduler<Task> briefQueue;
     private final Map<String, Task> unfinished = new ConcurrentHashMap<>();
 
-    Launcher(LauncherSettings settings, Launches launches, Explanations explanations) {
+    Launcher(
+            LauncherSettings settings,
+            PolicySource policy,
+            SlotHolders slots,
+            SandboxHealth sandbox,
+            Launches launches,
+            Explanations explanations) {
+        this.policy = policy;
+        this.slots = slots;
+        this.sandbox = sandbox;
         this.launches = launches;
         this.explanations = explanations;
         this.drain = settings.drain();
         this.launchQueue = new Scheduler<>(settings.running(), settings.queued(), Task::owner, this::run, threads);
         this.briefQueue = new Scheduler<>(BRIEF_RUNNING, settings.queued(), Task::owner, this::run, threads);
-        var unused = expiry.scheduleWithFixedDelay(
-                () -> withdraw(task -> task.job().isExpired()).forEach(this::run), 1, 1, TimeUnit.SECONDS);
+        Meters.launches(launchQueue::running, launchQueue::queued);
+        keepUp();
+        var unused = chores.scheduleWithFixedDelay(
+                this::keepUp, CHORES.toMillis(), CHORES.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Answers what has expired in a queue, and hands over the slots that the policy has reassigned. */
+    private void keepUp() {
+        withdraw(task -> task.job().isExpired()).forEach(this::run);
+        if (policy.current() instanceof PolicyState.Loaded loaded) {
+            slots.follow(loaded.policy());
+        }
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return sandbox.fault(Topic.HEARTBEAT_INTERVAL).map(Refusal::message);
     }
 
     @Override
@@ -112,14 +146,17 @@ final class Launcher implements Service, AutoCloseable {
             return neverStarted(job, stopped.get());
         }
         job.requireStillValid();
-        return switch (job.kind()) {
-            case LAUNCH -> launches.launch(job, task.stop());
-            case PREPARE -> launches.prepare(job);
-            case EXPLAIN -> explanations.explain(job);
-            case CANCEL -> cancel(task);
-            case OPEN_SCOPE, CLOSE_SCOPE, PUBLISH ->
-                throw new IllegalStateException("artifact-svc answers " + job.kind());
-        };
+        if (job.kind() == Kind.CANCEL) {
+            return cancel(task);
+        }
+        try (SlotHolders.Use unused = slots.use(job.policy(), job.approved().getOwner())) {
+            return switch (job.kind()) {
+                case LAUNCH -> launches.launch(job, task.stop());
+                case PREPARE -> launches.prepare(job);
+                case EXPLAIN -> explanations.explain(job);
+                default -> throw new IllegalStateException("the launcher does not answer " + job.kind());
+            };
+        }
     }
 
     private static Result.Builder neverStarted(Job job, StopSwitch.Reason reason) throws RefusedException {
@@ -166,7 +203,7 @@ final class Launcher implements Service, AutoCloseable {
     /** Refuses what has not started, lets the rest drain, then ends it and waits for its results to be stored. */
     @Override
     public void close() {
-        expiry.shutdown();
+        chores.shutdown();
         synchronized (this) {
             withdraw(task -> true).forEach(task -> endUnstarted(task, StopSwitch.Reason.SHUTDOWN));
             threads.shutdown();

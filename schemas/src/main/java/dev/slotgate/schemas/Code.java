@@ -60,7 +60,13 @@ public enum Code {
     /** Whether the fault is in Slotgate's state and not in the request, so that a refusal leaves the id unused. */
     public boolean retryable() {
         return switch (this) {
-            case POLICY_UNAVAILABLE, BAD_SIGNATURE, POLICY_MISMATCH, BUSY, SANDBOX_UNAVAILABLE, SCOPE_CAPACITY -> true;
+            case POLICY_UNAVAILABLE,
+                    BAD_SIGNATURE,
+                    POLICY_MISMATCH,
+                    BUSY,
+                    SLOT_NOT_CLEAN,
+                    SANDBOX_UNAVAILABLE,
+                    SCOPE_CAPACITY -> true;
             default -> false;
         };
     }

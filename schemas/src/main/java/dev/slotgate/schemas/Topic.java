@@ -12,6 +12,9 @@ public record Topic(String name, int partitions, Map<String, String> settings) {
     /** No event is larger, so each fits Kafka's default limits. */
     public static final int MAX_EVENT_BYTES = 900 * 1024;
 
+    /** A host service that has been silent on {@link #HOSTS} for several of these is gone. */
+    public static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(10);
+
     public static final Topic REQUESTS = expiring("slotgate.requests", 4, Duration.ofDays(7));
     public static final Topic RESULTS = expiring("slotgate.results", 4, Duration.ofDays(7));
     public static final Topic OUTPUT = expiring("slotgate.output", 4, Duration.ofDays(1));

@@ -84,6 +84,10 @@ final class EventReader implements AutoCloseable {
         return new Batch(events, new Position(shape.topicId(), offsets));
     }
 
+    double lag() {
+        return Bus.lag(consumer);
+    }
+
     private AuditEvent decode(ConsumerRecord<String, byte[]> record) {
         try {
             return codec.decode(AuditEvent.class, record.value());

@@ -6,6 +6,7 @@ import dev.slotgate.audit.store.StoreException;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Text;
+import dev.slotgate.service.Meters;
 import dev.slotgate.service.Patience;
 import dev.slotgate.service.records.Publisher;
 import java.time.Duration;
@@ -40,6 +41,7 @@ public final class Feed implements AutoCloseable {
 
     private volatile boolean stopping;
     private volatile boolean following;
+    private volatile double lag;
     private @Nullable Rebuild rebuild;
 
     /** A rebuild under way: what the store held before, what it must reach, and whom to tell. */
@@ -58,6 +60,7 @@ public final class Feed implements AutoCloseable {
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler((dead, cause) -> LOG.error("The audit feed has died", cause));
         thread.start();
+        Meters.lag("audit", () -> isFollowing() ? lag : Double.NaN);
     }
 
     public boolean isAlive() {
@@ -128,6 +131,7 @@ public final class Feed implements AutoCloseable {
                     progress.set(batch.next());
                 }
                 following = true;
+                lag = reader.lag();
                 finishRebuildAt(batch.next());
                 if (System.nanoTime() - upkeepDue >= 0) {
                     // A consumer does not notice that its topic was made again, and would go on at the old offsets.

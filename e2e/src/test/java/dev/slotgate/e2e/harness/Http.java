@@ -31,6 +31,10 @@ public final class Http {
         }
     }
 
+    public static HttpResponse<String> get(URI address) {
+        return send(HttpRequest.newBuilder(address));
+    }
+
     public static HttpResponse<String> get(URI address, String token) {
         return send(HttpRequest.newBuilder(address).header("Authorization", "Bearer " + token));
     }

@@ -83,6 +83,10 @@ public final class Instance implements AutoCloseable {
         return Http.readiness(console);
     }
 
+    public String metrics() {
+        return Http.get(console.resolve("/q/metrics")).body();
+    }
+
     /** Changes the policy's rules, and returns once they apply. */
     public void usePolicy(String... rules) {
         site.writePolicy(rules);

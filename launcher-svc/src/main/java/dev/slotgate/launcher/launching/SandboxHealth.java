@@ -23,8 +23,13 @@ public final class SandboxHealth {
         probe();
     }
 
-    public synchronized Optional<Refusal> fault() {
-        if (System.nanoTime() - probedAt > FRESH.toNanos()) {
+    public Optional<Refusal> fault() {
+        return fault(FRESH);
+    }
+
+    /** By a probe that is no older than {@code age}. */
+    public synchronized Optional<Refusal> fault(Duration age) {
+        if (System.nanoTime() - probedAt > age.toNanos()) {
             probe();
         }
         return Optional.ofNullable(fault);

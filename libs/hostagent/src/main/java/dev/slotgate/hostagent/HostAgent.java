@@ -7,6 +7,7 @@ import dev.slotgate.hostagent.ledger.OutboxRelay;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Topic;
+import dev.slotgate.service.Meters;
 import dev.slotgate.service.Patience;
 import dev.slotgate.service.StateFolder;
 import dev.slotgate.service.records.Inbound;
@@ -30,7 +31,7 @@ public final class HostAgent implements AutoCloseable {
     private final Ledger ledger;
     private final OutboxRelay relay;
     private final Intake intake;
-    private final ScheduledExecutorService chores = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
 
     /** Starts by giving a result to whatever the last process left unfinished. The caller holds the state folder. */
     public HostAgent(Platform platform, HostSettings settings, StateFolder state, Service service) throws IOException {
@@ -44,6 +45,9 @@ public final class HostAgent implements AutoCloseable {
         relay = new OutboxRelay(ledger.outbox(), platform.publisher());
         relay.start();
         var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);
+        Heartbeats heartbeats = new Heartbeats(platform, settings, keys, () -> fault().or(service::fault));
+        var unusedToo = chores.scheduleWithFixedDelay(heartbeats, 0, Heartbeats.LOOK.toMillis(), TimeUnit.MILLISECONDS);
+        Meters.outbox(settings.service(), ledger.outbox()::size);
     }
 
     /** Handles one record of the host's decisions topic. It blocks on the ledger, and never on the work. */

@@ -21,6 +21,7 @@ import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.UndecodableException;
+import dev.slotgate.service.Meters;
 import dev.slotgate.service.records.DeadLetters;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Outgoing;
@@ -128,6 +129,7 @@ final class Intake {
                 "the id \"" + decision.getRequest().getId() + "\" belongs to an earlier request with other fields",
                 "give this request an id of its own; to get the earlier result, send that request unchanged");
         Result result = Subject.of(decision).refused(Stage.HOST, refusal).build();
+        result.getDenials().forEach(Meters::denied);
         ledger.decline(
                 Ticket.of(decision),
                 result,
@@ -145,6 +147,7 @@ final class Intake {
         LOG.warn("Decision has no valid signature request={} position={}", Text.printable(id), record.position());
         Subject subject = new Subject(id, Digests.id(claimed.getFingerprint()), null, host, null, null, Map.of());
         Result result = subject.refused(Stage.HOST, refusal).build();
+        result.getDenials().forEach(Meters::denied);
         List<Outgoing> audit =
                 List.of(Outgoing.audit(Trail.denied(result.getDenials().get(0))));
         Ticket ticket = new Ticket(id, claimed.getFingerprint(), claimed.getSubmission(), record.attempt());
@@ -164,6 +167,7 @@ final class Intake {
         Denial denial = Denial.newBuilder(Subject.of(decision).denial(Stage.HOST, Instant.now(), refusal))
                 .setHost(host)
                 .build();
+        Meters.denied(denial);
         ledger.outbox().addDurably(List.of(Outgoing.audit(Trail.denied(denial))));
     }
 }

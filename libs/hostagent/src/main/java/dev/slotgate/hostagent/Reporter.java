@@ -16,10 +16,13 @@ import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
+import dev.slotgate.service.Meters;
 import dev.slotgate.service.records.Outgoing;
 import dev.slotgate.service.records.Trail;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +38,7 @@ public final class Reporter {
     private final List<ModeChange> changes = new ArrayList<>();
     private final List<Notice> notices = new ArrayList<>();
     private final List<Outgoing> withResult = new ArrayList<>();
+    private final Set<String> counted = new HashSet<>();
     private List<String> notFound = List.of();
     private boolean finished;
 
@@ -101,14 +105,18 @@ public final class Reporter {
         records.addAll(withResult);
         ledger.finish(Ticket.of(decision), result, records);
         finished = true;
-        LOG.debug(
-                "Request finished request={} status={} code={}",
+        Meters.finished(decision, result);
+        LOG.info(
+                "Request finished request={} kind={} account={} status={} code={}",
                 Text.printable(result.getId()),
+                Text.printable(String.valueOf(result.getKind())),
+                result.getAccount(),
                 result.getStatus(),
                 result.getCode());
     }
 
-    private List<Outgoing> audit(List<Denial> denials) {
+    private synchronized List<Outgoing> audit(List<Denial> denials) {
+        denials.stream().filter(denial -> counted.add(denial.getId())).forEach(Meters::denied);
         return Trimming.batches(denials).stream()
                 .map(batch -> Outgoing.audit(Trail.denied(decision, batch)))
                 .toList();

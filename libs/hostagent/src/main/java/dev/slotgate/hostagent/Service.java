@@ -13,4 +13,9 @@ public interface Service {
 
     /** Takes a job on, without blocking, and sees to it that the job is finished exactly once. */
     void start(Job job);
+
+    /** Why the service cannot do its work, if it knows of a reason. It is asked every second. */
+    default Optional<String> fault() {
+        return Optional.empty();
+    }
 }

@@ -131,6 +131,14 @@ public final class Bus {
         return partitions;
     }
 
+    /** How many records the consumer has yet to read, by its last fetch; NaN if it cannot tell. */
+    public static double lag(Consumer<?, ?> consumer) {
+        return consumer.assignment().stream()
+                .map(consumer::currentLag)
+                .mapToDouble(lag -> lag.isPresent() ? (double) lag.getAsLong() : Double.NaN)
+                .sum();
+    }
+
     /** Waits for a Kafka call, and throws its own failure. */
     public static <T> T await(Future<T> call) {
         try {

@@ -23,9 +23,11 @@ public final class Outbox {
 
     private final Database database;
     private final Semaphore news = new Semaphore(0);
+    private volatile long size;
 
     Outbox(Database database) {
         this.database = database;
+        database.change(PROCESS_DEATH, this::recount);
     }
 
     /** Queues records that nothing else would bring back, and returns once they would survive a power loss. */
@@ -48,6 +50,7 @@ public final class Outbox {
                     record.value(),
                     format(record.headers()));
         }
+        recount();
         news.release();
     }
 
@@ -67,6 +70,18 @@ public final class Outbox {
                                         parse(row.getString(5))))));
     }
 
+    /** How many records wait. It never blocks, and so is only as fresh as the last change. */
+    public long size() {
+        return size;
+    }
+
+    private void recount() throws SQLException {
+        size = database.first(
+                        "SELECT ifnull((SELECT max(seq) FROM outbox) - (SELECT min(seq) FROM outbox) + 1, 0)",
+                        row -> row.getLong(1))
+                .orElseThrow();
+    }
+
     /** Waits until a record may have been added since the last {@link #peek}. */
     void awaitNews() throws InterruptedException {
         news.acquire();
@@ -79,7 +94,10 @@ public final class Outbox {
 
     /** Removes this record and all before it. If that is lost, they are sent again, which every reader tolerates. */
     public void remove(Queued last) {
-        database.change(PROCESS_DEATH, () -> database.update("DELETE FROM outbox WHERE seq <= ?", last.seq()));
+        database.change(PROCESS_DEATH, () -> {
+            database.update("DELETE FROM outbox WHERE seq <= ?", last.seq());
+            recount();
+        });
     }
 
     private static String format(Map<String, String> headers) {

@@ -7,6 +7,7 @@ import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
+import dev.slotgate.service.Meters;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,9 @@ public final class DeadLetters {
     private DeadLetters() {}
 
     public static List<Outgoing> of(Inbound record, Stage stage, String reason) {
-        return List.of(letter(record, reason), Outgoing.audit(Trail.denied(denial(record, stage, reason))));
+        Denial denial = denial(record, stage, reason);
+        Meters.denied(denial);
+        return List.of(letter(record, reason), Outgoing.audit(Trail.denied(denial)));
     }
 
     public static Subject subject(Inbound record) {
@@ -38,7 +41,7 @@ public final class DeadLetters {
     }
 
     /** The original bytes. Those that no event could hold are cut, and the {@code size} header has the true size. */
-    public static Outgoing letter(Inbound record, String reason) {
+    private static Outgoing letter(Inbound record, String reason) {
         String shortReason = Text.shorten(reason, REASON_LIMIT);
         LOG.warn("Record sent to dead letters position={} reason={}", record.position(), Text.printable(shortReason));
         byte[] value = record.value();
