@@ -112,6 +112,18 @@
         <version>3.2.8</version>
       </dependency>
       <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal</artifactId>
+        <version>4.6.0</version>
+        <exclusions>
+          <exclusion>
+            <!-- Only the emulator and the signal hook are used, and they are plain Java. -->
+            <groupId>org.jline</groupId>
+            <artifactId>jline-native</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.54.1.0</version>

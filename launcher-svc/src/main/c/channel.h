@@ -10,7 +10,7 @@
 
 enum { CONTROL_FD = 3, REPORT_FD = 4 };
 
-enum order { ORDER_PLAN = 1, ORDER_TERMINATE = 2, ORDER_KILL = 9 };
+enum order { ORDER_PLAN = 1, ORDER_TERMINATE = 2, ORDER_INPUT = 3, ORDER_RESIZE = 4, ORDER_KILL = 9 };
 
 enum report {
     REPORT_FAILED = 1,
@@ -20,6 +20,7 @@ enum report {
     REPORT_EXITED = 5,
     REPORT_SIGNALLED = 6,
     REPORT_CALLS = 7,
+    REPORT_TYPED = 8,
 };
 
 enum { MAX_REPORT_BYTES = 64 * 1024 };

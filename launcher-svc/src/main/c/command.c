@@ -15,6 +15,7 @@
 #include "privileges.h"
 #include "question.h"
 #include "seccomp.h"
+#include "terminal.h"
 
 static void adopt_streams(const int streams[3]) {
     for (int i = 0; i < 3; i++) must(dup2(streams[i], i), "attach a standard stream", NULL);
@@ -80,13 +81,18 @@ struct command command_fork(const struct plan *plan, const struct ruleset *rules
     stage("process");
     struct command command;
     int streams[3], gate[2];
-    for (int i = 0; i < 3; i++) open_stream(i, &plan->account, &command.streams[i], &streams[i]);
+    if (plan->terminal.rows) {
+        terminal_open(plan, command.streams, streams);
+    } else {
+        for (int i = 0; i < 3; i++) open_stream(i, &plan->account, &command.streams[i], &streams[i]);
+    }
     must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate), "create the start gate", NULL);
 
     command.pid = must(fork(), "fork the command", NULL);
     if (command.pid == 0) {
         close(gate[0]);
         adopt_streams(streams);
+        if (plan->terminal.rows) terminal_control();
         confine(plan, ruleset, host_cwd, as_root);
         char token = 0;
         if (write(gate[1], &token, 1) != 1 || read(gate[1], &token, 1) != 1) _exit(EXIT_FAILURE);

@@ -118,6 +118,8 @@ struct plan plan_parse(const struct frame *frame) {
     plan.argv = take_strings(&in);
     plan.env = take_strings(&in);
     plan.input = take_bytes(&in);
+    plan.terminal.columns = take_u32(&in);
+    plan.terminal.rows = take_u32(&in);
     plan.cwd = take_string(&in);
     plan.host_cwd = take_string(&in);
     plan.cwd_identity = take_identity(&in);

@@ -61,6 +61,11 @@ struct question {
     const char *path;
 };
 
+/* 0 by 0 is no terminal. */
+struct window {
+    uint32_t columns, rows;
+};
+
 struct plan {
     struct account account;
     bool host_network;
@@ -70,6 +75,7 @@ struct plan {
     struct question question;
     char **argv, **env;
     struct bytes input;
+    struct window terminal;
     const char *cwd;
     const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */
     struct identity cwd_identity;

@@ -11,6 +11,7 @@
 
 #include "batch.h"
 #include "clock.h"
+#include "terminal.h"
 #include "tracer.h"
 
 /* How long to keep asking for a traced thread's next stop before sleeping, and to serve stops before all else. */
@@ -24,7 +25,7 @@ struct step {
     uint32_t grace_millis;
     enum phase phase;
     int64_t grace_ends;
-    bool traced;
+    bool traced, on_terminal;
     int child_events;
     bool children_waiting; /* Some may have news although child_events has been read. */
     unsigned turn;
@@ -47,6 +48,10 @@ static void close_stream(struct step *step, int number) {
 }
 
 static void feed(struct step *step) {
+    if (step->on_terminal) {
+        terminal_feed();
+        return;
+    }
     ssize_t count = write(step->command.streams[STDIN_FILENO], step->input.data, step->input.length);
     if (count > 0) {
         step->input.data += count;
@@ -68,23 +73,26 @@ static bool relay(struct step *step, int number) {
     return count > 0;
 }
 
-static void obey(struct step *step) {
-    struct frame order;
-    if (!channel_receive(&order)) _exit(EXIT_FAILURE);
-    free(order.body);
-    if (order.type == ORDER_KILL) {
-        kill_all(step);
-        return;
-    }
-    if (order.type != ORDER_TERMINATE) {
-        errno = EPROTO;
-        fail("understand an order", NULL);
-    }
+static void terminate(struct step *step) {
     if (step->phase != RUNNING) return;
     step->phase = IN_GRACE;
     step->grace_ends = clock_millis() + step->grace_millis;
     signal_all(SIGTERM);
     signal_all(SIGCONT);
+}
+
+static void obey(struct step *step) {
+    struct frame order;
+    if (!channel_receive(&order)) _exit(EXIT_FAILURE);
+    if (order.type == ORDER_TERMINATE) {
+        terminate(step);
+    } else if (order.type == ORDER_KILL) {
+        kill_all(step);
+    } else if (!terminal_obey(&order)) {
+        errno = EPROTO;
+        fail("understand an order", NULL);
+    }
+    free(order.body);
 }
 
 static void hear_from(struct step *step, pid_t child, int status) {
@@ -142,6 +150,7 @@ static int poll_timeout(struct step *step) {
 /* The batch and the two streams take turns to go first, so that a flood of one cannot starve another. */
 static void report(struct step *step, const struct pollfd *streams) {
     enum { BATCH = 0, SOURCES = 3 };
+    if (terminal_owes_report()) terminal_report();
     step->turn = (step->turn + 1) % SOURCES;
     for (unsigned i = 0; i < SOURCES && !channel_pending(); i++) {
         int source = (int)((step->turn + i) % SOURCES);
@@ -158,18 +167,19 @@ static void serve_once(struct step *step) {
     enum { CONTROL = 3, REPORT, CHILDREN, WATCHED };
     const int *streams = step->command.streams;
     bool pending = channel_pending();
+    bool idle_keyboard = step->on_terminal && !terminal_has_input();
     struct pollfd watched[WATCHED] = {
-        [STDIN_FILENO] = {.fd = streams[STDIN_FILENO], .events = POLLOUT},
+        [STDIN_FILENO] = {.fd = idle_keyboard ? -1 : streams[STDIN_FILENO], .events = POLLOUT},
         [STDOUT_FILENO] = {.fd = pending ? -1 : streams[STDOUT_FILENO], .events = POLLIN},
         [STDERR_FILENO] = {.fd = pending ? -1 : streams[STDERR_FILENO], .events = POLLIN},
         [CONTROL] = {.fd = CONTROL_FD, .events = POLLIN},
-        [REPORT] = {.fd = pending ? REPORT_FD : -1, .events = POLLOUT},
+        [REPORT] = {.fd = pending || terminal_owes_report() ? REPORT_FD : -1, .events = POLLOUT},
         [CHILDREN] = {.fd = batch_is_full() ? -1 : step->child_events, .events = POLLIN},
     };
     if (poll(watched, WATCHED, poll_timeout(step)) < 0 && errno != EINTR) fail("wait for events", NULL);
 
     if (watched[CONTROL].revents) obey(step);
-    if (watched[REPORT].revents) channel_write_some();
+    if (pending && watched[REPORT].revents) channel_write_some();
     if (watched[STDIN_FILENO].revents) feed(step);
     if (!pending) report(step, watched);
     if (watched[CHILDREN].revents || step->children_waiting) serve_children(step);
@@ -178,6 +188,7 @@ static void serve_once(struct step *step) {
 void supervise(const struct plan *plan, struct command command) {
     struct step step = {.command = command, .input = plan->input, .grace_millis = plan->grace_millis};
     step.traced = plan->trace != TRACE_OFF;
+    step.on_terminal = plan->terminal.rows > 0;
     sigset_t children;
     sigemptyset(&children);
     sigaddset(&children, SIGCHLD);

@@ -1,6 +1,7 @@
 package dev.slotgate.cli;
 
 import dev.slotgate.events.Result;
+import dev.slotgate.events.Status;
 import dev.slotgate.schemas.Subject;
 
 /** What the command exits with. */
@@ -17,8 +18,12 @@ public final class ExitCode {
 
     /** Zero only for a result that succeeded. */
     public static int of(Result result) {
-        int own = result.getExitCode() == null ? 0 : result.getExitCode();
-        return switch (result.getStatus()) {
+        return of(result.getStatus(), result.getExitCode() == null ? 0 : result.getExitCode());
+    }
+
+    /** The same, from a status and the command's own code. */
+    public static int of(Status status, int own) {
+        return switch (status) {
             case SUCCEEDED -> OK;
             case FAILED -> own == 0 ? FAILED : own;
             case REFUSED -> Subject.EXIT_REFUSED;

@@ -10,6 +10,10 @@ import dev.slotgate.cli.run.CancelCommand;
 import dev.slotgate.cli.run.ExplainCommand;
 import dev.slotgate.cli.run.RunCommand;
 import dev.slotgate.cli.send.SendCommand;
+import dev.slotgate.cli.terminal.AttachCommand;
+import dev.slotgate.cli.terminal.CaptureCommand;
+import dev.slotgate.cli.terminal.KeysCommand;
+import dev.slotgate.cli.terminal.PsCommand;
 import dev.slotgate.cli.up.UpCommand;
 import dev.slotgate.schemas.Text;
 import java.io.PrintWriter;
@@ -40,6 +44,10 @@ public final class SlotgateCommand {
             PrepareCommand.class,
             ExplainCommand.class,
             CancelCommand.class,
+            PsCommand.class,
+            AttachCommand.class,
+            KeysCommand.class,
+            CaptureCommand.class,
             ScopeCommand.class,
             PublishCommand.class,
             AuditCommand.class,

@@ -1,6 +1,7 @@
 package dev.slotgate.launcher;
 
 import dev.slotgate.client.bus.Bus;
+import dev.slotgate.client.terminal.LauncherSocket;
 import dev.slotgate.hostagent.Health;
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
@@ -12,6 +13,8 @@ import dev.slotgate.launcher.launching.Steps;
 import dev.slotgate.launcher.output.LiveOutput;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.workspace.SlotHolders;
+import dev.slotgate.launcher.terminals.RunningLaunches;
+import dev.slotgate.launcher.terminals.TerminalServer;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Refusal;
@@ -42,6 +45,7 @@ public final class DecisionChannel {
     private final StateFolder state;
     private final SandboxHealth sandboxHealth;
     private final LiveOutput liveOutput;
+    private final TerminalServer terminals;
     private final Launcher launcher;
     private final HostAgent agent;
 
@@ -53,12 +57,14 @@ public final class DecisionChannel {
         sandboxHealth = new SandboxHealth(sandbox);
         liveOutput = new LiveOutput(publisher);
         Steps steps = new Steps(OwnFolders.of(config, settings));
+        RunningLaunches running = new RunningLaunches();
+        terminals = new TerminalServer(new LauncherSocket(state.path()), settings.host(), running);
         launcher = new Launcher(
                 LauncherSettings.of(config),
                 policy,
                 new SlotHolders(state.path().resolve("slots")),
                 sandboxHealth,
-                new Launches(sandbox, sandboxHealth, liveOutput, steps),
+                new Launches(sandbox, sandboxHealth, liveOutput, steps, running),
                 new Explanations(sandbox, steps));
         agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);
     }
@@ -74,6 +80,7 @@ public final class DecisionChannel {
 
     void stop(@Observes ShutdownEvent shutdown) {
         launcher.close();
+        terminals.close();
         liveOutput.close();
         agent.close();
         state.close();

@@ -121,7 +121,9 @@ public final class LaunchFlags {
     @Nullable
     String connection;
 
-    @Option(names = "--terminal", description = "Give the step a pseudo-terminal.")
+    @Option(
+            names = {"-t", "--terminal"},
+            description = "Give the step a pseudo-terminal; run attaches to it.")
     boolean terminal;
 
     public Request.Builder addTo(Request.Builder request, CommandLine command) {

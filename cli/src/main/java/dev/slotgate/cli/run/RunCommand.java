@@ -6,6 +6,8 @@ import dev.slotgate.cli.instance.Caller;
 import dev.slotgate.cli.instance.Connection;
 import dev.slotgate.cli.instance.Instance;
 import dev.slotgate.cli.instance.TemporaryInstance;
+import dev.slotgate.cli.terminal.DetachKey;
+import dev.slotgate.cli.terminal.LocalLauncher;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Kind;
@@ -15,7 +17,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,6 +55,9 @@ public final class RunCommand implements Callable<Integer> {
     @Mixin
     LaunchFlags launch = new LaunchFlags();
 
+    @Mixin
+    DetachKey detachKey = new DetachKey();
+
     @Option(names = "--json", description = "Print only the result, as JSON.")
     boolean json;
 
@@ -71,12 +78,20 @@ public final class RunCommand implements Callable<Integer> {
                 .build();
     }
 
-    private int runOn(Instance instance, Request request) {
+    private boolean attaches(Request request) {
+        return request.getTerminal() && !json;
+    }
+
+    private int runOn(Instance instance, Request request) throws IOException {
         Instant sent = Instant.now();
         try (Interrupt interrupt = new Interrupt();
                 Connection connection = new Connection(instance)) {
-            return new Launch(connection, spec.commandLine(), json)
-                    .run(request, interrupt, () -> Cancellation.of(request, instance.bus(), sent));
+            CommandLine cli = spec.commandLine();
+            Supplier<Request> cancellation = () -> Cancellation.of(request, instance.bus(), sent);
+            return attaches(request)
+                    ? new TerminalLaunch(connection, LocalLauncher.locate(), cli, detachKey.code(cli))
+                            .run(request, interrupt, cancellation)
+                    : new Launch(connection, cli, json).run(request, interrupt, cancellation);
         }
     }
 
@@ -99,7 +114,12 @@ public final class RunCommand implements Callable<Integer> {
                 TemporaryInstance instance = TemporaryInstance.start(personal.use(caller, home))) {
             personal.printGrants(new ResultPrinter(cli.getErr()));
             try (Connection connection = instance.connect()) {
-                return new Launch(connection, cli, json).run(request, interrupt, () -> Cancellation.of(request));
+                Supplier<Request> cancellation = () -> Cancellation.of(request);
+                // No detach key: the instance, and the step with it, ends with this command.
+                return attaches(request)
+                        ? new TerminalLaunch(connection, LocalLauncher.of(instance.home()), cli, OptionalInt.empty())
+                                .run(request, interrupt, cancellation)
+                        : new Launch(connection, cli, json).run(request, interrupt, cancellation);
             }
         }
     }

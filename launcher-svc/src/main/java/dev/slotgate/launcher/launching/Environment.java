@@ -27,6 +27,9 @@ final class Environment {
         env.put("LOGNAME", account);
         env.put("LANG", "C.UTF-8");
         env.put("TMPDIR", "/tmp");
+        if (job.request().getTerminal()) {
+            env.put("TERM", "xterm-256color");
+        }
         if (!job.policy().isPersonal()) {
             env.put("SLOTGATE_WORKSPACE", job.policy().workspace().toString());
         }

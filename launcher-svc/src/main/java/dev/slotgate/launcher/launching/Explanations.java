@@ -48,7 +48,6 @@ public final class Explanations {
     }
 
     public Result.Builder explain(Job job) throws RefusedException, InterruptedException {
-        Steps.requireSupported(job.request());
         steps.requireOutsideOwnFolders(job.approved());
         String written = requireNonNull(job.request().getPath());
         AbsolutePath path = job.policy().workspace().resolve(written);

@@ -9,12 +9,15 @@ import dev.slotgate.launcher.outputs.Collected;
 import dev.slotgate.launcher.outputs.DeclaredOutputs;
 import dev.slotgate.launcher.sandbox.Exit;
 import dev.slotgate.launcher.sandbox.FailedCall;
+import dev.slotgate.launcher.sandbox.Keyboard;
 import dev.slotgate.launcher.sandbox.RunningStep;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.sandbox.Step;
 import dev.slotgate.launcher.sandbox.StepListener;
 import dev.slotgate.launcher.sandbox.Stream;
 import dev.slotgate.launcher.secrets.Secrets;
+import dev.slotgate.launcher.terminals.RunningLaunches;
+import dev.slotgate.launcher.terminals.Terminal;
 import dev.slotgate.launcher.tracing.DenialLog;
 import dev.slotgate.launcher.tracing.Scene;
 import dev.slotgate.launcher.workspace.OpenGrants;
@@ -36,12 +39,19 @@ public final class Launches {
     private final SandboxHealth health;
     private final LiveOutput liveOutput;
     private final Steps steps;
+    private final RunningLaunches runningLaunches;
 
-    public Launches(Sandbox sandbox, SandboxHealth health, LiveOutput liveOutput, Steps steps) {
+    public Launches(
+            Sandbox sandbox,
+            SandboxHealth health,
+            LiveOutput liveOutput,
+            Steps steps,
+            RunningLaunches runningLaunches) {
         this.sandbox = sandbox;
         this.health = health;
         this.liveOutput = liveOutput;
         this.steps = steps;
+        this.runningLaunches = runningLaunches;
     }
 
     public Result.Builder prepare(Job job) throws RefusedException {
@@ -51,7 +61,6 @@ public final class Launches {
     }
 
     public Result.Builder launch(Job job, StopSwitch stop) throws RefusedException, InterruptedException {
-        Steps.requireSupported(job.request());
         health.require();
         Secrets secrets = Secrets.of(job);
         try (OpenGrants grants = open(job);
@@ -60,16 +69,22 @@ public final class Launches {
                     DeclaredOutputs.expect(grants, job.request().getOutputs());
             Step step = steps.of(job, grants, secrets);
             DenialLog denials = new DenialLog(Scene.of(job, step), job.subject(), secrets, job.report()::denied);
-            RunningStep running = sandbox.start(step, new Watch(capture, denials));
-            job.report().notice(LimitReports.notices(job.request(), step, running));
-            RestrictionGuard guard = new RestrictionGuard(step.view());
-            Exit exit = supervise(running, job, grants, guard, stop);
-            denials.flush();
-            job.report().notFound(denials.notFound());
-            Collected collected = masked(outputs.collect(), secrets);
-            return capture.addTo(
-                    new Outcome(job, exit, stop.reason(), guard.breach(), grants.notices(), denials, collected)
-                            .result());
+            try (RunningLaunches.Entry listed = runningLaunches.add(job, secrets)) {
+                Optional<Terminal> terminal = listed.terminal();
+                Keyboard keyboard = terminal.map(Terminal::keyboard).orElse(null);
+                RunningStep running = sandbox.start(step, keyboard, new Watch(capture, terminal, denials));
+                job.report().notice(LimitReports.notices(job.request(), step, running));
+                RestrictionGuard guard = new RestrictionGuard(step.view());
+                Exit exit = supervise(running, job, grants, guard, stop);
+                denials.flush();
+                job.report().notFound(denials.notFound());
+                Collected collected = masked(outputs.collect(), secrets);
+                Result.Builder result = capture.addTo(
+                        new Outcome(job, exit, stop.reason(), guard.breach(), grants.notices(), denials, collected)
+                                .result());
+                terminal.ifPresent(ended -> ended.finish(result));
+                return result;
+            }
         }
     }
 
@@ -77,10 +92,10 @@ public final class Launches {
         return new Collected(secrets.mask(outputs.files()), outputs.failure());
     }
 
-    private record Watch(Capture capture, DenialLog denials) implements StepListener {
+    private record Watch(Capture capture, Optional<Terminal> terminal, DenialLog denials) implements StepListener {
         @Override
         public void output(Stream stream, byte[] bytes) {
-            capture.output(stream, bytes);
+            terminal.ifPresentOrElse(screen -> screen.output(bytes), () -> capture.output(stream, bytes));
         }
 
         @Override

@@ -17,17 +17,12 @@ import dev.slotgate.launcher.secrets.Secrets;
 import dev.slotgate.launcher.workspace.OpenGrants;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.AbsolutePath;
-import dev.slotgate.schemas.Code;
-import dev.slotgate.schemas.EventJson;
 import dev.slotgate.schemas.Network;
-import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.TraceMode;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an approved launch and its opened grants into what the sandbox runs. */
@@ -36,25 +31,11 @@ public final class Steps {
     private static final long DEFAULT_TMP_BYTES = 1L << 30;
     private static final long UNLIMITED = 0;
 
-    private static final Set<String> UNSUPPORTED = Set.of("terminal");
-
     private final OwnFolders ownFolders;
 
     /** No step sees {@code ownFolders}, which hold Slotgate's keys and state. */
     public Steps(OwnFolders ownFolders) {
         this.ownFolders = ownFolders;
-    }
-
-    static void requireSupported(Request request) throws RefusedException {
-        for (Schema.Field field : EventJson.fieldsSet(request)) {
-            if (UNSUPPORTED.contains(field.name())) {
-                throw Refusal.of(
-                                Code.UNSUPPORTED,
-                                "this host cannot honour " + field.name(),
-                                "leave the field out, or upgrade the host's services")
-                        .exception();
-            }
-        }
     }
 
     void requireOutsideOwnFolders(Approved approved) throws RefusedException {

@@ -2,6 +2,7 @@ package dev.slotgate.launcher.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.client.terminal.WindowSize;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.Access;
@@ -27,6 +28,8 @@ final class HelperProtocol {
 
     private static final byte ORDER_PLAN = 1;
     private static final byte ORDER_TERMINATE = 2;
+    private static final byte ORDER_INPUT = 3;
+    private static final byte ORDER_RESIZE = 4;
     private static final byte ORDER_KILL = 9;
 
     private static final byte REPORT_FAILED = 1;
@@ -36,6 +39,7 @@ final class HelperProtocol {
     private static final byte REPORT_EXITED = 5;
     private static final byte REPORT_SIGNALLED = 6;
     private static final byte REPORT_CALLS = 7;
+    private static final byte REPORT_TYPED = 8;
 
     private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
     private static final List<Access> QUESTIONS = List.of(Access.READ, Access.WRITE);
@@ -50,7 +54,8 @@ final class HelperProtocol {
 
     private HelperProtocol() {}
 
-    static byte[] plan(Step step, Layout layout, Duration grace, @Nullable Question question) {
+    static byte[] plan(
+            Step step, Layout layout, Duration grace, @Nullable Question question, @Nullable WindowSize terminal) {
         HelperProtocol out = new HelperProtocol();
         out.account(step.account());
         out.u32(step.hostNetwork() ? 1 : 0);
@@ -66,7 +71,8 @@ final class HelperProtocol {
                 .sorted(Map.Entry.comparingByKey())
                 .map(variable -> variable.getKey() + "=" + variable.getValue())
                 .toList());
-        out.bytes(step.stdin());
+        out.bytes(terminal == null ? step.stdin() : new byte[0]);
+        out.window(terminal);
         CheckedPath cwd = layout.cwd();
         out.string((cwd == null ? step.home() : cwd.path()).toString());
         out.string(cwd == null ? "" : cwd.realPath().toString());
@@ -82,6 +88,18 @@ final class HelperProtocol {
 
     static byte[] terminate() {
         return new HelperProtocol().frame(ORDER_TERMINATE);
+    }
+
+    static byte[] input(byte[] typed) {
+        HelperProtocol out = new HelperProtocol();
+        out.body.writeBytes(typed);
+        return out.frame(ORDER_INPUT);
+    }
+
+    static byte[] resize(WindowSize size) {
+        HelperProtocol out = new HelperProtocol();
+        out.window(size);
+        return out.frame(ORDER_RESIZE);
     }
 
     /** Waits for the next report. Anything but a well-formed one is an IOException. */
@@ -101,6 +119,7 @@ final class HelperProtocol {
             case REPORT_EXITED -> new Report.Ended(new Exit.Exited(onlyByte(body)));
             case REPORT_SIGNALLED -> new Report.Ended(new Exit.Signalled(onlyByte(body)));
             case REPORT_CALLS -> new Report.Calls(FailedCallReader.read(body));
+            case REPORT_TYPED -> new Report.Typed(onlyNumber(body));
             default -> throw new IOException("a report has the unknown type " + type);
         };
     }
@@ -126,6 +145,18 @@ final class HelperProtocol {
             throw new IOException("an exit report has " + body.length + " bytes");
         }
         return Byte.toUnsignedInt(body[0]);
+    }
+
+    private static int onlyNumber(byte[] body) throws IOException {
+        if (body.length != Integer.BYTES) {
+            throw new IOException("a report of input has " + body.length + " bytes");
+        }
+        return ByteBuffer.wrap(body).getInt();
+    }
+
+    private void window(@Nullable WindowSize size) {
+        u32(size == null ? 0 : size.columns());
+        u32(size == null ? 0 : size.rows());
     }
 
     private void account(UnixAccount account) {

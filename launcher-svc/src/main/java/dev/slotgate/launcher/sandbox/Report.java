@@ -14,6 +14,9 @@ sealed interface Report {
 
     record Calls(List<FailedCall> calls) implements Report {}
 
+    /** So many bytes of input have left the helper for the terminal. */
+    record Typed(int count) implements Report {}
+
     record Ended(Exit exit) implements Report {}
 
     /**

@@ -8,6 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** A started step. It outlives the thread that started it, but not the JVM. Any thread may call any method. */
 public final class RunningStep {
@@ -18,18 +19,24 @@ public final class RunningStep {
     });
 
     private final HelperProcess helper;
+    private final @Nullable Keyboard keyboard;
     private final boolean countedAlone;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicBoolean terminating = new AtomicBoolean();
     private volatile Exit exit = new Exit.Lost("the relay of the step's output failed");
 
-    private RunningStep(HelperProcess helper, boolean countedAlone) {
+    private RunningStep(HelperProcess helper, @Nullable Keyboard keyboard, boolean countedAlone) {
         this.helper = helper;
+        this.keyboard = keyboard;
         this.countedAlone = countedAlone;
     }
 
-    static RunningStep relaying(HelperProcess helper, Report.Started started, StepListener listener) {
-        RunningStep step = new RunningStep(helper, started.countedAlone());
+    static RunningStep relaying(
+            HelperProcess helper, @Nullable Keyboard keyboard, Report.Started started, StepListener listener) {
+        RunningStep step = new RunningStep(helper, keyboard, started.countedAlone());
+        if (keyboard != null) {
+            keyboard.connect(helper, RELAYS);
+        }
         RELAYS.execute(() -> step.relay(listener));
         return step;
     }
@@ -84,6 +91,8 @@ public final class RunningStep {
                 listener.output(output.stream(), output.bytes());
             } else if (report instanceof Report.Calls failed) {
                 listener.failed(failed.calls());
+            } else if (report instanceof Report.Typed typed && keyboard != null) {
+                keyboard.taken(typed.count());
             } else if (report instanceof Report.Ended end) {
                 return end.exit();
             } else {

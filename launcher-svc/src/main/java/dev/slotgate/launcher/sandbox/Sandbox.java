@@ -91,10 +91,18 @@ public final class Sandbox {
      * @throws RefusedException if any stage failed, in which case the command never started
      */
     public RunningStep start(Step step, StepListener listener) throws RefusedException {
+        return start(step, null, listener);
+    }
+
+    /**
+     * With a keyboard, the step's standard streams are one controlling pseudo-terminal. Its input is then what the
+     * keyboard types, in place of the step's {@code stdin}, and all its output is {@link Stream#STDOUT}.
+     */
+    public RunningStep start(Step step, @Nullable Keyboard keyboard, StepListener listener) throws RefusedException {
         if (step.command().isEmpty()) {
             throw invalidCommand();
         }
-        return start(step, null, listener);
+        return run(step, null, keyboard, listener);
     }
 
     /**
@@ -103,19 +111,21 @@ public final class Sandbox {
      * allowed, and else with the errno, and the listener hears of it as of the real call.
      */
     public RunningStep ask(Step step, AbsolutePath path, Access access, StepListener listener) throws RefusedException {
-        return start(step, new Question(path, access), listener);
+        return run(step, new Question(path, access), null, listener);
     }
 
-    private RunningStep start(Step step, @Nullable Question question, StepListener listener) throws RefusedException {
+    private RunningStep run(Step step, @Nullable Question question, @Nullable Keyboard keyboard, StepListener listener)
+            throws RefusedException {
         requireExecutable(step);
-        byte[] plan = HelperProtocol.plan(step, layOut(step), GRACE, question);
+        byte[] plan =
+                HelperProtocol.plan(step, layOut(step), GRACE, question, keyboard == null ? null : keyboard.size());
         HelperProcess helper = spawn();
         helper.send(plan);
         Refusal refusal;
         try {
             Report first = helper.next();
             if (first instanceof Report.Started started) {
-                return RunningStep.relaying(helper, started, listener);
+                return RunningStep.relaying(helper, keyboard, started, listener);
             }
             if (!(first instanceof Report.Failed failed)) {
                 throw new IOException("unexpected report: " + first);

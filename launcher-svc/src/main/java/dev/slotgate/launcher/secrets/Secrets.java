@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The secrets of one launch. Their values leave this class only for the step's environment. */
@@ -93,6 +94,15 @@ public final class Secrets {
     public Mask streamMask() {
         return new Mask(
                 byVariable.values().stream().map(value -> value.getBytes(UTF_8)).toList());
+    }
+
+    /** A mask for a terminal's output, where a line feed may have gained a carriage return. */
+    public Mask terminalMask() {
+        return new Mask(byVariable.values().stream()
+                .flatMap(value -> Stream.of(value, value.replace("\n", "\r\n")))
+                .distinct()
+                .map(value -> value.getBytes(UTF_8))
+                .toList());
     }
 
     public String mask(String text) {

@@ -61,7 +61,7 @@ class LifetimeTest {
         Step step = host.sh("echo up; exec sleep 600").step();
         List<ProcessHandle> processes;
         try (HelperProcess helper = HelperProcess.spawn(List.of(host.helper().toString()))) {
-            helper.send(HelperProtocol.plan(step, LayoutBuilder.of(step), Duration.ZERO, null));
+            helper.send(HelperProtocol.plan(step, LayoutBuilder.of(step), Duration.ZERO, null, null));
             assertThat(helper.next()).isInstanceOf(Report.Started.class);
             assertThat(helper.next()).isInstanceOf(Report.Output.class);
             processes = helper().descendants().toList();

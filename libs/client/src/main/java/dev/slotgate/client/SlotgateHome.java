@@ -44,6 +44,11 @@ public record SlotgateHome(Path folder) {
         return folder.resolve("token");
     }
 
+    /** The state folder of the instance's launcher, which holds its socket. */
+    public Path launcherState() {
+        return folder.resolve("launcher");
+    }
+
     private static boolean isRoot() {
         try {
             return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);

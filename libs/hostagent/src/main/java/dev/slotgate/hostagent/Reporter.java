@@ -1,6 +1,7 @@
 package dev.slotgate.hostagent;
 
 import dev.slotgate.events.Approved;
+import dev.slotgate.events.Attached;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Enforced;
@@ -76,6 +77,11 @@ public final class Reporter {
     /** Audits denials that a running step has met. */
     public void denied(List<Denial> denials) {
         ledger.outbox().add(audit(denials));
+    }
+
+    /** Audits that a local account is about to reach the step's terminal. */
+    public void attached(String action, String peer) {
+        ledger.outbox().add(List.of(Outgoing.audit(Trail.attached(decision, new Attached(action, peer)))));
     }
 
     public void refuse(Refusal refusal) {

@@ -73,7 +73,7 @@ public final class StateFolder implements AutoCloseable {
     }
 
     public Path launcher() {
-        return folder().resolve("launcher");
+        return home.launcherState();
     }
 
     public Path audit() {

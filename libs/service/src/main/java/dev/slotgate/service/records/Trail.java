@@ -2,6 +2,7 @@ package dev.slotgate.service.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.events.Attached;
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Decided;
 import dev.slotgate.events.Decision;
@@ -16,6 +17,7 @@ import dev.slotgate.schemas.Requests;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * Makes the events of the audit trail. This is the one place that decides what they may hold of a step's content, and
@@ -39,6 +41,13 @@ public final class Trail {
 
     public static AuditEvent enforced(Decision decision, Enforced enforced) {
         return event(decision, "enforced").setEnforced(enforced).build();
+    }
+
+    /** Each visit is an event of its own, however like the last. */
+    public static AuditEvent attached(Decision decision, Attached attached) {
+        return event(decision, "attached " + UUID.randomUUID())
+                .setAttached(attached)
+                .build();
     }
 
     /** A denial that follows from no decision that could be trusted. */

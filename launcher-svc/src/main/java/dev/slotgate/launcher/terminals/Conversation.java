@@ -1,0 +1,72 @@
+package dev.slotgate.launcher.terminals;
+
+import dev.slotgate.client.terminal.Line;
+import dev.slotgate.client.terminal.Message;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers the one request of a client who has been let in. */
+record Conversation(Line line, String peer, String host, RunningLaunches launches, Executor threads) {
+    private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
+
+    void answer(Message request) throws IOException, InterruptedException, UnreachableException {
+        if (request instanceof Message.ListLaunches) {
+            for (Message row : launches.list()) {
+                line.send(row);
+            }
+            line.send(new Message.Done());
+        } else if (request instanceof Message.Keys keys) {
+            if (!launches.reach(keys.id(), "keys", peer).keyboard().type(keys.bytes())) {
+                throw new UnreachableException("nothing was typed: the step is not reading its input");
+            }
+            line.send(new Message.Done());
+        } else if (request instanceof Message.Capture capture) {
+            line.send(new Message.Captured(
+                    launches.reach(capture.id(), "capture", peer).capture()));
+        } else if (request instanceof Message.Attach attach) {
+            attach(attach);
+        } else {
+            throw new UnreachableException(request.getClass().getSimpleName() + " is not a request");
+        }
+    }
+
+    private void attach(Message.Attach request) throws IOException, InterruptedException, UnreachableException {
+        if (request.host() != null && !request.host().equals(host)) {
+            throw new UnreachableException("this host is \"" + host + "\": a terminal on \"" + request.host()
+                    + "\" can be reached only there");
+        }
+        Viewer viewer = new Viewer(peer, request.size());
+        launches.attach(viewer, request.id(), request.upcoming());
+        try {
+            line.send(new Message.Done());
+            threads.execute(() -> listen(viewer));
+            for (Optional<Message> next = viewer.take(); next.isPresent(); next = viewer.take()) {
+                line.send(next.get());
+            }
+        } finally {
+            launches.detach(viewer);
+        }
+    }
+
+    private void listen(Viewer viewer) {
+        try {
+            for (Optional<Message> next = line.receive(); next.isPresent(); next = line.receive()) {
+                if (next.get() instanceof Message.Resize resize) {
+                    viewer.resize(resize.size());
+                } else if (next.get() instanceof Message.Input input
+                        && !viewer.terminal()
+                                .map(terminal -> terminal.keyboard().type(input.bytes()))
+                                .orElse(false)) {
+                    viewer.inputDropped();
+                }
+            }
+        } catch (IOException e) {
+            LOG.debug("Terminal client left cause={}", e.toString());
+        } finally {
+            launches.detach(viewer);
+        }
+    }
+}

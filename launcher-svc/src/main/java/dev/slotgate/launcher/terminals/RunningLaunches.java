@@ -1,0 +1,119 @@
+package dev.slotgate.launcher.terminals;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slotgate.client.terminal.Message;
+import dev.slotgate.client.terminal.WindowSize;
+import dev.slotgate.events.Status;
+import dev.slotgate.hostagent.Job;
+import dev.slotgate.launcher.secrets.Secrets;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The launches that are running now. Every way to a terminal leads through here, and is audited before it is opened. */
+public final class RunningLaunches {
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
+    private final Map<Viewer, String> expecting = new LinkedHashMap<>();
+
+    /** A launch, listed until this is closed. */
+    public final class Entry implements AutoCloseable {
+        private final Job job;
+        private final Instant started = Instant.now();
+        private final @Nullable Terminal terminal;
+
+        private Entry(Job job, @Nullable Terminal terminal) {
+            this.job = job;
+            this.terminal = terminal;
+        }
+
+        public Optional<Terminal> terminal() {
+            return Optional.ofNullable(terminal);
+        }
+
+        private Message.Running row() {
+            return new Message.Running(
+                    job.id(),
+                    job.approved().getOwner(),
+                    job.approved().getAccount().getName(),
+                    job.request().getCommand(),
+                    started,
+                    terminal != null);
+        }
+
+        @Override
+        public void close() {
+            synchronized (RunningLaunches.this) {
+                entries.remove(job.id(), this);
+            }
+            if (terminal != null) {
+                terminal.end(new Message.Ended(Status.INTERRUPTED.name(), 0, "the sandbox failed"));
+            }
+        }
+    }
+
+    /** Call it before the step starts, so that those who expect it miss nothing and it starts at their size. */
+    public synchronized Entry add(Job job, Secrets secrets) {
+        Entry entry = new Entry(job, job.request().getTerminal() ? openTerminal(job, secrets) : null);
+        entries.put(job.id(), entry);
+        return entry;
+    }
+
+    private Terminal openTerminal(Job job, Secrets secrets) {
+        Terminal terminal = new Terminal(WindowSize.USUAL, secrets.terminalMask());
+        // A request is smaller than the keyboard's backlog, so this always fits.
+        terminal.keyboard()
+                .type(requireNonNullElse(job.request().getStdin(), "").getBytes(UTF_8));
+        expecting.forEach((viewer, id) -> {
+            if (id.equals(job.id())) {
+                job.report().attached("attach", viewer.peer());
+                terminal.attach(viewer, false);
+            }
+        });
+        expecting.values().removeIf(job.id()::equals);
+        return terminal;
+    }
+
+    synchronized List<Message.Running> list() {
+        return entries.values().stream().map(Entry::row).toList();
+    }
+
+    Terminal reach(String id, String action, String peer) throws UnreachableException {
+        Entry entry;
+        synchronized (this) {
+            entry = entries.get(id);
+        }
+        if (entry == null) {
+            throw new UnreachableException(
+                    "no launch \"" + id + "\" is running on this host: 'slotgate ps' lists those that are");
+        }
+        if (entry.terminal == null) {
+            throw new UnreachableException(
+                    "the launch \"" + id + "\" has no terminal: start it with terminal: true, or 'slotgate run -t'");
+        }
+        entry.job.report().attached(action, peer);
+        return entry.terminal;
+    }
+
+    void attach(Viewer viewer, String id, boolean upcoming) throws UnreachableException {
+        synchronized (this) {
+            if (upcoming && !entries.containsKey(id)) {
+                expecting.put(viewer, id);
+                return;
+            }
+        }
+        reach(id, "attach", viewer.peer()).attach(viewer, true);
+    }
+
+    void detach(Viewer viewer) {
+        synchronized (this) {
+            expecting.remove(viewer);
+        }
+        viewer.terminal().ifPresent(terminal -> terminal.detach(viewer));
+        viewer.finish();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.slotgate.launcher.terminals;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.slotgate.client.terminal.Message;
+import dev.slotgate.client.terminal.WindowSize;
+import dev.slotgate.events.Result;
+import dev.slotgate.launcher.sandbox.Keyboard;
+import dev.slotgate.launcher.screen.Screen;
+import dev.slotgate.launcher.secrets.Mask;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One launch's terminal, which lasts as long as the step whoever comes and goes. A terminal echoes what is typed, so
+ * its output goes to the screen and the viewers and nowhere else. Any thread may call any method.
+ */
+public final class Terminal {
+    private final Keyboard keyboard;
+    private final Screen screen;
+    private final Mask mask;
+    private final List<Viewer> viewers = new ArrayList<>();
+    private long outputBytes;
+    private Message.@Nullable Ended end;
+
+    Terminal(WindowSize size, Mask mask) {
+        this.keyboard = new Keyboard(size);
+        this.screen = new Screen(size);
+        this.mask = mask;
+    }
+
+    public Keyboard keyboard() {
+        return keyboard;
+    }
+
+    public synchronized void output(byte[] bytes) {
+        outputBytes += bytes.length;
+        render(mask.next(bytes));
+    }
+
+    /** Tells the viewers how the step ended, and the result how much it wrote. */
+    public synchronized void finish(Result.Builder result) {
+        render(mask.last(new byte[0]));
+        result.setStdoutBytes(outputBytes);
+        end(new Message.Ended(
+                result.getStatus().name(), requireNonNullElse(result.getExitCode(), 0), result.getMessage()));
+    }
+
+    /** Only the first end counts. */
+    synchronized void end(Message.Ended how) {
+        if (end == null) {
+            end = how;
+            viewers.forEach(viewer -> dismiss(viewer, how));
+            viewers.clear();
+        }
+    }
+
+    synchronized void attach(Viewer viewer, boolean redraw) {
+        viewer.join(this);
+        viewer.size().ifPresent(this::resize);
+        if (redraw) {
+            viewer.add(redraw(false));
+        }
+        if (end == null) {
+            viewers.add(viewer);
+        } else {
+            dismiss(viewer, end);
+        }
+    }
+
+    synchronized void detach(Viewer viewer) {
+        viewers.remove(viewer);
+    }
+
+    synchronized void resize(WindowSize size) {
+        screen.resize(size);
+        keyboard.resize(size);
+    }
+
+    synchronized String capture() {
+        return screen.text();
+    }
+
+    private void render(byte[] masked) {
+        Screen.Effect effect = screen.write(masked);
+        if (!effect.answers().isEmpty() && !keyboard.type(effect.answers().getBytes(UTF_8))) {
+            viewers.forEach(Viewer::inputDropped);
+        }
+        if (!effect.shown().isEmpty()) {
+            Message.Output output = new Message.Output(effect.shown(), screen.isAlternate());
+            viewers.forEach(viewer -> viewer.show(output, this::redraw));
+        }
+    }
+
+    private Message.Output redraw(boolean fromAlternate) {
+        return new Message.Output(screen.redraw(fromAlternate), screen.isAlternate());
+    }
+
+    private static void dismiss(Viewer viewer, Message.Ended how) {
+        viewer.add(how);
+        viewer.finish();
+    }
+}
