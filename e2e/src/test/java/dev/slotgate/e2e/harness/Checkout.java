@@ -19,11 +19,13 @@ public final class Checkout {
 
     /** One service's own Quarkus application. */
     public static Command service(String module) {
-        return Command.of(
-                "java",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-jar",
-                ROOT.resolve(module).resolve("target/quarkus-app/quarkus-run.jar"));
+        return java("-jar", ROOT.resolve(module).resolve("target/quarkus-app/quarkus-run.jar"));
+    }
+
+    /** A JVM that starts quickly, and leaves nothing in /tmp when it is killed. */
+    public static Command java(Object... arguments) {
+        return Command.of("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms96m")
+                .arguments("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
+                .arguments(arguments);
     }
 }

@@ -63,6 +63,11 @@ public final class Child implements AutoCloseable {
         Command.of("sh", "-c", "kill -s " + name + " " + process.pid()).run().orFail();
     }
 
+    /** Sends SIGKILL to the process but not to what it started, and waits for its end. */
+    public void crash() {
+        process.destroyForcibly().onExit().join();
+    }
+
     public String log() {
         return "$ " + commandLine + "\n" + read("stdout") + read("stderr");
     }

@@ -20,6 +20,7 @@ public final class Site implements AutoCloseable {
     public static final String USUAL_RULES = "appAccount: allow";
 
     private final Path root;
+    private String hosts = "local";
 
     public Site() {
         this(Tree.temporary());
@@ -71,6 +72,12 @@ public final class Site implements AutoCloseable {
         }
     }
 
+    /** Names these hosts in the policy from now on, with the usual rules. */
+    public void useHosts(String... names) {
+        hosts = String.join(", ", names);
+        writePolicy(USUAL_RULES);
+    }
+
     /** Replaces the policy, at once, with the site's folders and accounts and then these lines. */
     public void writePolicy(String... rules) {
         String layout = """
@@ -79,7 +86,7 @@ public final class Site implements AutoCloseable {
                 scopeRoot: %s
                 secretsDir: %s
                 hostRoots: [%s]
-                hosts: [local]
+                hosts: [%s]
                 service: {uid: %d, gid: %d}
                 sharedGid: %d
                 slots:
@@ -91,6 +98,7 @@ public final class Site implements AutoCloseable {
                         root.resolve("scopes"),
                         root.resolve("secrets"),
                         hostRoot(),
+                        hosts,
                         Owner.SERVICE.uid(),
                         Owner.SERVICE.gid(),
                         Owner.SHARED_GID,
