@@ -28,7 +28,8 @@ public final class LiveOutput implements AutoCloseable {
 
     private final Publisher publisher;
     private final Semaphore backlog = new Semaphore(BACKLOG_BYTES);
-    private final ExecutorService sender = Executors.newSingleThreadExecutor(work -> new Thread(work, "slotgate-output"));
+    private final ExecutorService sender =
+            Executors.newSingleThreadExecutor(work -> new Thread(work, "slotgate-output"));
 
     public LiveOutput(Publisher publisher) {
         this.publisher = publisher;
@@ -102,7 +103,9 @@ public final class LiveOutput implements AutoCloseable {
         sender.shutdown();
         try {
             if (!sender.awaitTermination(2, TimeUnit.SECONDS)) {
-                LOG.warn("Live output was lost at shutdown events={}", sender.shutdownNow().size());
+                LOG.warn(
+                        "Live output was lost at shutdown events={}",
+                        sender.shutdownNow().size());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
