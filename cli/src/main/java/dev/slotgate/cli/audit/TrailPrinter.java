@@ -11,6 +11,7 @@ import dev.slotgate.events.Refused;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.EventJson;
+import dev.slotgate.schemas.Shell;
 import dev.slotgate.schemas.Text;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -21,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class TrailPrinter {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX").withZone(ZoneId.systemDefault());
-    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
     private static final String COLUMNS = "%-20s  %-36s  %-10s  %-8s  %-11s  %s";
     private static final Set<String> IN_HEADLINE = Set.of("id", "kind");
     private static final int COMMAND_CHARS = 60;
@@ -211,8 +210,7 @@ final class TrailPrinter {
 
     /** Quoted as for a shell, so that it is clear where each word ends. */
     private static String words(Stream<String> words) {
-        return words.map(word -> PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
-                .collect(Collectors.joining(" "));
+        return words.map(Shell::quote).collect(Collectors.joining(" "));
     }
 
     private static String pairs(Map<?, ?> map) {

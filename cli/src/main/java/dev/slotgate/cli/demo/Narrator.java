@@ -10,6 +10,7 @@ import dev.slotgate.events.Artifact;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.EventJson;
+import dev.slotgate.schemas.Shell;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -132,7 +133,7 @@ final class Narrator {
     }
 
     void invitation(SlotgateHome home) {
-        String folder = "'" + home.folder().toString().replace("'", "'\\''") + "'";
+        String folder = Shell.quote(home.folder().toString());
         headline(
                 "bold",
                 "The instance runs until Ctrl-C. To look around, in another shell"

@@ -20,6 +20,7 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.Shell;
 import dev.slotgate.schemas.Text;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -166,7 +167,9 @@ public final class Preparation {
                 ", and %s is not in group %d"
                         .formatted(account.name(), folder.status().gid()),
                 "run chgrp %d %s, since Slotgate never changes a group"
-                        .formatted(intent.ifMissing().gid(), folder.path()));
+                        .formatted(
+                                intent.ifMissing().gid(),
+                                Shell.quote(folder.path().toString())));
     }
 
     private void requireCreatable(Intent intent, Optional<Descriptor> parent) throws IOException, RefusedException {
