@@ -13,6 +13,7 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.Shell;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -108,11 +109,14 @@ final class Fixes {
         Optional<Refusal> objection = objection(path);
         if (objection.isEmpty()) {
             return scene.policy().isPersonal()
-                    ? "add --" + access + " " + ModeFix.quote(path.toString()) + " to the present grants"
+                    ? "add --" + access + " " + Shell.quote(path.toString()) + " to the present grants"
                     : "add " + path + " to " + access;
         }
         if (objection.get().code() == Code.PATH_OUTSIDE_ROOTS) {
-            return "use a granted folder instead, or add " + path + " to the policy's hostRoots and then to " + access;
+            return scene.isTheSystems(path)
+                    ? "use a granted folder instead, since system paths are read-only"
+                    : "use a granted folder instead, or add " + path + " to the policy's hostRoots and then to "
+                            + access;
         }
         return "this cannot be granted, because " + objection.get().message().replaceFirst("^read ", "") + ": "
                 + objection.get().fix();

@@ -1,42 +1,62 @@
 package dev.slotgate.launcher.tracing;
 
 import dev.slotgate.events.BlockedAt;
+import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.launcher.sandbox.Barrier;
 import dev.slotgate.launcher.sandbox.Need;
 import dev.slotgate.launcher.sandbox.Operation;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Shell;
+import java.util.List;
 
 /** The smallest command that takes a barrier of owner and mode away, ready to paste into a shell. */
 final class ModeFix {
+    private static final String ON_THE_HOST = "on the host, run: ";
+
     private ModeFix() {}
 
     static String of(Scene scene, Attempt attempt, Barrier barrier) {
         UnixAccount account = scene.account();
         BlockedAt inode = barrier.inode();
-        String path = quote(inode.getPath());
-        String rights =
-                inode.getPath().equals(attempt.subject().toString()) || !barrier.onTheWay() ? rights(attempt) : "x";
+        AbsolutePath blocking = AbsolutePath.of(inode.getPath());
+        String path = quote(attempt, blocking);
+        String rights = blocking.equals(attempt.subject()) || !barrier.onTheWay() ? rights(attempt) : "x";
         if (!attempt.file().onHost()) {
             // The tracer reports a mode in the sandbox's own folders only where the step set it.
             return "in the step, run: chmod u+" + rights + " " + path;
         }
+        if (scene.isTheSystems(blocking)) {
+            return "leave the mode of this system path as it is; if the step needs what it holds, put a copy in a"
+                    + " granted folder";
+        }
         if (!barrier.onTheWay() && (attempt.file().need() == Need.OWN || has(account, inode, rights))) {
             // The mode allows it, so the rule is the sticky bit's or chmod's: only the file's owner may.
-            return "on the host, run: chown -h " + account.uid() + " "
-                    + quote(attempt.path().toString());
+            String chown = "chown -h " + account.uid() + " " + quote(attempt, attempt.path());
+            return ON_THE_HOST + guard(scene, attempt, attempt.path()) + chown;
         }
         if (account.uid() == inode.getUid()) {
-            return "on the host, run: chmod u+" + rights + " " + path;
+            return ON_THE_HOST + "chmod u+" + rights + " " + path;
         }
-        if (account.isIn(inode.getGid())) {
-            return "on the host, run: chmod g+" + rights + " " + path;
+        String chgrp = account.isIn(inode.getGid()) ? "" : "chgrp " + groupFor(scene, blocking) + " " + path + " && ";
+        return ON_THE_HOST + guard(scene, attempt, blocking) + chgrp + "chmod g+" + rights + " " + path;
+    }
+
+    /** Within a write grant, the step may have put a link on the way since, to lead the command to a file of its choice. */
+    private static String guard(Scene scene, Attempt attempt, AbsolutePath path) {
+        for (CheckedPath grant : scene.view().write()) {
+            for (AbsolutePath spelling : List.of(grant.path(), grant.realPath())) {
+                if (path.isBelow(spelling)) {
+                    AbsolutePath real = grant.realPath().resolve(String.join("/", path.namesBelow(spelling)));
+                    return "[ \"$(realpath %s)\" = %s ] && ".formatted(quote(attempt, path), quote(attempt, real));
+                }
+            }
         }
-        return "on the host, run: chgrp %d %s && chmod g+%s %s".formatted(account.gid(), path, rights, path);
+        return "";
     }
 
     static String regroup(Scene scene, AbsolutePath folder) {
-        return "on the host, run: chgrp " + groupFor(scene, folder) + " " + quote(folder.toString());
+        return ON_THE_HOST + "chgrp " + groupFor(scene, folder) + " " + Shell.quote(folder.toString());
     }
 
     /** As preparation would choose: a shared folder that went to one slot's group would shut the others out. */
@@ -49,9 +69,8 @@ final class ModeFix {
                 : scene.account().gid();
     }
 
-    /** File names come from steps, and people paste fixes into a root shell. */
-    static String quote(String word) {
-        return word.matches("[A-Za-z0-9_./+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    private static String quote(Attempt attempt, AbsolutePath path) {
+        return attempt.isUtf8() ? Shell.quote(path.toString()) : Shell.quoteDecoded(path.toString());
     }
 
     private static String rights(Attempt attempt) {

@@ -38,6 +38,11 @@ public record Scene(
         return policy.roots().stream().anyMatch(root -> !root.equals(AbsolutePath.ROOT) && path.isWithin(root));
     }
 
+    /** Whether the step sees the path only because every step does, as with /etc and /usr. */
+    boolean isTheSystems(AbsolutePath path) {
+        return !isUnderARoot(path) && covering(grants(false), path).isEmpty() && reach.allowsReading(path);
+    }
+
     static Optional<AbsolutePath> covering(List<CheckedPath> places, AbsolutePath path) {
         return places.stream()
                 .filter(place -> path.isWithin(place.path()) || path.isWithin(place.realPath()))
