@@ -109,7 +109,7 @@ class SurroundingsTest {
 
             site.publish("shots/a.png");
             assertThat(Site.state(site.workspace.resolve("shots"))).isEqualTo("61000:61001 2770");
-            assertThat(Site.state(site.workspace.resolve("shots/a.png"))).isEqualTo("61000:61008 0640");
+            assertThat(Site.state(site.workspace.resolve("shots/a.png"))).isEqualTo("61000:61001 0640");
 
             Site.own(Files.createDirectories(staged.resolveSibling("a/b")).getParent(), Site.SLOT, Site.SLOT, 0);
             site.close("main");

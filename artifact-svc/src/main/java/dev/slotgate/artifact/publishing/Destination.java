@@ -34,6 +34,7 @@ import java.util.function.Consumer;
  */
 final class Destination {
     private static final int NAME_MAX = 255;
+    private static final int SETGID = 02000;
     private static final int STICKY = 01000;
     private static final int FILE_MODE = 0640;
 
@@ -159,7 +160,7 @@ final class Destination {
             for (long copied = 0; copied < size; ) {
                 copied += image.transferTo(copied, size - copied, file.content());
             }
-            file.seal(new Ownership(layout.own().uid(), layout.own().gid(), FILE_MODE));
+            file.seal(new Ownership(layout.own().uid(), groupIn(folder), FILE_MODE));
             name(file, folder);
             try {
                 file.syncFolder();
@@ -167,6 +168,14 @@ final class Destination {
                 throw new UncheckedIOException(e);
             }
         }
+    }
+
+    /** As for a file that the account made there itself, so that those who share a folder can read it. */
+    private long groupIn(Descriptor folder) throws IOException {
+        FileStatus status = folder.status();
+        boolean inherited =
+                (status.mode() & SETGID) != 0 && layout.grantee().account().isIn(status.gid());
+        return inherited ? status.gid() : layout.own().gid();
     }
 
     /** Looks at the whole way afresh, since steps have had time to change it. */
