@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.slotgate.artifact.publishing.Publishing;
 import dev.slotgate.artifact.scopes.Scopes;
+import dev.slotgate.events.Approved;
 import dev.slotgate.events.Artifact;
 import dev.slotgate.events.ArtifactEvent;
+import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostagent.Service;
+import dev.slotgate.hostagent.scheduling.Capacity;
 import dev.slotgate.hostfs.Links;
 import dev.slotgate.policy.BrowserScope;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.policy.Transfer;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Keyword;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
@@ -36,7 +40,7 @@ import org.slf4j.LoggerFactory;
 final class ArtifactService implements Service, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ArtifactService.class);
     private static final int PUBLISHERS = 4;
-    private static final int WAITING = 256;
+    private static final Capacity WAITING = new Capacity(512, 256);
     private static final long TIDY_MILLIS = 250;
 
     private final Scopes scopes;
@@ -64,7 +68,7 @@ final class ArtifactService implements Service, AutoCloseable {
     @Override
     public void start(Job job) {
         Lane lane = job.kind() == Kind.PUBLISH ? publishLane : scopeLane;
-        lane.offer(() -> run(job), refusal -> refuse(job, refusal));
+        lane.offer(owner(job), () -> run(job), refusal -> refuse(job, refusal));
     }
 
     private void run(Job job) {
@@ -109,13 +113,22 @@ final class ArtifactService implements Service, AutoCloseable {
         return job.subject().result(Status.SUCCEEDED).setArtifact(artifact);
     }
 
+    @Override
+    public Refusal describe(Request request, Approved approved, Refusal refusal) {
+        return Policies.lastGood(policy.current())
+                .map(known -> namingBothEnds(request, approved, known, refusal))
+                .orElse(refusal);
+    }
+
     private static void refuse(Job job, Refusal refusal) {
-        job.report()
-                .refuse(
-                        job.kind() == Kind.PUBLISH
-                                ? Transfer.of(job.request(), job.policy(), owner(job))
-                                        .naming(refusal, Links::follow)
-                                : refusal);
+        job.report().refuse(namingBothEnds(job.request(), job.approved(), job.policy(), refusal));
+    }
+
+    private static Refusal namingBothEnds(Request request, Approved approved, Policy policy, Refusal refusal) {
+        return Keyword.of(Kind.class, request.getKind()) == Kind.PUBLISH
+                ? Transfer.of(request, policy, requireNonNull(approved.getOwner()))
+                        .naming(refusal, Links::follow)
+                : refusal;
     }
 
     private static String owner(Job job) {

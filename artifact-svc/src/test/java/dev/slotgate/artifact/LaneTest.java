@@ -3,6 +3,7 @@ package dev.slotgate.artifact;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.slotgate.hostagent.scheduling.Capacity;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -14,7 +15,7 @@ class LaneTest {
 
     @Test
     void workPastTheQueueOrAfterTheStopIsBusyAndTheRestRuns() {
-        Lane lane = new Lane("publish", 1, 1);
+        Lane lane = new Lane("publish", 1, new Capacity(1, 1));
         List.of("running", "waiting", "excess").forEach(name -> offer(lane, name));
         assertThat(outcomes).containsExactly("excess BUSY");
 
@@ -26,8 +27,21 @@ class LaneTest {
         assertThat(outcomes).containsExactly("excess BUSY", "running", "waiting", "late BUSY");
     }
 
+    @Test
+    void oneOwnerCannotFillTheQueueForAnother() {
+        try (Lane lane = new Lane("publish", 1, new Capacity(2, 1))) {
+            List.of("running", "waiting", "excess").forEach(name -> offer(lane, name));
+            lane.offer("bob", () -> outcomes.add("bob's"), refusal -> outcomes.add("bob's " + refusal.code()));
+            gate.complete(null);
+            await().until(() -> outcomes.size() == 4);
+        }
+
+        assertThat(outcomes).containsExactlyInAnyOrder("excess BUSY", "running", "waiting", "bob's");
+    }
+
     private void offer(Lane lane, String name) {
         lane.offer(
+                "alice",
                 () -> {
                     gate.join();
                     outcomes.add(name);

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.events.Artifact;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Notice;
+import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.Refusal;
@@ -63,6 +64,25 @@ class PublishingTest {
         assertThat(Site.state(tree.resolve("site/a/b/s.jpg"))).isEqualTo("61000:61008 0640");
         assertThat(site.changes).extracting(ModeChange::getAfter).containsExactly("2770", "2750", "2770");
         assertThat(site.notices).extracting(Notice::getCode).containsExactly("FORMAT_DIFFERS");
+    }
+
+    @Test
+    void aRefusalMadeBeforeTheServiceHasTheJobNamesBothEnds() throws Exception {
+        Request.Builder request = publishing("shots/a.png");
+        try (ArtifactService service = site.service()) {
+            Refusal refusal = service.describe(
+                    request.build(), site.approve(request), Refusal.of(Code.EXPIRED, "late", "resend"));
+
+            assertThat(refusal.toString()).contains(staged.toString(), shot.toString());
+        }
+    }
+
+    @Test
+    void inASharedFolderTheFileTakesTheSharedGroup() throws Exception {
+        Site.assumeRoot();
+        site.publish("shots/a.png");
+
+        assertThat(Site.state(shot)).isEqualTo(SERVICE + ":" + SHARED + " 0640");
     }
 
     @ParameterizedTest

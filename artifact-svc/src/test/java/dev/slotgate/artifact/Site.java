@@ -19,6 +19,7 @@ import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Drafts;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyFile;
+import dev.slotgate.policy.PolicyState;
 import dev.slotgate.policy.Rules;
 import dev.slotgate.policy.Verdict;
 import dev.slotgate.schemas.AbsolutePath;
@@ -147,7 +148,11 @@ final class Site implements Progress {
         return publishing.publish(request.build(), approve(request), policy, this);
     }
 
-    private Approved approve(Request.Builder request) throws RefusedException {
+    ArtifactService service() {
+        return new ArtifactService(scopes, publishing, () -> new PolicyState.Loaded(policy));
+    }
+
+    Approved approve(Request.Builder request) throws RefusedException {
         Verdict verdict = Rules.decide(request.build(), policy);
         if (verdict instanceof Verdict.Refuse refuse) {
             throw refuse.refusal().exception();

@@ -1,6 +1,6 @@
 package dev.slotgate.launcher;
 
-import dev.slotgate.launcher.scheduling.Capacity;
+import dev.slotgate.hostagent.scheduling.Capacity;
 import java.time.Duration;
 import org.eclipse.microprofile.config.Config;
 

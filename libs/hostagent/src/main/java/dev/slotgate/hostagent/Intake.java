@@ -111,7 +111,7 @@ final class Intake {
             ledger.claim(decision);
             service.start(new Job(decision, approved, agreed, policy, ledger, reporter));
         } catch (RefusedException e) {
-            reporter.refuse(e.refusal());
+            reporter.refuse(service.describe(decision.getRequest(), approved, e.refusal()));
         }
     }
 

@@ -1,6 +1,9 @@
 package dev.slotgate.hostagent;
 
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.Refusal;
 import java.util.Optional;
 
 /** The part of a host service that does the work. */
@@ -10,6 +13,11 @@ public interface Service {
      * must say yes to each kind, and to the empty one: a record whose kind is unknown or unreadable.
      */
     boolean answers(Optional<Kind> kind);
+
+    /** Adds what the service knows of an approved request to a refusal that was made before it had the job. */
+    default Refusal describe(Request request, Approved approved, Refusal refusal) {
+        return refusal;
+    }
 
     /** Takes a job on, without blocking, and sees to it that the job is finished exactly once. */
     void start(Job job);

@@ -1,4 +1,4 @@
-package dev.slotgate.launcher.scheduling;
+package dev.slotgate.hostagent.scheduling;
 
 import java.util.ArrayList;
 import java.util.Comparator;

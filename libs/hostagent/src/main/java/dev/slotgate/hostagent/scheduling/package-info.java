@@ -1,5 +1,5 @@
 /** Who runs next, when a host has more work than room. */
 @NullMarked
-package dev.slotgate.launcher.scheduling;
+package dev.slotgate.hostagent.scheduling;
 
 import org.jspecify.annotations.NullMarked;

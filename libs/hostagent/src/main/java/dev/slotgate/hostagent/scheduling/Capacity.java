@@ -1,4 +1,4 @@
-package dev.slotgate.launcher.scheduling;
+package dev.slotgate.hostagent.scheduling;
 
 /**
  * A number of places, shared among owners. The last quarter is kept for owners who hold none, so that a few busy ones

@@ -1,4 +1,4 @@
-package dev.slotgate.launcher.scheduling;
+package dev.slotgate.hostagent.scheduling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
