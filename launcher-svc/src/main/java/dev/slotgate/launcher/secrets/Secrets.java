@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,20 +32,56 @@ public final class Secrets {
 
     private static final int MAX_BYTES = 64 * 1024;
 
+    /** Masking takes some ten times a value's size, and one request can name a file thousands of times. */
+    private static final int MAX_BYTES_IN_ALL = 256 * 1024;
+
+    /** A shorter name says little of a secret, and may well be in other paths. */
+    private static final int SHORTEST_TELLING_NAME = 8;
+
     private final Map<String, String> byVariable;
+    private final List<String> pathSpellings;
 
     Secrets(Map<String, String> byVariable) {
         this.byVariable = Map.copyOf(byVariable);
+        this.pathSpellings = byVariable.values().stream()
+                .flatMap(Secrets::spellingsInPaths)
+                .distinct()
+                .toList();
+    }
+
+    /** Resolving a path drops doubled slashes, an obstacle or a fix names only its first folders, and a fix quotes it. */
+    private static Stream<String> spellingsInPaths(String value) {
+        Stream<String> names = Arrays.stream(value.split("/")).filter(name -> name.length() >= SHORTEST_TELLING_NAME);
+        return Stream.concat(Stream.of(value, value.replaceAll("/+", "/")), names)
+                .flatMap(spelling -> Stream.of(spelling, spelling.replace("'", "'\\''")));
     }
 
     /** Reads each from the owner's folder. Admission has made sure that there is an owner, and that names are plain. */
     public static Secrets of(Job job) throws RefusedException {
+        Map<String, String> names = job.request().getSecrets();
+        return names.isEmpty()
+                ? NONE
+                : readAll(
+                        job.policy()
+                                .secretsDir()
+                                .resolve(requireNonNull(job.approved().getOwner())),
+                        names);
+    }
+
+    static Secrets readAll(AbsolutePath folder, Map<String, String> namesByVariable) throws RefusedException {
         Map<String, String> values = new HashMap<>();
-        for (Map.Entry<String, String> wanted : job.request().getSecrets().entrySet()) {
-            AbsolutePath folder = job.policy()
-                    .secretsDir()
-                    .resolve(requireNonNull(job.approved().getOwner()));
-            values.put(wanted.getKey(), read(folder, wanted.getValue()));
+        int bytes = 0;
+        for (Map.Entry<String, String> wanted : namesByVariable.entrySet()) {
+            String value = read(folder, wanted.getValue());
+            bytes += value.getBytes(UTF_8).length;
+            if (bytes > MAX_BYTES_IN_ALL) {
+                throw Refusal.of(
+                                Code.TOO_LARGE,
+                                "the launch's secrets come to more than 256 KiB",
+                                "name fewer secrets, or smaller ones")
+                        .exception();
+            }
+            values.put(wanted.getKey(), value);
         }
         return new Secrets(values);
     }
@@ -105,11 +143,17 @@ public final class Secrets {
                 .toList());
     }
 
-    public String mask(String text) {
-        if (byVariable.values().stream().noneMatch(text::contains)) {
-            return text;
-        }
-        return new String(streamMask().last(text.getBytes(UTF_8)), UTF_8);
+    /** Masks a recorded path, or a sentence that names one. */
+    public String mask(String path) {
+        return mask(path, pathSpellings);
+    }
+
+    private static String mask(String text, Collection<String> values) {
+        List<byte[]> present = values.stream()
+                .filter(text::contains)
+                .map(value -> value.getBytes(UTF_8))
+                .toList();
+        return present.isEmpty() ? text : new String(new Mask(present).last(text.getBytes(UTF_8)), UTF_8);
     }
 
     public Denial mask(Denial denial) {
@@ -137,7 +181,7 @@ public final class Secrets {
     public List<OutputFile> mask(List<OutputFile> outputs) {
         return outputs.stream()
                 .map(file -> OutputFile.newBuilder(file)
-                        .setText(maskIfSet(file.getText()))
+                        .setText(file.getText() == null ? null : mask(file.getText(), byVariable.values()))
                         .build())
                 .toList();
     }

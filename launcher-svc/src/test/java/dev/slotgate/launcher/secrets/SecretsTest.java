@@ -56,6 +56,30 @@ class SecretsTest {
     }
 
     @Test
+    void secretStaysMaskedWhenItsPathIsResolvedCutOrQuoted() {
+        Secrets secrets = new Secrets(Map.of("URL", "db://ann:hunter2@db/x", "WORD", "it's"));
+
+        assertThat(secrets.mask(AbsolutePath.of("/work/db://ann:hunter2@db/x").toString()))
+                .isEqualTo("/work/" + "*".repeat(20));
+        assertThat(secrets.mask("grant /work/db:/ann:hunter2@db")).isEqualTo("grant /work/db:/" + "*".repeat(14));
+        assertThat(secrets.mask("add --read '/work/it'\\''s'")).isEqualTo("add --read '/work/*******'");
+        assertThat(secrets.mask("/work/db/x")).isEqualTo("/work/db/x");
+    }
+
+    @Test
+    void secretsThatAreTooLargeTogetherAreRefused(@TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve("key"), "k".repeat(64 * 1024));
+        AbsolutePath secrets = AbsolutePath.of(folder.toString());
+
+        assertThat(Secrets.readAll(secrets, Map.of("A", "key", "B", "key", "C", "key", "D", "key"))
+                        .environment())
+                .hasSize(4);
+        assertThatThrownBy(() ->
+                        Secrets.readAll(secrets, Map.of("A", "key", "B", "key", "C", "key", "D", "key", "E", "key")))
+                .hasMessageStartingWith("[TOO_LARGE]");
+    }
+
+    @Test
     void oneFinalLineBreakIsNoPartOfTheValue(@TempDir Path folder) throws Exception {
         Files.writeString(folder.resolve("key"), "two\nlines\r\n");
 
