@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,13 +20,12 @@ import org.slf4j.LoggerFactory;
 public final class LiveOutput implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LiveOutput.class);
     private static final long BYTES_PER_LAUNCH = 64L << 20;
-    private static final int BACKLOG_BYTES = 72 << 20;
 
     /** What a waiting chunk costs beside its bytes, so that a step which prints byte by byte is bounded too. */
     private static final int CHUNK_OVERHEAD = 256;
 
     private final Publisher publisher;
-    private final Semaphore backlog = new Semaphore(BACKLOG_BYTES);
+    private final Backlog backlog = new Backlog();
     private final ExecutorService sender =
             Executors.newSingleThreadExecutor(work -> new Thread(work, "slotgate-output"));
 
@@ -38,13 +36,14 @@ public final class LiveOutput implements AutoCloseable {
     /** Sends a launch's start marker. */
     public Feed open(String requestId) {
         Feed feed = new Feed(requestId);
-        send(feed.event("start").build(), 0);
+        feed.send(feed.event("start").build(), 0);
         return feed;
     }
 
     /** One launch's events, for one thread at a time. */
     public final class Feed {
         private final String requestId;
+        private final Backlog.Share share = backlog.share();
         private long kept;
         private long dropped;
 
@@ -54,7 +53,7 @@ public final class LiveOutput implements AutoCloseable {
 
         void chunk(String stream, long offset, byte[] bytes) {
             int length = (int) Math.min(bytes.length, BYTES_PER_LAUNCH - kept);
-            if (length == 0 || !backlog.tryAcquire(length + CHUNK_OVERHEAD)) {
+            if (length == 0 || !share.take(length + CHUNK_OVERHEAD)) {
                 dropped += bytes.length;
                 return;
             }
@@ -75,22 +74,22 @@ public final class LiveOutput implements AutoCloseable {
         private OutputEvent.Builder event(String type) {
             return OutputEvent.newBuilder().setRequestId(requestId).setType(type);
         }
-    }
 
-    private void send(OutputEvent event, int reserved) {
-        try {
-            sender.execute(() -> {
-                var unused = publisher
-                        .send(Outgoing.of(Topic.OUTPUT, event.getRequestId(), event))
-                        .whenComplete((sent, failure) -> {
-                            backlog.release(reserved);
-                            if (failure != null) {
-                                lost(event, failure);
-                            }
-                        });
-            });
-        } catch (RejectedExecutionException stopping) {
-            lost(event, stopping);
+        private void send(OutputEvent event, int reserved) {
+            try {
+                sender.execute(() -> {
+                    var unused = publisher
+                            .send(Outgoing.of(Topic.OUTPUT, event.getRequestId(), event))
+                            .whenComplete((sent, failure) -> {
+                                share.release(reserved);
+                                if (failure != null) {
+                                    lost(event, failure);
+                                }
+                            });
+                });
+            } catch (RejectedExecutionException stopping) {
+                lost(event, stopping);
+            }
         }
     }
 
