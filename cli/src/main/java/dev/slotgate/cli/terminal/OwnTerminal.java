@@ -10,6 +10,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Scanner;
@@ -63,9 +65,20 @@ final class OwnTerminal implements AutoCloseable {
         String settings = found;
         if (settings != null) {
             var unused = stty(settings);
+        }
+        // Input may be a pipe while the step's modes still reach a terminal.
+        if (settings != null || outputIsTerminal()) {
             write((alternate ? PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, false) : "")
                     + (styled ? PrivateModes.reset() : "")
                     + (midLine && !alternate ? "\r\n" : ""));
+        }
+    }
+
+    private static boolean outputIsTerminal() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString().matches("/dev/(pts/|tty|console).*");
+        } catch (IOException notOpen) {
+            return false;
         }
     }
 
