@@ -102,5 +102,5 @@ const struct call *call_numbered(int number) {
 }
 
 bool call_only_looks(const struct call *call) {
-    return call->operation == OP_STAT || call->operation == OP_ACCESS || call->operation == OP_READLINK;
+    return call->operation == OP_STAT || call->operation == OP_ACCESS;
 }

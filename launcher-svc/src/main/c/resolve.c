@@ -158,6 +158,9 @@ static bool start_at_folder(struct walk *walk) {
         snprintf(link, sizeof link, "/proc/%d/fd/%d", lookup->thread, lookup->folder);
     }
     if (jump(walk, link)) return true;
+    /* A folder too deep for /proc to name is unknown. Under the link's path its denials would pass for noise. */
+    struct inode inode;
+    if (view_look(link, true, &inode) && S_ISDIR(inode.mode)) return false;
     /* What has no path of its own goes by the link's. */
     strcpy(walk->place->path, link);
     return look(walk);

@@ -179,7 +179,7 @@ class EveryCallTest {
         assertThat(opens.getDenials())
                 .extracting(Denial::getPath)
                 .containsExactlyInAnyOrderElementsOf(full.getDenials().stream()
-                        .filter(denial -> !Set.of("stat", "access", "readlink").contains(denial.getOperation()))
+                        .filter(denial -> !Set.of("stat", "access").contains(denial.getOperation()))
                         .map(Denial::getPath)
                         .toList());
     }
