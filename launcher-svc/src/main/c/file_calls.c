@@ -118,7 +118,7 @@ static bool locate(const struct returned *returned, struct path_arguments at, st
     }
     bool names_nothing = file->written[0] == '\0' && lookup.folder == AT_FDCWD;
     if (names_nothing && returned->result == -ENOENT) return false;
-    resolve(&lookup, file->written, &file->place);
+    if (!resolve(&lookup, file->written, &file->place)) file->written[0] = '\0';
     return true;
 }
 

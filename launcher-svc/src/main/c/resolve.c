@@ -166,17 +166,18 @@ static bool start_at_folder(struct walk *walk) {
     return look(walk);
 }
 
-void resolve(const struct lookup *lookup, const char *path, struct place *place) {
+bool resolve(const struct lookup *lookup, const char *path, struct place *place) {
     struct walk walk = {.lookup = lookup, .place = place, .root_length = 1};
     resolve_unknown(place);
     if ((path[0] != '/' || lookup->in_root) && !start_at_folder(&walk)) {
         resolve_unknown(place);
-        return;
+        return false;
     }
     if (lookup->in_root) walk.root_length = strlen(place->path);
     bool ends_in_slash = path[0] && path[strlen(path) - 1] == '/';
     walk_along(&walk, path, lookup->follow || (ends_in_slash && !lookup->names_entry));
     if (walk.recount) count_missing_names(lookup, place);
+    return true;
 }
 
 void resolve_unknown(struct place *place) {

@@ -14,7 +14,7 @@ struct lookup {
 };
 
 /* An empty path is the folder itself. Notes the first folder that the account cannot pass. The work is bounded. */
-void resolve(const struct lookup *lookup, const char *path, struct place *place);
+bool resolve(const struct lookup *lookup, const char *path, struct place *place);
 
 /* The root, which stands for a place that cannot be told. */
 void resolve_unknown(struct place *place);

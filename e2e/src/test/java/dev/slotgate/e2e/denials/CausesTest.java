@@ -55,6 +55,23 @@ class CausesTest {
     }
 
     @Test
+    void denialInAFolderTooDeepToNameIsUnexplainedAndNotNoise(Scene scene) {
+        String script = """
+                import os
+                os.chdir('/tmp')
+                for level in range(20):
+                    os.mkdir('d' * 250)
+                    os.chdir('d' * 250)
+                os.close(os.open('f', os.O_CREAT, 0))
+                open('f')
+                """;
+
+        assertThat(scene.launch("python3", "-c", script).send().getDenials())
+                .extracting(Denial::getCode)
+                .containsOnly("UNEXPLAINED");
+    }
+
+    @Test
     void changingTheModeCuresUnixPermissions(Scene scene) {
         Path folder = scene.folder("it's closed");
         Path file = scene.file("it's closed/f", "x");

@@ -92,7 +92,7 @@ final class Causes {
         return new Attempt(call.operation(), call.errno(), file);
     }
 
-    /** How the tracer reports a path that it could not read from the program's memory. */
+    /** How the tracer reports a path that it could not read from the program's memory, or resolve. */
     private static boolean isUnreadable(Target.File file) {
         return file.written().isEmpty() && file.resolved().absolute().depth() == 0;
     }
@@ -101,7 +101,7 @@ final class Causes {
         String written;
         @Nullable AbsolutePath resolved = null;
         if (call.target() instanceof Target.File file) {
-            written = isUnreadable(file) ? "(a path that could not be read)" : file.written();
+            written = isUnreadable(file) ? "(a path that the tracer could not work out)" : file.written();
             resolved = isUnreadable(file) ? null : file.resolved().absolute();
         } else if (call.target() instanceof Target.Address address) {
             written = NetworkCauses.spell(address);

@@ -155,8 +155,8 @@ class PolicyFileTest {
             uid: 61009   | uid: 0           | 10 | must not be 0
             uid: 61000   | uid: 0           | 6  | must not be 0
             61001        | 0                | 7  | must not be 0
-            uid: 61009   | uid: 4294967295  | 10 | from 1 to 4294967294
-            uid: 61009   | uid: -1          | 10 | from 1 to 4294967294
+            uid: 61009   | uid: 4294967295  | 10 | from 1 to 4278190079
+            uid: 61009   | uid: -1          | 10 | from 1 to 4278190079
             uid: 61009   | uid: 0100        | 10 | a whole number
             ', gid: 61009' | ''             | 10 | slots.slot09 lacks the key gid
             slot09       | app              | 10 | cannot be named "app"

@@ -25,7 +25,8 @@ public final class Value {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("0|[1-9][0-9]{0,17}");
 
     /** The next one is (uid_t) -1, which tells setresuid to change nothing. */
-    private static final long MAX_ID = 0xFFFF_FFFEL;
+    /** The ids above are the sandbox's: they own the user namespaces that count each step's processes. */
+    private static final long MAX_ID = 0xFEFF_FFFFL;
 
     private static final int MAX_ROOT_BYTES = 1024;
 
