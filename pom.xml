@@ -33,6 +33,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <avro.version>1.12.1</avro.version>
 
+    <!-- The version of kafka_2.13 in the Quarkus BOM. -->
+    <kafka.version>4.1.2</kafka.version>
     <!-- Whether each service is also packaged as a Quarkus application of its own. -->
     <skipServiceApps>false</skipServiceApps>
   </properties>

@@ -12,8 +12,6 @@
   <description>A Kafka broker and all services in one JVM.</description>
 
   <properties>
-    <!-- The version of kafka_2.13 in the Quarkus BOM. -->
-    <kafka.version>4.1.2</kafka.version>
     <quarkus.build.skip>false</quarkus.build.skip>
   </properties>
 

@@ -37,6 +37,10 @@ public final class Child implements AutoCloseable {
         return new Exited(process.exitValue(), read("stdout"), read("stderr"));
     }
 
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
     /** Waits for a match on standard output. */
     public MatchResult awaitOutput(Pattern pattern) {
         await("the output " + pattern, () -> pattern.matcher(read("stdout")).find());

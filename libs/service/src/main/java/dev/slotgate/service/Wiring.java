@@ -5,7 +5,6 @@ import dev.slotgate.client.bus.SchemaTopic;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.policy.ReloadingPolicy;
 import dev.slotgate.schemas.Codec;
-import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.arc.DefaultBean;
 import io.quarkus.runtime.StartupEvent;
@@ -13,6 +12,7 @@ import io.smallrye.common.annotation.Identifier;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
+import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.Map;
@@ -26,8 +26,15 @@ public final class Wiring {
 
     private static final int FIRST = 100;
 
-    void createTopics(@Observes @Priority(FIRST) StartupEvent startup, Bus bus, Publisher publisher) {
-        bus.createMissing(Topic.SHARED);
+    void createTopics(
+            @Observes @Priority(FIRST) StartupEvent startup,
+            Bus bus,
+            Publisher publisher,
+            Instance<TopicUse> services) {
+        bus.createMissing(services.stream()
+                .flatMap(use -> use.topics().stream())
+                .distinct()
+                .toList());
         publisher.publishSchemas();
     }
 

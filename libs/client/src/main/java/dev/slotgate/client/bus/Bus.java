@@ -25,6 +25,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -110,11 +111,16 @@ public final class Bus {
                     .map(topic -> new NewTopic(topic.name(), Optional.of(topic.partitions()), Optional.empty())
                             .configs(topic.settings()))
                     .toList();
-            for (Future<Void> creation : admin.createTopics(missing).values().values()) {
+            for (var creation : admin.createTopics(missing).values().entrySet()) {
                 try {
-                    await(creation);
+                    await(creation.getValue());
                 } catch (TopicExistsException anotherServiceWasFirst) {
                     // The topic exists, which is all that was wanted.
+                } catch (TopicAuthorizationException e) {
+                    throw new TopicAuthorizationException(
+                            "the topic " + creation.getKey() + " is missing or hidden from this Kafka user, who may not"
+                                    + " create it: start admission-svc first, and grant this user its role's ACLs",
+                            Set.of(creation.getKey()));
                 }
             }
         }

@@ -1,0 +1,5 @@
+# Packages what "./mvnw package" has built.
+FROM eclipse-temurin:17-jre
+COPY --chown=10001:10001 target/quarkus-app /opt/slotgate/admission-svc
+USER 10001:10001
+ENTRYPOINT ["java", "-Xmx512m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/slotgate/admission-svc/quarkus-run.jar"]
