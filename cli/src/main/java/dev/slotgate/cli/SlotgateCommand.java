@@ -3,7 +3,13 @@ package dev.slotgate.cli;
 import dev.slotgate.cli.audit.AuditCommand;
 import dev.slotgate.cli.browser.PublishCommand;
 import dev.slotgate.cli.browser.ScopeCommand;
+import dev.slotgate.cli.clients.ClientConfigCommand;
+import dev.slotgate.cli.clients.SchemaCommand;
 import dev.slotgate.cli.demo.DemoCommand;
+import dev.slotgate.cli.doctor.DoctorCommand;
+import dev.slotgate.cli.hosts.HostsCommand;
+import dev.slotgate.cli.keys.KeygenCommand;
+import dev.slotgate.cli.keys.TokenCommand;
 import dev.slotgate.cli.policy.PolicyCommand;
 import dev.slotgate.cli.prepare.PrepareCommand;
 import dev.slotgate.cli.run.CancelCommand;
@@ -51,7 +57,13 @@ public final class SlotgateCommand {
             ScopeCommand.class,
             PublishCommand.class,
             AuditCommand.class,
-            PolicyCommand.class);
+            PolicyCommand.class,
+            DoctorCommand.class,
+            HostsCommand.class,
+            TokenCommand.class,
+            KeygenCommand.class,
+            ClientConfigCommand.class,
+            SchemaCommand.class);
 
     @Option(
             names = {"-h", "--help"},

@@ -62,7 +62,7 @@ public final class DecisionChannel {
         launcher = new Launcher(
                 LauncherSettings.of(config),
                 policy,
-                new SlotHolders(state.path().resolve("slots")),
+                new SlotHolders(state.path().resolve(SlotHolders.FOLDER)),
                 sandboxHealth,
                 new Launches(sandbox, sandboxHealth, liveOutput, steps, running),
                 new Explanations(sandbox, steps));

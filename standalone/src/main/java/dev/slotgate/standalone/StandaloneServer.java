@@ -33,7 +33,7 @@ public final class StandaloneServer implements Server {
             Services services = Services.configure(state, endpoint, policy, new Services.Lasting(policyFile, httpPort));
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
                 services.run(() -> {
-                    state.announce(console);
+                    state.announce(console, policyFile);
                     out.println(READY + ": broker " + broker.address() + ", console " + console);
                 });
             } finally {

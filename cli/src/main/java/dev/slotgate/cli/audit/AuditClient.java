@@ -49,11 +49,15 @@ public final class AuditClient {
     }
 
     static AuditClient at(URI service, Path tokenFile, PrintWriter err) {
+        return new AuditClient(service, tokenIn(tokenFile), err);
+    }
+
+    public static String tokenIn(Path tokenFile) {
         String token = line(tokenFile, "the token");
         if (!token.matches("\\p{Graph}+")) {
             throw new Fault(tokenFile + " does not hold a token");
         }
-        return new AuditClient(service, token, err);
+        return token;
     }
 
     static String urlIn(SlotgateHome home) {

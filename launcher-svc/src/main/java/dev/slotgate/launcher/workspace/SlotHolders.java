@@ -28,6 +28,9 @@ import org.slf4j.LoggerFactory;
  * its folders are empty and no step of the last one is running. A slot seen for the first time is its present user's.
  */
 public final class SlotHolders {
+    /** Its folder's name in the launcher's state. */
+    public static final String FOLDER = "slots";
+
     private static final Logger LOG = LoggerFactory.getLogger(SlotHolders.class);
 
     /** A request's use of its owner's slot, during which the slot cannot change hands. */
@@ -66,6 +69,14 @@ public final class SlotHolders {
         handOver(policy, slot);
         uses.merge(slot.name(), 1, Integer::sum);
         return () -> release(slot);
+    }
+
+    /** Refuses as {@link #use} would, but hands nothing over. */
+    public synchronized void check(Policy policy, Slot slot) throws IOException, RefusedException {
+        Optional<String> last = holder(slot).filter(user -> !user.equals(slot.user()));
+        if (last.isPresent()) {
+            requireClean(policy, slot, last.get());
+        }
     }
 
     private synchronized void release(Slot slot) {

@@ -39,6 +39,16 @@ public record SlotgateHome(Path folder) {
         return folder.resolve("console.url");
     }
 
+    /** The policy of an instance that is given no other. */
+    public Path starterPolicy() {
+        return folder.resolve("policy.yaml");
+    }
+
+    /** One line: the policy file that {@code slotgate up} last followed. */
+    public Path policyPath() {
+        return folder.resolve("policy.path");
+    }
+
     /** One line: the bearer token of the console and its API. */
     public Path token() {
         return folder.resolve("token");

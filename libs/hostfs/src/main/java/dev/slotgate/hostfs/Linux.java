@@ -38,6 +38,7 @@ final class Linux {
     static final long SYS_SETGROUPS = ARM ? 159 : 116;
     static final long SYS_OPENAT2 = 437;
     static final long SYS_FACCESSAT2 = 439;
+    static final long SYS_LANDLOCK_CREATE_RULESET = 444;
 
     static final int PATH_MAX = 4096;
     static final byte[] EMPTY_PATH = {0};
@@ -80,6 +81,8 @@ final class Linux {
         int setfsgid(int gid);
 
         long syscall(long setgroups, long size, @In int[] groups);
+
+        long syscall(long landlockCreateRuleset, long attributes, long size, long flags);
 
         long syscall(long faccessat2, long folder, @In byte[] name, long mode, long flags);
 

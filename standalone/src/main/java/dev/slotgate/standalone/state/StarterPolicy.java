@@ -34,7 +34,7 @@ public final class StarterPolicy {
     private StarterPolicy() {}
 
     public static Path ensure(StateFolder state, PrintWriter log) throws IOException {
-        Path file = state.folder().resolve("policy.yaml");
+        Path file = state.starterPolicy();
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             return file;
         }

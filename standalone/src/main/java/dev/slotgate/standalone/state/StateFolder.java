@@ -84,6 +84,10 @@ public final class StateFolder implements AutoCloseable {
         return folder().resolve("tmp");
     }
 
+    Path starterPolicy() {
+        return home.starterPolicy();
+    }
+
     public Path token() {
         return home.token();
     }
@@ -110,7 +114,8 @@ public final class StateFolder implements AutoCloseable {
     }
 
     /** Tells other commands that the instance is ready. */
-    public void announce(String consoleUrl) throws IOException {
+    public void announce(String consoleUrl, Path policyFile) throws IOException {
+        write(home.policyPath(), policyFile + "\n");
         write(home.consoleUrl(), consoleUrl + "\n");
     }
 

@@ -1,9 +1,9 @@
 package dev.slotgate.service.signing;
 
+import dev.slotgate.client.keys.Pem;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.SignedDecision;
 import dev.slotgate.schemas.Codec;
-import dev.slotgate.schemas.Digests;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ public final class SigningKey {
     private SigningKey(byte[] secret) {
         this.secret = secret;
         Ed25519.generatePublicKey(secret, 0, publicKey, 0);
-        this.id = idOf(publicKey);
+        this.id = Pem.idOf(publicKey);
     }
 
     public static SigningKey load(Path file) throws IOException {
@@ -36,17 +36,13 @@ public final class SigningKey {
         return load(file);
     }
 
-    static String idOf(byte[] publicKey) {
-        return Digests.sha256Hex(publicKey).substring(0, 16);
-    }
-
     public String id() {
         return id;
     }
 
     /** Puts the public half into a host's folder of trusted keys. */
     public void trustIn(Path folder) throws IOException {
-        Pem.PUBLIC.write(folder.resolve(id + TrustedKeys.SUFFIX), publicKey);
+        Pem.PUBLIC.write(folder.resolve(id + Pem.SUFFIX), publicKey);
     }
 
     public SignedDecision sign(Decision decision) {

@@ -1,5 +1,6 @@
 package dev.slotgate.service.signing;
 
+import dev.slotgate.client.keys.Pem;
 import dev.slotgate.events.SignedDecision;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Codec;
@@ -26,8 +27,6 @@ import org.slf4j.LoggerFactory;
  * once and one that is removed stops counting within a second, so keys rotate without a restart.
  */
 public final class TrustedKeys {
-    static final String SUFFIX = ".pem";
-
     private static final Logger LOG = LoggerFactory.getLogger(TrustedKeys.class);
     private static final Duration FRESH = Duration.ofSeconds(1);
 
@@ -86,11 +85,11 @@ public final class TrustedKeys {
     private void read() {
         Map<String, byte[]> found = new TreeMap<>();
         Set<String> faults = new HashSet<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*" + SUFFIX)) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*" + Pem.SUFFIX)) {
             for (Path file : files) {
                 try {
                     byte[] key = Pem.PUBLIC.read(file);
-                    found.put(SigningKey.idOf(key), key);
+                    found.put(Pem.idOf(key), key);
                 } catch (IOException e) {
                     faults.add(e.toString());
                 }

@@ -1,8 +1,9 @@
-package dev.slotgate.service.signing;
+package dev.slotgate.client.keys;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.slotgate.schemas.Digests;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -15,11 +16,13 @@ import java.util.Base64;
 import java.util.HexFormat;
 
 /** The two key files of RFC 8410. For Ed25519 each is a fixed DER prefix and 32 bytes. */
-enum Pem {
+public enum Pem {
     PRIVATE("PRIVATE KEY", "302e020100300506032b657004220420", "rw-------"),
     PUBLIC("PUBLIC KEY", "302a300506032b6570032100", "rw-r--r--");
 
-    private static final int KEY_BYTES = 32;
+    public static final String SUFFIX = ".pem";
+
+    static final int KEY_BYTES = 32;
 
     private final String label;
     private final String prefixHex;
@@ -31,7 +34,12 @@ enum Pem {
         this.permissions = permissions;
     }
 
-    byte[] read(Path file) throws IOException {
+    /** The name by which decisions and heartbeats refer to a key. */
+    public static String idOf(byte[] publicKey) {
+        return Digests.sha256Hex(publicKey).substring(0, 16);
+    }
+
+    public byte[] read(Path file) throws IOException {
         String body = new String(Files.readAllBytes(file), US_ASCII)
                 .replace("-----BEGIN " + label + "-----", "")
                 .replace("-----END " + label + "-----", "")
@@ -47,7 +55,21 @@ enum Pem {
     }
 
     /** A crash leaves the whole key or no file. */
-    void write(Path file, byte[] key) throws IOException {
+    public void write(Path file, byte[] key) throws IOException {
+        Files.move(draft(file, key), file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** As {@link #write}, but throws {@link java.nio.file.FileAlreadyExistsException} rather than replace a file. */
+    void create(Path file, byte[] key) throws IOException {
+        Path draft = draft(file, key);
+        try {
+            Files.createLink(file, draft);
+        } finally {
+            Files.delete(draft);
+        }
+    }
+
+    private Path draft(Path file, byte[] key) throws IOException {
         byte[] der = HexFormat.of().parseHex(prefixHex + HexFormat.of().formatHex(key));
         String text = "-----BEGIN %s-----\n%s\n-----END %s-----\n"
                 .formatted(label, Base64.getEncoder().encodeToString(der), label);
@@ -59,6 +81,6 @@ enum Pem {
             out.force(true);
         }
         Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        return draft;
     }
 }

@@ -1,0 +1,5 @@
+/** The doctor command. */
+@NullMarked
+package dev.slotgate.cli.doctor;
+
+import org.jspecify.annotations.NullMarked;

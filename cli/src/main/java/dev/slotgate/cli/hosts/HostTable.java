@@ -1,0 +1,75 @@
+package dev.slotgate.cli.hosts;
+
+import dev.slotgate.client.hosts.HostService;
+import dev.slotgate.events.Heartbeat;
+import dev.slotgate.schemas.Text;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Heartbeats in columns, for people. Only what needs attention is in capitals. */
+final class HostTable {
+    private static final List<String> HEADINGS =
+            List.of("HOST", "SERVICE", "AGE", "VERSION", "POLICY", "KEYS", "STATE");
+    private static final int HASH_DIGITS = 12;
+
+    private HostTable() {}
+
+    static List<String> lines(List<HostService> services) {
+        List<List<String>> rows = Stream.concat(
+                        Stream.of(HEADINGS), services.stream().map(HostTable::row))
+                .toList();
+        String format = IntStream.range(0, HEADINGS.size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .mapToObj(width -> "%-" + width + "s")
+                .collect(Collectors.joining("  "));
+        return rows.stream()
+                .map(row -> format.formatted(row.toArray()).stripTrailing())
+                .toList();
+    }
+
+    private static List<String> row(HostService service) {
+        Heartbeat beat = service.heartbeat();
+        String hash = beat.getPolicyHash();
+        return Stream.of(
+                        beat.getHost(),
+                        beat.getService(),
+                        age(service.age()),
+                        beat.getVersion(),
+                        hash == null ? "-" : hash.substring(0, Math.min(HASH_DIGITS, hash.length())),
+                        beat.getKeyIds().isEmpty() ? "-" : String.join(",", beat.getKeyIds()),
+                        state(service))
+                .map(Text::printable)
+                .toList();
+    }
+
+    private static String state(HostService service) {
+        List<String> troubles = new ArrayList<>();
+        if (service.silent()) {
+            troubles.add("SILENT");
+        }
+        if (service.policyDiffers()) {
+            troubles.add("POLICY DIFFERS");
+        }
+        if (service.heartbeat().getFault() != null) {
+            troubles.add("FAULT: " + service.heartbeat().getFault());
+        }
+        return troubles.isEmpty() ? "ok" : String.join(", ", troubles);
+    }
+
+    private static String age(Duration age) {
+        if (age.toDays() > 1) {
+            return age.toDays() + "d";
+        }
+        if (age.toHours() > 1) {
+            return age.toHours() + "h";
+        }
+        return age.toMinutes() > 1 ? age.toMinutes() + "m" : age.toSeconds() + "s";
+    }
+}

@@ -1,0 +1,5 @@
+/** The hosts command. */
+@NullMarked
+package dev.slotgate.cli.hosts;
+
+import org.jspecify.annotations.NullMarked;
