@@ -24,14 +24,32 @@ final class TestHost implements BeforeEachCallback, AfterEachCallback {
     static final UnixAccount SLOT = new UnixAccount("slot08", 61708, 61708, List.of(61701L));
     static final UnixAccount ACCOUNT = ROOT ? SLOT : SELF;
 
+    /** The tag of tests whose helper finds only the oldest Landlock that it accepts. */
+    static final String LANDLOCK_ABI_2 = "landlock-abi-2";
+
+    private static byte[] helperForAbi2;
+
     private final List<Path> temporary = new ArrayList<>();
     private Path base;
     private Path helper;
 
     @Override
-    public void beforeEach(ExtensionContext context) throws IOException {
+    public void beforeEach(ExtensionContext context) throws Exception {
         base = temporaryIn("/var/tmp");
         helper = Sandbox.unpack(temporaryIn("/var/tmp"));
+        if (context.getTags().contains(LANDLOCK_ABI_2)) {
+            Files.write(helper, helperForAbi2());
+        }
+    }
+
+    /** The helper's own sources, linked so that Landlock answers them as ABI 2 does. Built once. */
+    private byte[] helperForAbi2() throws Exception {
+        if (helperForAbi2 == null) {
+            Path built = temporaryIn("/var/tmp").resolve("helper");
+            onHost("sh", "src/main/c/build.sh", built.toString(), "src/test/c/landlock-abi-2.c", "-Wl,--wrap=syscall");
+            helperForAbi2 = Files.readAllBytes(built);
+        }
+        return helperForAbi2;
     }
 
     @Override
