@@ -8,13 +8,16 @@ import dev.slotgate.events.Refused;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
+import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyState;
 import dev.slotgate.schemas.Codec;
+import dev.slotgate.schemas.Requests;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.schemas.UndecodableException;
 import dev.slotgate.service.Meters;
+import dev.slotgate.service.Policies;
 import dev.slotgate.service.records.DeadLetters;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Outgoing;
@@ -24,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,11 +40,18 @@ final class Admission {
 
     private final Codec codec;
     private final Supplier<SigningKey> key;
+    private final List<String> earlierHosts;
 
     /** The records to send, in order, and the host that one of them goes to. */
-    record Answer(List<Outgoing> records, Optional<String> host) {}
+    record Answer(List<Outgoing> records, Optional<String> host) {
+        Answer after(Outgoing first) {
+            return new Answer(Stream.concat(Stream.of(first), records.stream()).toList(), host);
+        }
+    }
 
-    Admission(Codec codec, Supplier<SigningKey> key) {
+    /** The earlier hosts route refusals until a good policy has been read. */
+    Admission(Codec codec, Supplier<SigningKey> key, List<String> earlierHosts) {
+        this.earlierHosts = earlierHosts;
         this.codec = codec;
         this.key = key;
     }
@@ -52,9 +63,17 @@ final class Admission {
         } catch (UndecodableException e) {
             return undecodable(record, String.valueOf(e.getMessage()));
         }
-        Decision decision = new Submission(record, request).decide(policy);
+        List<String> hosts = Policies.lastGood(policy).map(Policy::hosts).orElse(earlierHosts);
+        Submission submission = new Submission(record, request);
+        Answer answer = announce(record, request.event(), submission.decide(policy, hosts));
+        return submission.isOversized()
+                ? answer.after(DeadLetters.letter(record, "the request is over " + Requests.MAX_BYTES + " bytes"))
+                : answer;
+    }
+
+    private Answer announce(Inbound record, Request request, Decision decision) {
         Meters.decided(decision);
-        String stdin = request.event().getStdin();
+        String stdin = request.getStdin();
         Outgoing decided = Outgoing.audit(Trail.decided(decision, stdin == null ? 0 : stdin.getBytes(UTF_8).length));
         String id = decision.getRequest().getId();
         String host = decision.getHost();

@@ -6,10 +6,14 @@ import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.Patience;
 import dev.slotgate.service.Policies;
+import dev.slotgate.service.Wiring;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Publisher;
 import dev.slotgate.service.signing.RotatingKey;
+import io.quarkus.runtime.StartupEvent;
 import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.apache.kafka.clients.admin.Admin;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.Readiness;
@@ -44,8 +49,22 @@ public final class RequestChannel {
         this.bus = bus;
         this.publisher = publisher;
         this.policy = policy;
-        this.admission = new Admission(codec, new RotatingKey(signingKey));
+        this.admission = new Admission(codec, new RotatingKey(signingKey), earlierHosts(bus));
     }
+
+    /** After a restart with a broken policy, a resend must still reach the one host that knows whether it ran. */
+    private static List<String> earlierHosts(Bus bus) {
+        String prefix = Topic.decisions("").name();
+        try (Admin admin = bus.admin()) {
+            return Bus.await(admin.listTopics().names()).stream()
+                    .filter(topic -> topic.startsWith(prefix))
+                    .map(topic -> topic.substring(prefix.length()))
+                    .toList();
+        }
+    }
+
+    /** Observing this has the bean made before its channel opens, so that a fault here stops the start. */
+    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent startup) {}
 
     @Incoming("admission-requests")
     @Blocking

@@ -52,8 +52,12 @@ final class Submission {
         this.size = Codec.encode(request).length;
     }
 
-    Decision decide(PolicyState state) {
-        String host = routeOrNull(state);
+    boolean isOversized() {
+        return size > Requests.MAX_BYTES;
+    }
+
+    Decision decide(PolicyState state, List<String> hosts) {
+        String host = routeOrNull(hosts);
         Decision.Builder decision = Decision.newBuilder()
                 .setSubmission(record.position())
                 .setAttempt(record.attempt())
@@ -102,7 +106,7 @@ final class Submission {
     }
 
     private void requireReadable() throws RefusedException {
-        if (size > Requests.MAX_BYTES) {
+        if (isOversized()) {
             throw Refusal.of(
                             Code.TOO_LARGE,
                             "the request is " + size + " bytes, and the limit is " + Requests.MAX_BYTES,
@@ -118,10 +122,9 @@ final class Submission {
         }
     }
 
-    private @Nullable String routeOrNull(PolicyState state) {
-        Policy routes = Policies.lastGood(state).orElse(null);
+    private @Nullable String routeOrNull(List<String> hosts) {
         try {
-            return routes == null ? null : Routing.hostOf(request, routes);
+            return Routing.hostOf(request, hosts);
         } catch (RefusedException unroutable) {
             return null;
         }
@@ -139,7 +142,7 @@ final class Submission {
 
     /** What a refusal keeps of the request: no content, and nothing that could push an event past its size. */
     private Request summary() {
-        Request.Builder kept = size > Requests.MAX_BYTES ? Request.newBuilder() : Request.newBuilder(request);
+        Request.Builder kept = isOversized() ? Request.newBuilder() : Request.newBuilder(request);
         return Requests.redacted(kept.setId(request.getId().isEmpty() ? record.requestId() : cut(request.getId()))
                 .setKind(cut(request.getKind()))
                 .setUser(request.getUser() == null ? null : cut(request.getUser()))

@@ -43,7 +43,7 @@ class AdmissionTest {
     void start() throws Exception {
         SigningKey key = SigningKey.loadOrCreate(keys.resolve("signing.key"));
         key.trustIn(keys);
-        admission = new Admission(codec, () -> key);
+        admission = new Admission(codec, () -> key, List.of());
     }
 
     @Test
@@ -85,7 +85,8 @@ class AdmissionTest {
 
         assertThat(((Refused) decision(sent).getVerdict()).getDenial().getCode())
                 .isEqualTo("TOO_LARGE");
-        assertThat(sent).allMatch(record -> record.value().length < Topic.MAX_EVENT_BYTES);
+        assertThat(sent).allMatch(record -> record.value().length <= Topic.MAX_EVENT_BYTES);
+        assertThat(sent.get(0).topic()).isEqualTo("slotgate.dead-letters");
     }
 
     @Test

@@ -63,6 +63,10 @@ public final class Child implements AutoCloseable {
         }
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public void signal(String name) {
         Command.of("sh", "-c", "kill -s " + name + " " + process.pid()).run().orFail();
     }

@@ -11,7 +11,10 @@ public final class Routing {
     private Routing() {}
 
     public static String hostOf(Request request, Policy policy) throws RefusedException {
-        List<String> hosts = policy.hosts();
+        return hostOf(request, policy.hosts());
+    }
+
+    public static String hostOf(Request request, List<String> hosts) throws RefusedException {
         String named = request.getHost();
         if (named == null && hosts.size() == 1) {
             return hosts.get(0);

@@ -8,11 +8,15 @@ import dev.slotgate.schemas.Topic;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,9 +26,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class SchemaTopic implements SchemaSource {
     private static final Logger LOG = LoggerFactory.getLogger(SchemaTopic.class);
+    private static final Executor AFTER_SHARING = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS);
 
     private final Bus bus;
     private final Map<Long, Schema> known = new ConcurrentHashMap<>();
+    private @Nullable TopicScan scan;
 
     public SchemaTopic(Bus bus) {
         this.bus = bus;
@@ -44,9 +50,26 @@ public final class SchemaTopic implements SchemaSource {
     @Override
     public Optional<Schema> find(long fingerprint) {
         if (!known.containsKey(fingerprint)) {
-            TopicScan.read(bus, Topic.SCHEMAS, this::learn);
+            catchUp();
         }
         return Optional.ofNullable(known.get(fingerprint));
+    }
+
+    /** A miss is never remembered, as the schema may be published next. Misses in a row share one scan instead. */
+    private synchronized void catchUp() {
+        if (scan == null) {
+            scan = new TopicScan(bus, Topic.SCHEMAS);
+            AFTER_SHARING.execute(this::endScan);
+        }
+        scan.catchUp(this::learn);
+    }
+
+    private synchronized void endScan() {
+        TopicScan ended = scan;
+        scan = null;
+        if (ended != null) {
+            ended.close();
+        }
     }
 
     /** The fingerprint is computed and not taken from the key, so no record can pose as another schema. */

@@ -41,7 +41,7 @@ public final class DeadLetters {
     }
 
     /** The original bytes. Those that no event could hold are cut, and the {@code size} header has the true size. */
-    private static Outgoing letter(Inbound record, String reason) {
+    public static Outgoing letter(Inbound record, String reason) {
         String shortReason = Text.shorten(reason, REASON_LIMIT);
         LOG.warn("Record sent to dead letters position={} reason={}", record.position(), Text.printable(shortReason));
         byte[] value = record.value();
