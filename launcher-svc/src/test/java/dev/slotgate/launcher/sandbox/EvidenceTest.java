@@ -127,7 +127,8 @@ class EvidenceTest {
             for (TraceMode mode : List.of(TraceMode.OPENS, TraceMode.OFF)) {
                 TestStep step = call(name, "closed/file").read(tree).trace(mode);
                 assertThat(step.run().exit()).isEqualTo(new Exit.Exited(13));
-                assertThat(step.failed()).hasSize(List.of("open", "readlink").contains(name) && mode == TraceMode.OPENS ? 1 : 0);
+                assertThat(step.failed())
+                        .hasSize(List.of("open", "readlink").contains(name) && mode == TraceMode.OPENS ? 1 : 0);
             }
         }
     }
