@@ -31,7 +31,7 @@ class DemoTest {
     @Test
     void rootSeesAllFiveIncidentsAndCanLookAroundUntilInterrupted() {
         try (Child demo = demo("--keep").start()) {
-            Path home = Path.of(demo.awaitOutput(Pattern.compile("export SLOTGATE_HOME='(.+)'"))
+            Path home = Path.of(demo.awaitOutput(Pattern.compile("export SLOTGATE_HOME=(.+)\n"))
                     .group(1));
 
             assertThat(demo.log()).contains("5 of 5 incidents ended as they should", "2750 -> 2770");

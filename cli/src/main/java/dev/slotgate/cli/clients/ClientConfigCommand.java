@@ -27,6 +27,8 @@ import picocli.CommandLine.Spec;
         },
         footer = {"%nExample:", "  (umask 077; slotgate client-config --format librdkafka > kafka.conf)"})
 public final class ClientConfigCommand implements Callable<Integer> {
+    private static final String MECHANISM = "sasl.mechanism";
+
     enum Format {
         JAVA,
         LIBRDKAFKA
@@ -47,8 +49,13 @@ public final class ClientConfigCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
-        String text = read(SlotgateHome.locate());
-        Map<String, String> settings = format == Format.JAVA ? parse(text) : translate(parse(text));
+        SlotgateHome home = SlotgateHome.locate();
+        String text = read(home);
+        Map<String, String> settings = parse(text);
+        if (format == Format.LIBRDKAFKA) {
+            allowForOldLibrdkafka(settings, home);
+            settings = translate(settings);
+        }
         if (json) {
             out.println(new ObjectMapper().writeValueAsString(settings));
         } else if (format == Format.JAVA) {
@@ -57,6 +64,22 @@ public final class ClientConfigCommand implements Callable<Integer> {
             Librdkafka.lines(settings).forEach(out::println);
         }
         return ExitCode.OK;
+    }
+
+    /** Kafka 4 rejects the SCRAM of librdkafka before 2.6.1, so the embedded broker takes PLAIN as well. */
+    private void allowForOldLibrdkafka(Map<String, String> settings, SlotgateHome home) {
+        String mechanism = settings.getOrDefault(MECHANISM, "");
+        if (!mechanism.startsWith("SCRAM")) {
+            return;
+        }
+        PrintWriter err = spec.commandLine().getErr();
+        if (Files.exists(home.instanceLock())) {
+            settings.put(MECHANISM, "PLAIN");
+            err.println("slotgate: with librdkafka 2.6.1 or later, change PLAIN to " + Text.printable(mechanism)
+                    + ", which never sends the password");
+        } else {
+            err.println("slotgate: SCRAM with Kafka 4 needs librdkafka 2.6.1 or later");
+        }
     }
 
     private Map<String, String> translate(Map<String, String> java) {

@@ -95,7 +95,7 @@ class DeploymentTest {
             Path published = workspace().resolve("shots/new/shot.png");
             assertThat(published).hasBinaryContent(image);
             assertThat(Tree.entry(published).owner())
-                    .isEqualTo(Owner.isRoot() ? Owner.SERVICE.inGroup(Owner.SLOT08.gid()) : Owner.CALLER);
+                    .isEqualTo(Owner.isRoot() ? Owner.SHARED : Owner.CALLER);
             Patience.await("the relay's event").until(() -> heard.contains(result.getId()));
         }
     }

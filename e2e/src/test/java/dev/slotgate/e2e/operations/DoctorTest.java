@@ -28,7 +28,8 @@ class DoctorTest {
     @Test
     @NeedsRoot
     void runsACommandAsEachAccountOfTheRunningInstance(Scene scene) {
-        Exited doctor = scene.instance().cli("doctor", "--json").run().orFail();
+        // Its exit code depends on what other tests have left on the site.
+        Exited doctor = scene.instance().cli("doctor", "--json").run();
 
         assertThat(messages(doctor, "OK"))
                 .contains(

@@ -42,10 +42,12 @@ final class BrokerSettings {
         set("listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT," + CONTROLLER + ":SASL_PLAINTEXT");
         set("inter.broker.listener.name", "CLIENT");
         set("controller.listener.names", CONTROLLER);
-        set("sasl.enabled.mechanisms", Endpoint.MECHANISM);
+        set("sasl.enabled.mechanisms", Endpoint.MECHANISM + ",PLAIN");
         set("sasl.mechanism.inter.broker.protocol", Endpoint.MECHANISM);
         set("listener.name.client.scram-sha-256.sasl.jaas.config", clients.login());
         set("listener.name.client.scram-sha-256.sasl.server.callback.handler.class", ScramLogin.class.getName());
+        // For librdkafka before 2.6.1, whose SCRAM Kafka 4 rejects.
+        set("listener.name.client.plain.sasl.jaas.config", accepting(clients.password()));
         set("listener.name.controller.sasl.enabled.mechanisms", "PLAIN");
         set("sasl.mechanism.controller.protocol", "PLAIN");
         set("listener.name.controller.plain.sasl.jaas.config", accepting(controller.password()));
