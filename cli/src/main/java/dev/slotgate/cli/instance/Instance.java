@@ -64,7 +64,8 @@ public record Instance(SlotgateHome home) {
     public Bus bus() {
         try {
             return Bus.load(home.clientProperties())
-                    .withDefaults(Map.of("metric.reporters", "", "default.api.timeout.ms", 20_000, "request.timeout.ms", 20_000));
+                    .withDefaults(Map.of(
+                            "metric.reporters", "", "default.api.timeout.ms", 20_000, "request.timeout.ms", 20_000));
         } catch (IOException e) {
             throw new Fault("cannot read the Kafka settings", e);
         }

@@ -94,8 +94,7 @@ class DeploymentTest {
             assertResult(result).succeeded();
             Path published = workspace().resolve("shots/new/shot.png");
             assertThat(published).hasBinaryContent(image);
-            assertThat(Tree.entry(published).owner())
-                    .isEqualTo(Owner.isRoot() ? Owner.SHARED : Owner.CALLER);
+            assertThat(Tree.entry(published).owner()).isEqualTo(Owner.isRoot() ? Owner.SHARED : Owner.CALLER);
             Patience.await("the relay's event").until(() -> heard.contains(result.getId()));
         }
     }
