@@ -43,8 +43,8 @@ class Reader:
     """Reads every partition of a topic, from its start or from its present end. It joins no group."""
 
     def __init__(self, settings: dict[str, str], topic: str, *, from_start: bool) -> None:
-        # librdkafka demands a group id even of a consumer that commits nothing.
-        own = {"group.id": "slotgate-orchestrator", "enable.auto.commit": False, "enable.partition.eof": from_start}
+        # librdkafka demands a group id even of a consumer that commits nothing. A fleet's ACLs allow this one.
+        own = {"group.id": "slotgate.orchestrator", "enable.auto.commit": False, "enable.partition.eof": from_start}
         self._consumer = Consumer(settings | own)
         metadata = self._consumer.list_topics(topic, timeout=BROKER_SECONDS).topics[topic]
         if metadata.error:

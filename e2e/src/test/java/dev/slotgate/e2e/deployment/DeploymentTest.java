@@ -183,6 +183,17 @@ class DeploymentTest {
     }
 
     @Test
+    void orchestratorMayLookUpTheGroupThatLibrdkafkaNeedsButNotUseIt() {
+        TopicPartition readable = new TopicPartition(Topic.RESULTS.name(), 0);
+        try (Consumer<String, byte[]> member = deployment.as("orchestrator").member("slotgate.orchestrator")) {
+            member.assign(Set.of(readable));
+            assertThat(member.committed(Set.of(readable)).get(readable)).isNull();
+            assertThatThrownBy(() -> member.commitSync(Map.of(readable, new OffsetAndMetadata(0))))
+                    .isInstanceOf(GroupAuthorizationException.class);
+        }
+    }
+
+    @Test
     void missingRightIsNamedWithItsFix() {
         assertThatThrownBy(() -> deployment.as("relay").createMissing(List.of(Topic.RESULTS)))
                 .hasMessageContainingAll(Topic.RESULTS.name(), "grant this user its role's ACLs");
