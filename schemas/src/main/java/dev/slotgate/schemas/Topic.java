@@ -40,7 +40,9 @@ public record Topic(String name, int partitions, Map<String, String> settings) {
                 Map.of("retention.ms", Long.toString(retention.toMillis()), "message.timestamp.type", "LogAppendTime"));
     }
 
+    /** Kafka compacts only closed segments, and by default would leave readers a week of heartbeats to scan. */
     private static Topic compacted(String name) {
-        return new Topic(name, 1, Map.of("cleanup.policy", "compact"));
+        String segmentMillis = Long.toString(Duration.ofHours(1).toMillis());
+        return new Topic(name, 1, Map.of("cleanup.policy", "compact", "segment.ms", segmentMillis));
     }
 }
