@@ -117,7 +117,8 @@ services:
 
   admission:
     <<: *service
-    image: slotgate/admission-svc
+    # With a slash, the name would be that of an account on Docker Hub, from which Compose may pull.
+    image: slotgate-admission-svc
     build: admission-svc
     depends_on:
       enrol: {condition: service_completed_successfully}
@@ -138,7 +139,7 @@ services:
 
   audit:
     <<: *service
-    image: slotgate/audit-svc
+    image: slotgate-audit-svc
     build: audit-svc
     depends_on:
       # Admission creates the topics.

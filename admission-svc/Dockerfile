@@ -2,4 +2,5 @@
 FROM eclipse-temurin:17-jre
 COPY --chown=10001:10001 target/quarkus-app /opt/slotgate/admission-svc
 USER 10001:10001
-ENTRYPOINT ["java", "-Xmx512m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/slotgate/admission-svc/quarkus-run.jar"]
+# The channel reads up to 1,000 records ahead, and oversized ones may be a megabyte each.
+ENTRYPOINT ["java", "-Xmx2g", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError", "-jar", "/opt/slotgate/admission-svc/quarkus-run.jar"]

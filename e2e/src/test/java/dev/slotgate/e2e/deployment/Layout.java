@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** Moves a deployment's paths into one folder, and its addresses to free ports on loopback. */
 final class Layout {
     private static final Pattern PORT = Pattern.compile("\\b(808|909)\\d\\b");
-    private static final Pattern OWN_PATH = Pattern.compile("^/(etc|opt|var/lib)/slotgate");
+    private static final Pattern OWN_PATH = Pattern.compile("(?<=^|=)/(etc|opt|var/lib)/slotgate");
 
     private final Path root;
     private final Map<String, Integer> ports = new HashMap<>();
