@@ -1,5 +1,6 @@
 package dev.slotgate.launcher.doctor;
 
+import dev.slotgate.schemas.Shell;
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.workspace.SlotHolders;
@@ -68,7 +69,7 @@ public final class Doctor {
                     .forEach(problem -> report.accept(Finding.fault(
                             "policy",
                             problem,
-                            "correct it, and try it with: slotgate policy check " + Shell.quote(file))));
+                            "correct it, and try it with: slotgate policy check " + Shell.quote(file.toString()))));
             return Optional.empty();
         }
     }
@@ -80,7 +81,7 @@ public final class Doctor {
             report.accept(Finding.fault(
                     "state",
                     state + " is on a noexec mount, so the sandbox helper cannot run from it",
-                    "keep the state elsewhere, or: mount -o remount,bind,exec " + Shell.quote(mount.point())));
+                    "keep the state elsewhere, or: mount -o remount,bind,exec " + Shell.quote(mount.point().toString())));
         } else if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
             report.accept(Finding.fault(
                     "state",

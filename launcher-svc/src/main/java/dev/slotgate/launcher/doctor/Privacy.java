@@ -1,5 +1,6 @@
 package dev.slotgate.launcher.doctor;
 
+import dev.slotgate.schemas.Shell;
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.hostfs.Ownership;
 import dev.slotgate.hostfs.Permission;
@@ -52,7 +53,7 @@ final class Privacy {
             Ownership ownership = ownership(file);
             for (UnixAccount other : others) {
                 if (ownership.allows(other, Permission.READ) && reaches(other, file.toRealPath())) {
-                    String path = Shell.quote(file);
+                    String path = Shell.quote(file.toString());
                     String takeBack = ownership.uid() == other.uid() ? "chown 0 " + path + " && " : "";
                     findings.add(Finding.fault(
                             CHECK,

@@ -1,5 +1,6 @@
 package dev.slotgate.launcher.doctor;
 
+import dev.slotgate.schemas.Shell;
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.client.hosts.Finding.Level;
 import dev.slotgate.hostfs.Credentials;
@@ -84,7 +85,7 @@ final class Roots {
                     CHECK,
                     root + " does not exist, and cannot be made in " + parent,
                     "sudo install -d -m 755 -o %d -g %d %s"
-                            .formatted(policy.service().uid(), policy.service().gid(), Shell.quote(root.path))));
+                            .formatted(policy.service().uid(), policy.service().gid(), Shell.quote(root.path.toString()))));
         }
     }
 
@@ -98,13 +99,13 @@ final class Roots {
                     CHECK,
                     works ? Level.WARNING : Level.FAULT,
                     found + ", and should belong to the service account",
-                    "chown " + policy.service().uid() + " " + Shell.quote(root.path)));
+                    "chown " + policy.service().uid() + " " + Shell.quote(root.path.toString())));
         }
         if ((status.mode() & (OTHERS_WRITE | STICKY)) == OTHERS_WRITE) {
             findings.add(Finding.fault(
                     CHECK,
                     found + ", so any account on the host can replace what it holds",
-                    "chmod o-w " + Shell.quote(root.path)));
+                    "chmod o-w " + Shell.quote(root.path.toString())));
         }
     }
 
@@ -127,7 +128,7 @@ final class Roots {
                     CHECK,
                     root.keeps ? Level.FAULT : Level.WARNING,
                     root + " is " + status.ownership() + ", which " + String.join(", ", barred) + " cannot pass",
-                    "chmod a+x " + Shell.quote(root.path)));
+                    "chmod a+x " + Shell.quote(root.path.toString())));
         }
     }
 }
