@@ -9,6 +9,13 @@
   <name>Slotgate</name>
   <description>Runs agent workflow steps as their user's own Unix account in a kernel sandbox, and explains every denial.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>schemas</module>
     <module>libs/client</module>
@@ -22,6 +29,7 @@
     <module>audit-svc</module>
     <module>cli</module>
     <module>standalone</module>
+    <module>dist</module>
     <module>e2e</module>
   </modules>
 

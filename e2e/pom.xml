@@ -28,7 +28,21 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- For its broker, and so that everything is packaged before these tests run. -->
+      <!-- So that everything is packaged before these tests run. -->
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-dist</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- For its broker. -->
       <groupId>dev.slotgate</groupId>
       <artifactId>slotgate-standalone</artifactId>
       <version>${project.version}</version>

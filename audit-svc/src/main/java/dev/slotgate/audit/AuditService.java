@@ -1,6 +1,6 @@
 package dev.slotgate.audit;
 
-import dev.slotgate.audit.api.BearerToken;
+import dev.slotgate.audit.access.BearerToken;
 import dev.slotgate.audit.feed.Feed;
 import dev.slotgate.audit.store.AuditStore;
 import dev.slotgate.client.bus.Bus;

@@ -11,6 +11,6 @@ import java.util.List;
 final class AuditTopics {
     @Produces
     TopicUse use() {
-        return new TopicUse(List.of(Topic.AUDIT, Topic.DEAD_LETTERS, Topic.SCHEMAS));
+        return new TopicUse(List.of(Topic.AUDIT, Topic.DEAD_LETTERS, Topic.HOSTS, Topic.SCHEMAS));
     }
 }

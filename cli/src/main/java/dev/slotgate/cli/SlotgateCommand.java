@@ -22,6 +22,7 @@ import dev.slotgate.cli.terminal.KeysCommand;
 import dev.slotgate.cli.terminal.PsCommand;
 import dev.slotgate.cli.up.UpCommand;
 import dev.slotgate.schemas.Text;
+import dev.slotgate.schemas.Version;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +64,8 @@ public final class SlotgateCommand {
             TokenCommand.class,
             KeygenCommand.class,
             ClientConfigCommand.class,
-            SchemaCommand.class);
+            SchemaCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -71,6 +73,12 @@ public final class SlotgateCommand {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
 
     public static void main(String[] args) {
         PrintWriter out = StandardStreams.out();
@@ -95,6 +103,7 @@ public final class SlotgateCommand {
                         && type.getAnnotation(Command.class).name().equals(args[0]))
                 .toList();
         CommandLine root = new CommandLine(new SlotgateCommand());
+        root.getCommandSpec().version("slotgate " + Version.CURRENT);
         (named.isEmpty() ? SUBCOMMANDS : named).forEach(root::addSubcommand);
         CommandLine run = root.getSubcommands().get("run");
         if (run != null) {

@@ -1,17 +1,19 @@
 package dev.slotgate.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Command;
-import dev.slotgate.e2e.harness.Exited;
+import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.schemas.Version;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -44,6 +46,10 @@ class DemoTest {
                     .containsExactlyInAnyOrder(
                             "SLOT_EXPLICIT_MISMATCH", "UNIX_PERMISSIONS", "NO_GRANT", "PRIVATE_MOUNT");
 
+            URI link =
+                    URI.create(demo.awaitOutput(Pattern.compile("http://\\S+")).group());
+            assertThat(Http.get(link).headers().firstValue("Set-Cookie")).isPresent();
+
             demo.signal("TERM");
             assertThat(demo.awaitExit().stderr()).isEmpty();
         }
@@ -51,13 +57,24 @@ class DemoTest {
     }
 
     @Test
-    void ordinaryAccountSeesThreeAndIsToldWhichNeedRoot() {
-        Command demo = demo();
+    void ordinaryAccountSeesThreeFromTheUnpackedArchiveAndIsToldWhichNeedRoot() throws IOException {
+        Path unpacked = Tree.folder(site.root().resolve("some folder"), Owner.CALLER, "0755");
+        Path archive = Checkout.ROOT.resolve("dist/target/slotgate-" + Version.CURRENT + ".tar.gz");
+        Command.of("tar", "-xf", archive, "--strip-components=1")
+                .in(unpacked)
+                .run()
+                .orFail();
+        Path runtime = Tree.folder(site.root().resolve("runtime"), Owner.CALLER, "0755");
+        Files.createSymbolicLink(
+                Tree.folder(runtime.resolve("bin"), Owner.CALLER, "0755").resolve("java"),
+                Path.of(System.getProperty("java.home"), "bin/java"));
+
+        Command demo = Command.of(unpacked.resolve("slotgate"), "demo")
+                .in(site.root())
+                .env("JAVA_HOME", runtime)
+                .env("SLOTGATE_HOME", scratch.resolve("callers-home"))
+                .env("TMPDIR", scratch);
         if (Owner.isRoot()) {
-            Exited reach = Command.of("test", "-x", Checkout.ROOT.resolve("slotgate"))
-                    .as(Owner.STRANGER)
-                    .run();
-            assumeTrue(reach.code() == 0, "other accounts cannot reach " + Checkout.ROOT);
             demo.as(Owner.STRANGER);
         }
 

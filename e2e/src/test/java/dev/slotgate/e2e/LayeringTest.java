@@ -32,7 +32,7 @@ class LayeringTest {
                 .matcher(Files.readString(Checkout.ROOT.resolve("pom.xml")))
                 .results()
                 .map(module -> module.group(1))
-                .filter(module -> !module.equals("e2e"))
+                .filter(module -> !List.of("dist", "e2e").contains(module))
                 .map(module -> Checkout.ROOT.resolve(module).resolve("target/classes"))
                 .toList();
         assertThat(folders).isNotEmpty().allSatisfy(folder -> assertThat(folder).isNotEmptyDirectory());

@@ -4,6 +4,7 @@ import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.up.Server;
 import dev.slotgate.client.SlotgateHome;
+import dev.slotgate.client.keys.ConsolePasses;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyException;
 import dev.slotgate.policy.PolicyFile;
@@ -14,6 +15,7 @@ import dev.slotgate.standalone.state.StarterPolicy;
 import dev.slotgate.standalone.state.StateFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** {@code slotgate up}: a lasting instance. It starts the broker and then the services, and stops them in reverse. */
@@ -31,10 +33,11 @@ public final class StandaloneServer implements Server {
             String console = "http://" + Ports.LOOPBACK + ":" + httpPort;
 
             Services services = Services.configure(state, endpoint, policy, new Services.Lasting(policyFile, httpPort));
+            String link = new ConsolePasses(Files.readString(state.token()).strip()).link(console);
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
                 services.run(() -> {
                     state.announce(console, policyFile);
-                    out.println(READY + ": broker " + broker.address() + ", console " + console);
+                    out.println(READY + ": broker " + broker.address() + ", console " + link);
                 });
             } finally {
                 state.withdraw();

@@ -6,7 +6,8 @@ import dev.slotgate.audit.store.DenialFilter;
 import dev.slotgate.audit.store.Paging;
 import dev.slotgate.audit.store.RequestFilter;
 import dev.slotgate.events.Status;
-import java.time.DateTimeException;
+import dev.slotgate.schemas.Moments;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -19,10 +20,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The query parameters of one call. A misspelt or repeated one is an error: ignoring it would widen the search. */
-final class Parameters {
+public final class Parameters {
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LABELS = 32;
-    private static final List<String> STATUSES = Stream.concat(
+    public static final List<String> STATUSES = Stream.concat(
                     Stream.of(Attempt.PENDING, Attempt.RUNNING),
                     Arrays.stream(Status.values()).map(Status::name))
             .toList();
@@ -31,7 +32,7 @@ final class Parameters {
     private final Set<String> known = new TreeSet<>();
 
     /** The caller's mistake. */
-    static final class BadParameterException extends RuntimeException {
+    public static final class BadParameterException extends RuntimeException {
         private static final long serialVersionUID = 1;
 
         BadParameterException(String message) {
@@ -39,30 +40,33 @@ final class Parameters {
         }
     }
 
-    Parameters(Map<String, List<String>> given) {
+    public Parameters(Map<String, List<String>> given) {
         this.given = given;
     }
 
-    DenialFilter denialFilter() {
+    public DenialFilter denialFilter() {
         return new DenialFilter(
                 text("request").orElse(null),
                 text("user").orElse(null),
+                text("host").orElse(null),
                 text("code").map(code -> code.toUpperCase(Locale.ROOT)).orElse(null),
+                labels(),
                 text("path").orElse(null),
-                since().orElse(null),
+                moment("since").orElse(null),
+                moment("until").orElse(null),
                 noise());
     }
 
-    RequestFilter requestFilter() {
-        List<String> labels = all("label");
-        if (labels.size() > MAX_LABELS) {
-            throw new BadParameterException("at most " + MAX_LABELS + " labels can be searched for at once");
-        }
+    public RequestFilter requestFilter() {
         return new RequestFilter(
-                labels.stream().map(Parameters::label).toList(),
+                labels(),
                 text("user").orElse(null),
                 choice("status", STATUSES).orElse(null),
-                since().orElse(null));
+                moment("since").orElse(null));
+    }
+
+    public Paging newestFirst(int limit) {
+        return new Paging(limit, parsed("cursor", Cursor::parse).orElse(null), true);
     }
 
     Paging paging() {
@@ -72,16 +76,16 @@ final class Parameters {
                 choice("order", List.of("asc", "desc")).orElse("asc").equals("desc"));
     }
 
-    boolean noise() {
+    public boolean noise() {
         return choice("noise", List.of("true", "false")).orElse("false").equals("true");
     }
 
-    String required(String name) {
+    public String required(String name) {
         return text(name).orElseThrow(() -> new BadParameterException("the parameter \"" + name + "\" is missing"));
     }
 
     /** To be called once all that the route understands has been read. */
-    void rejectOthers() {
+    public void rejectOthers() {
         for (String name : given.keySet()) {
             if (!known.contains(name)) {
                 throw new BadParameterException("\"" + name + "\" is not one of the parameters " + known);
@@ -89,14 +93,16 @@ final class Parameters {
         }
     }
 
-    private Optional<Instant> since() {
-        return parsed("since", text -> {
-            try {
-                return Instant.ofEpochMilli(Instant.parse(text).toEpochMilli());
-            } catch (DateTimeException | ArithmeticException e) {
-                throw new IllegalArgumentException("is not a time such as 2026-03-01T12:00:00Z", e);
-            }
-        });
+    private Optional<Instant> moment(String name) {
+        return parsed(name, text -> Moments.parse(text, Clock.systemUTC()));
+    }
+
+    private List<RequestFilter.Label> labels() {
+        List<String> labels = all("label");
+        if (labels.size() > MAX_LABELS) {
+            throw new BadParameterException("at most " + MAX_LABELS + " labels can be searched for at once");
+        }
+        return labels.stream().map(Parameters::label).toList();
     }
 
     private static int limit(String text) {

@@ -72,6 +72,11 @@ public final class Feed implements AutoCloseable {
         return following && isAlive();
     }
 
+    /** How far the store has read. */
+    public Position position() {
+        return progress.get();
+    }
+
     /** Waits briefly until the store holds all that is on the topic now, and says whether it does. */
     public boolean catchUp() {
         try {

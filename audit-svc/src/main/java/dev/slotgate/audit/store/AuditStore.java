@@ -50,8 +50,19 @@ public final class AuditStore implements AutoCloseable {
         });
     }
 
+    /** Ordered by path if the filter has one, which keeps that search quick, and else by time. */
     public Page<Denial> denials(DenialFilter filter, Paging paging) {
         return database.read(sql -> new DenialSearch(filter, paging).run(sql, bodies));
+    }
+
+    /** Ordered by time whatever the filter. A rare path makes this read all the denials of the period. */
+    public Page<Denial> denialsByTime(DenialFilter filter, Paging paging) {
+        return database.read(sql -> new DenialSearch(filter, paging).runByTime(sql, bodies));
+    }
+
+    /** The newest matches first. */
+    public List<Sighting> sightings(DenialFilter filter, int limit) {
+        return database.read(sql -> new DenialSearch(filter, new Paging(limit, null, true)).sightings(sql));
     }
 
     public Page<Attempt> requests(RequestFilter filter, Paging paging) {

@@ -49,8 +49,8 @@ final class Projection {
         sql.update(
                 """
                 INSERT INTO denials
-                    (request_id, id, time, count, noise, user, code, resolved_path, written_path, other_path, body)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                    (request_id, id, time, count, noise, user, host, code, resolved_path, written_path, other_path, body)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (request_id, id) DO UPDATE
                     SET count = max(count, excluded.count), time = min(time, excluded.time)
                     WHERE excluded.count > count OR excluded.time < time""",
@@ -60,6 +60,7 @@ final class Projection {
                 denial.getCount(),
                 denial.getNoise(),
                 denial.getUser(),
+                denial.getHost(),
                 denial.getCode(),
                 denial.getResolvedPath(),
                 Objects.equals(denial.getPath(), denial.getResolvedPath()) ? null : denial.getPath(),

@@ -34,6 +34,22 @@ final class Query {
         return since == null ? this : add("AND " + hide + column + " >= ?", since.toEpochMilli());
     }
 
+    Query andUntil(String column, @Nullable Instant until, Paging paging) {
+        String hide = paging.after() != null && paging.descending() ? "+" : "";
+        return until == null ? this : add("AND " + hide + column + " < ?", until.toEpochMilli());
+    }
+
+    Query andLabelled(String requestId, RequestFilter.Label label) {
+        return add(
+                "AND EXISTS (SELECT 1 FROM labels WHERE request_id = " + requestId + " AND name = ? AND value = ?)",
+                label.name(),
+                label.value());
+    }
+
+    <T> List<T> list(Sql sql, Sql.Row<T> reader) throws SQLException {
+        return sql.list(text.toString(), reader, arguments.toArray());
+    }
+
     <T> Page<T> page(Sql sql, List<String> order, Paging paging, Sql.Row<T> reader) throws SQLException {
         try (ResultSet rows = sql.rows(ordered(order, paging), arguments)) {
             List<T> items = new ArrayList<>();

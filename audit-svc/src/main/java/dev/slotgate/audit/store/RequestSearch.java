@@ -21,13 +21,12 @@ final class RequestSearch {
                 .andEqual("r.user", filter.user())
                 .andEqual("r.status", filter.status())
                 .andSince(time, filter.since(), paging);
-        for (int i = 0; i < labels.size(); i++) {
+        if (!labels.isEmpty()) {
             query.add(
-                    i == 0
-                            ? "AND l.name = ? AND l.value = ?"
-                            : "AND EXISTS (SELECT 1 FROM labels WHERE request_id = r.request_id AND name = ? AND value = ?)",
-                    labels.get(i).name(),
-                    labels.get(i).value());
+                    "AND l.name = ? AND l.value = ?",
+                    labels.get(0).name(),
+                    labels.get(0).value());
+            labels.stream().skip(1).forEach(label -> query.andLabelled("r.request_id", label));
         }
         Cursor after = paging.after();
         if (after != null) {

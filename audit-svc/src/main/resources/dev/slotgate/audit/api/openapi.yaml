@@ -15,12 +15,15 @@ paths:
       parameters:
         - {name: request, in: query, description: A request id., schema: {type: string}}
         - $ref: "#/components/parameters/user"
+        - {name: host, in: query, description: A host's name in the policy., schema: {type: string}}
         - {name: code, in: query, description: Such as NO_GRANT., schema: {type: string}}
+        - $ref: "#/components/parameters/label"
         - name: path
           in: query
           description: The literal start of resolvedPath, path or otherResolvedPath.
           schema: {type: string}
         - $ref: "#/components/parameters/since"
+        - {name: until, in: query, description: Only before then. Written like since., schema: {type: string}}
         - $ref: "#/components/parameters/noise"
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
@@ -117,7 +120,7 @@ components:
     token: {type: http, scheme: bearer}
   parameters:
     user: {name: user, in: query, description: The request's owner., schema: {type: string}}
-    since: {name: since, in: query, description: The earliest time to match., schema: {type: string, format: date-time}}
+    since: {name: since, in: query, description: "The earliest time to match: an ISO 8601 time or date, or an age such as 2h.", schema: {type: string}}
     noise: {name: noise, in: query, description: List routine probes too., schema: {type: boolean, default: false}}
     status: {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
     label:

@@ -21,6 +21,7 @@ CREATE TABLE denials (
     count         INTEGER NOT NULL,
     noise         INTEGER NOT NULL,
     user          TEXT,
+    host          TEXT,
     code          TEXT    NOT NULL,
     resolved_path TEXT,
     written_path  TEXT, -- null where it equals resolved_path

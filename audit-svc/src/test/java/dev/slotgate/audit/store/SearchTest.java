@@ -35,6 +35,7 @@ class SearchTest extends StoreFixture {
         List<Denial> all = IntStream.range(0, 150)
                 .mapToObj(i -> denial(pick("r1", "r2", "r3"), "key" + i, random.nextInt(4))
                         .setUser(pick("alice", "bob", null))
+                        .setHost(pick("east", "west", null))
                         .setCode(pick("NO_GRANT", "BLOCKED"))
                         .setNoise(random.nextInt(4) == 0)
                         .setPath(pick("/ws/a", "/ws/../etc/b", "out/c", null))
@@ -43,14 +44,19 @@ class SearchTest extends StoreFixture {
                         .build())
                 .toList();
         append(all.stream().map(Trail::denied).toArray(AuditEvent[]::new));
+        append(decided(approval("r1", "d", 0, "alice", Map.of("flow", "a"))));
+        append(decided(approval("r2", "d", 0, "alice", Map.of("flow", "b"))));
 
         for (int round = 0; round < 120; round++) {
             DenialFilter filter = new DenialFilter(
                     pick("r1", null, null),
                     pick("alice", null, null),
+                    pick("east", null, null),
                     pick("BLOCKED", null, null),
+                    random.nextInt(4) == 0 ? List.of(new RequestFilter.Label("flow", "a")) : List.of(),
                     pick("/ws", "/ws/a", "out", "/", null, null),
                     pick(at(2), null),
+                    pick(at(3), null, null),
                     random.nextBoolean());
             List<Denial> found = pagedBothWays(paging -> store.denials(filter, paging));
 
@@ -58,9 +64,13 @@ class SearchTest extends StoreFixture {
                     .as(filter.toString())
                     .containsExactlyInAnyOrderElementsOf(
                             all.stream().filter(each -> matches(filter, each)).toList());
-            if (filter.pathPrefix() == null) {
-                assertThat(found).isSortedAccordingTo(Comparator.comparing(Denial::getTime));
-            }
+            assertThat(this.<Denial>pagedBothWays(paging -> store.denialsByTime(filter, paging)))
+                    .containsExactlyInAnyOrderElementsOf(found)
+                    .isSortedAccordingTo(Comparator.comparing(Denial::getTime));
+            assertThat(store.sightings(filter, 1000))
+                    .containsExactlyInAnyOrderElementsOf(found.stream()
+                            .map(each -> new Sighting(each.getTime(), each.getCode(), each.getResolvedPath()))
+                            .toList());
         }
     }
 
@@ -121,7 +131,7 @@ class SearchTest extends StoreFixture {
     }
 
     private List<String> under(String prefix) {
-        return denials(new DenialFilter(null, null, null, prefix, null, false)).stream()
+        return denials(new DenialFilter(null, null, null, null, List.of(), prefix, null, null, false)).stream()
                 .map(Denial::getPath)
                 .toList();
     }
@@ -129,7 +139,10 @@ class SearchTest extends StoreFixture {
     private static boolean matches(DenialFilter filter, Denial denial) {
         return allows(filter.requestId(), denial.getRequestId())
                 && allows(filter.user(), denial.getUser())
+                && allows(filter.host(), denial.getHost())
                 && allows(filter.code(), denial.getCode())
+                && (filter.labels().isEmpty() || denial.getRequestId().equals("r1"))
+                && (filter.until() == null || denial.getTime().isBefore(filter.until()))
                 && (filter.withNoise() || !denial.getNoise())
                 && (filter.since() == null || !denial.getTime().isBefore(filter.since()))
                 && (filter.pathPrefix() == null

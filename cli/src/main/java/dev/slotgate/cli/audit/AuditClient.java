@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.client.SlotgateHome;
+import dev.slotgate.client.keys.ConsolePasses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -58,6 +59,11 @@ public final class AuditClient {
             throw new Fault(tokenFile + " does not hold a token");
         }
         return token;
+    }
+
+    /** A link that signs in to the console of the instance in this state folder. */
+    public static String signInLink(SlotgateHome home) {
+        return new ConsolePasses(tokenIn(home.token())).link(urlIn(home));
     }
 
     static String urlIn(SlotgateHome home) {

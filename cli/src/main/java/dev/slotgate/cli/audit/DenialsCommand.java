@@ -1,11 +1,15 @@
 package dev.slotgate.cli.audit;
 
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "denials",
@@ -13,6 +17,9 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         footer = {"%nExample:", "  slotgate audit denials --user alice --code NO_GRANT --since 2h"})
 final class DenialsCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
     @Option(names = "--request", paramLabel = "ID", description = "Only this request's.")
     @Nullable
     String request;
@@ -20,6 +27,13 @@ final class DenialsCommand implements Callable<Integer> {
     @Option(names = "--user", paramLabel = "USER", description = "Only this owner's.")
     @Nullable
     String user;
+
+    @Option(names = "--host", paramLabel = "HOST", description = "Only this host's.")
+    @Nullable
+    String host;
+
+    @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Only of requests with this label.")
+    List<String> labels = new ArrayList<>();
 
     @Option(names = "--code", paramLabel = "CODE", description = "Only with this code, such as NO_GRANT.")
     @Nullable
@@ -36,6 +50,10 @@ final class DenialsCommand implements Callable<Integer> {
     @Nullable
     Instant since;
 
+    @Option(names = "--until", paramLabel = "WHEN", converter = Since.class, description = "Only before then.")
+    @Nullable
+    Instant until;
+
     @Option(names = "--noise", description = "List routine probes too.")
     boolean noise;
 
@@ -49,14 +67,18 @@ final class DenialsCommand implements Callable<Integer> {
         return new Search("denials")
                 .with("request", request)
                 .with("user", user)
+                .with("host", host)
                 .with("code", code)
                 .with("path", path)
                 .with("since", since)
-                .with("noise", noise);
+                .with("until", until)
+                .with("noise", noise)
+                .withLabels(labels, spec);
     }
 
     @Override
     public Integer call() {
-        return listing.print(service.connect().all(search()), TrailPrinter::denial);
+        Search search = search();
+        return listing.print(service.connect().all(search), TrailPrinter::denial);
     }
 }

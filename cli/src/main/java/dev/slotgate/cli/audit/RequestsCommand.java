@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -55,15 +54,11 @@ final class RequestsCommand implements Callable<Integer> {
     ServiceFlags service = new ServiceFlags();
 
     Search search() {
-        Search search =
-                new Search("requests").with("user", user).with("status", status).with("since", since);
-        for (String label : labels) {
-            if (!label.contains("=")) {
-                throw new ParameterException(spec.commandLine(), "--label takes KEY=VALUE, not \"" + label + "\"");
-            }
-            search = search.with("label", label);
-        }
-        return search;
+        return new Search("requests")
+                .with("user", user)
+                .with("status", status)
+                .with("since", since)
+                .withLabels(labels, spec);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.slotgate.cli.demo;
 
 import dev.slotgate.cli.ResultPrinter;
+import dev.slotgate.cli.audit.AuditClient;
 import dev.slotgate.cli.audit.AuditRecord;
 import dev.slotgate.cli.demo.Verdict.Check;
 import dev.slotgate.cli.demo.Verdict.Outcome;
@@ -134,10 +135,9 @@ final class Narrator {
 
     void invitation(SlotgateHome home) {
         String folder = Shell.quote(home.folder().toString());
-        headline(
-                "bold",
-                "The instance runs until Ctrl-C. To look around, in another shell"
-                        + (site.hasRoot() ? " as root:" : ":"));
+        headline("bold", "The instance runs until Ctrl-C. Browse the incidents in its console:");
+        printer.line("  " + AuditClient.signInLink(home));
+        headline("bold", "Or, in another shell" + (site.hasRoot() ? " as root:" : ":"));
         printer.line("  export " + SlotgateHome.VARIABLE + "=" + folder);
         printer.line("  ./slotgate audit requests");
         printer.line("  ./slotgate audit denials");

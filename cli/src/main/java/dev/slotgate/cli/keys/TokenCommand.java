@@ -20,6 +20,9 @@ public final class TokenCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
+    @Option(names = "--link", description = "Print a link that signs in to the console for 12 hours instead.")
+    boolean link;
+
     @Option(names = "--json", description = "Print it as a JSON object.")
     boolean json;
 
@@ -31,9 +34,10 @@ public final class TokenCommand implements Callable<Integer> {
                     + SlotgateHome.VARIABLE + " to an instance's state folder");
         }
         String token = AuditClient.tokenIn(home.token());
+        String text = link ? AuditClient.signInLink(home) : token;
         spec.commandLine()
                 .getOut()
-                .println(json ? JsonNodeFactory.instance.objectNode().put("token", token) : token);
+                .println(json ? JsonNodeFactory.instance.objectNode().put(link ? "link" : "token", text) : text);
         return ExitCode.OK;
     }
 }

@@ -39,7 +39,7 @@ public final class Http {
         return send(HttpRequest.newBuilder(address).header("Authorization", "Bearer " + token));
     }
 
-    private static HttpResponse<String> send(HttpRequest.Builder request) {
+    public static HttpResponse<String> send(HttpRequest.Builder request) {
         try {
             return CLIENT.send(request.timeout(Patience.LIMIT).build(), HttpResponse.BodyHandlers.ofString());
         } catch (IOException e) {

@@ -67,6 +67,11 @@ public final class Instance implements AutoCloseable {
         return broker;
     }
 
+    /** As {@code up} printed it. */
+    public URI signInLink() {
+        return console;
+    }
+
     public Topics topics() {
         return new Topics(bus);
     }

@@ -1,6 +1,5 @@
 package dev.slotgate.launcher.doctor;
 
-import dev.slotgate.schemas.Shell;
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.workspace.SlotHolders;
@@ -9,6 +8,7 @@ import dev.slotgate.policy.PolicyException;
 import dev.slotgate.policy.PolicyFile;
 import dev.slotgate.policy.Slot;
 import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +81,8 @@ public final class Doctor {
             report.accept(Finding.fault(
                     "state",
                     state + " is on a noexec mount, so the sandbox helper cannot run from it",
-                    "keep the state elsewhere, or: mount -o remount,bind,exec " + Shell.quote(mount.point().toString())));
+                    "keep the state elsewhere, or: mount -o remount,bind,exec "
+                            + Shell.quote(mount.point().toString())));
         } else if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
             report.accept(Finding.fault(
                     "state",

@@ -1,11 +1,11 @@
 package dev.slotgate.launcher.doctor;
 
-import dev.slotgate.schemas.Shell;
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.hostfs.Ownership;
 import dev.slotgate.hostfs.Permission;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.policy.Policy;
+import dev.slotgate.schemas.Shell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
 package dev.slotgate.launcher.doctor;
 
-import dev.slotgate.schemas.Shell;
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.client.hosts.Finding.Level;
 import dev.slotgate.hostfs.Credentials;
@@ -12,6 +11,7 @@ import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.launcher.sandbox.View;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +85,10 @@ final class Roots {
                     CHECK,
                     root + " does not exist, and cannot be made in " + parent,
                     "sudo install -d -m 755 -o %d -g %d %s"
-                            .formatted(policy.service().uid(), policy.service().gid(), Shell.quote(root.path.toString()))));
+                            .formatted(
+                                    policy.service().uid(),
+                                    policy.service().gid(),
+                                    Shell.quote(root.path.toString()))));
         }
     }
 

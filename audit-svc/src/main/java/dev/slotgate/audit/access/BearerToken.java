@@ -1,7 +1,8 @@
-package dev.slotgate.audit.api;
+package dev.slotgate.audit.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.client.keys.ConsolePasses;
 import dev.slotgate.schemas.Digests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,9 +16,11 @@ public final class BearerToken {
     private static final String SCHEME = "Bearer ";
 
     private final byte[] digest;
+    private final ConsolePasses passes;
 
     private BearerToken(String token) {
         digest = digest(token);
+        passes = new ConsolePasses(token);
     }
 
     /** Throws unless the file holds one token. */
@@ -39,8 +42,15 @@ public final class BearerToken {
     boolean isPresentedBy(@Nullable String authorization) {
         return authorization != null
                 && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
-                && MessageDigest.isEqual(
-                        digest, digest(authorization.substring(SCHEME.length()).strip()));
+                && is(authorization.substring(SCHEME.length()));
+    }
+
+    boolean is(String candidate) {
+        return MessageDigest.isEqual(digest, digest(candidate.strip()));
+    }
+
+    ConsolePasses passes() {
+        return passes;
     }
 
     private static byte[] digest(String token) {

@@ -1,0 +1,152 @@
+package dev.slotgate.audit.console;
+
+import dev.slotgate.audit.api.Parameters;
+import dev.slotgate.audit.feed.Feed;
+import dev.slotgate.audit.store.Attempt;
+import dev.slotgate.audit.store.AuditStore;
+import dev.slotgate.audit.store.DenialFilter;
+import dev.slotgate.audit.store.Page;
+import dev.slotgate.audit.store.Paging;
+import dev.slotgate.audit.store.RequestFilter;
+import dev.slotgate.audit.store.StoreException;
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.client.hosts.Fleet;
+import dev.slotgate.events.Denial;
+import dev.slotgate.schemas.Code;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** The console's pages. They take the API's filters, and never wait for the store: a page renews itself instead. */
+@Path("/")
+public final class Console {
+    private static final String HTML = "text/html;charset=UTF-8";
+    private static final int ROWS = 50;
+    private static final long RENEWAL_SECONDS = 10;
+    private static final int BROKER_MILLIS = 5000;
+
+    /**
+     * What every page knows.
+     *
+     * @param version what {@link #changes} said before the page was made
+     * @param behind the store cannot follow the topic at present
+     */
+    public record Frame(Address address, String version, boolean behind) {}
+
+    @CheckedTemplate(basePath = "console")
+    static final class Templates {
+        private Templates() {}
+
+        static native TemplateInstance denials(Frame frame, Overview overview, Page<Denial> page, List<Code> codes);
+
+        static native TemplateInstance requests(Frame frame, Page<Attempt> page, List<String> statuses);
+
+        static native TemplateInstance request(Frame frame, Story story);
+
+        static native TemplateInstance hosts(Frame frame, Fleet fleet);
+
+        static native TemplateInstance problem(Frame frame, String title, String detail);
+    }
+
+    private final AuditStore store;
+    private final Feed feed;
+    private final Bus bus;
+
+    Console(AuditStore store, Feed feed, Bus bus) {
+        this.store = store;
+        this.feed = feed;
+        this.bus = bus.withDefaults(Map.of("default.api.timeout.ms", BROKER_MILLIS));
+    }
+
+    @GET
+    public Response denials(UriInfo uri) {
+        return page(uri, frame -> {
+            Parameters parameters = new Parameters(frame.address().parameters());
+            DenialFilter filter = parameters.denialFilter();
+            Paging paging = parameters.newestFirst(ROWS);
+            parameters.rejectOthers();
+            Overview overview = Overview.of(store.sightings(filter, Overview.LIMIT + 1), filter, Instant.now());
+            return ok(Templates.denials(frame, overview, store.denialsByTime(filter, paging), List.of(Code.values())));
+        });
+    }
+
+    @GET
+    @Path("requests")
+    public Response requests(UriInfo uri) {
+        return page(uri, frame -> {
+            Parameters parameters = new Parameters(frame.address().parameters());
+            RequestFilter filter = parameters.requestFilter();
+            Paging paging = parameters.newestFirst(ROWS);
+            parameters.rejectOthers();
+            return ok(Templates.requests(frame, store.requests(filter, paging), Parameters.STATUSES));
+        });
+    }
+
+    /** The id is a parameter because a URL's path cannot hold every id, such as two dots. */
+    @GET
+    @Path("request")
+    public Response request(UriInfo uri) {
+        return page(uri, frame -> {
+            Parameters parameters = new Parameters(frame.address().parameters());
+            String id = parameters.required("id");
+            boolean noise = parameters.noise();
+            parameters.rejectOthers();
+            return store.trace(id, noise)
+                    .map(trace -> ok(Templates.request(frame, Story.of(trace))))
+                    .orElseGet(() -> problem(
+                            frame,
+                            Response.Status.NOT_FOUND,
+                            "No such request",
+                            "The audit trail has nothing on \"" + id + "\". It will appear here if it arrives."));
+        });
+    }
+
+    @GET
+    @Path("hosts")
+    public Response hosts(UriInfo uri) {
+        return page(uri, frame -> ok(Templates.hosts(frame, Fleet.read(bus))));
+    }
+
+    /** Differs whenever a page might: with each audit event, and every few seconds for ages and heartbeats. */
+    @GET
+    @Path("changes")
+    @Produces(MediaType.TEXT_PLAIN)
+    public String changes() {
+        return feed.position().hashCode() + "-" + Instant.now().getEpochSecond() / RENEWAL_SECONDS;
+    }
+
+    private Response page(UriInfo uri, Function<Frame, Response> content) {
+        Frame frame = new Frame(Address.of(uri.getPath(), uri.getQueryParameters()), changes(), !feed.isFollowing());
+        try {
+            return content.apply(frame);
+        } catch (Parameters.BadParameterException e) {
+            return problem(frame, Response.Status.BAD_REQUEST, "That search cannot be read", e.getMessage());
+        } catch (StoreException e) {
+            return problem(frame, Response.Status.INTERNAL_SERVER_ERROR, "The store failed", e.getMessage());
+        } catch (KafkaException e) {
+            return problem(frame, Response.Status.SERVICE_UNAVAILABLE, "The broker cannot be read", e.getMessage());
+        }
+    }
+
+    private static Response ok(TemplateInstance page) {
+        return Response.ok(page.render(), HTML).build();
+    }
+
+    private static Response problem(Frame frame, Response.Status status, String title, @Nullable String detail) {
+        return Response.ok(
+                        Templates.problem(frame, title, String.valueOf(detail)).render(), HTML)
+                .status(status)
+                .build();
+    }
+}

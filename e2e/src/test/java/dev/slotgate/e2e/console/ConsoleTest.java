@@ -1,0 +1,151 @@
+package dev.slotgate.e2e.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.slotgate.e2e.harness.Draft;
+import dev.slotgate.e2e.harness.Http;
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Owner;
+import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.events.Result;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+@OnSharedInstance
+class ConsoleTest {
+    private static final String HOSTILE = "<script>window.owned=1<\\script><img src=x onerror=window.owned=1>";
+
+    @Test
+    void sreSignsInFiltersSeesALiveDenialAndOpensItsRequest(Scene scene) {
+        Path plain = scene.file("plain.txt", "");
+        Path hostile = scene.file(HOSTILE, "");
+        labelled(scene, scene.sh("cat \"$1\"; echo x > /proc/sys/kernel/hostname", plain))
+                .send();
+        scene.launch("cat", plain).send();
+
+        try (Browser browser = new Browser()) {
+            browser.open(scene.instance().signInLink());
+            assertThat(browser.address()).endsWith("/");
+
+            browser.type("input[name=label]", "scene=" + scene.name() + "\n");
+            awaitTexts(browser, "#denials td.wide code", plain);
+            assertThat(browser.address()).endsWith("/?label=scene%3D" + scene.name());
+
+            browser.run("window.neverReloaded = true");
+            Result live = labelled(scene, scene.launch("cat", hostile)).send();
+            awaitTexts(browser, "#denials td.wide code", hostile, plain);
+            assertThat(browser.run("return window.neverReloaded")).isEqualTo(true);
+            assertThat(browser.texts("#causes li")).containsExactly("NO_GRANT\n2");
+            assertThat(browser.texts("#paths a")).containsExactlyInAnyOrder(hostile.toString(), plain.toString());
+            assertHarmless(browser);
+
+            browser.click("#denials a.id");
+            awaitTexts(browser, ".path .blocks code", HOSTILE);
+            awaitTexts(browser, ".timeline b", "Sent and approved", "Prepared", "Denied", "Finished");
+            assertThat(browser.texts(".fix code"))
+                    .containsExactly(live.getDenials().get(0).getFix());
+            assertThat(browser.texts("dd a.tag")).contains("note=\"><b>" + "\\u{202e}");
+            assertHarmless(browser);
+
+            browser.open(scene.instance().signInLink().resolve("/?label=scene%3D" + scene.name()));
+            browser.click("input[name=noise]");
+            browser.click(".filters button");
+            awaitTexts(browser, "#denials td.wide code", hostile, "/proc/sys/kernel/hostname", plain);
+        }
+    }
+
+    @Test
+    void tokenSignsInToThePageThatWasAskedForUntilSigningOut(Scene scene) throws IOException {
+        try (Browser browser = new Browser()) {
+            browser.open(scene.instance().signInLink().resolve("/hosts"));
+            browser.type("input[name=token]", "wrong\n");
+            awaitTexts(browser, ".alert", "That is not this instance's token.");
+
+            browser.type("input[name=token]", token(scene) + "\n");
+            String hash = scene.site().policy().hash().substring(0, 12);
+            awaitTexts(browser, "#hosts td[data-label=Policy]", hash, hash);
+
+            browser.click(".bar button");
+            awaitTexts(browser, ".door button", "Sign in");
+        }
+    }
+
+    @Test
+    void requestPageSetsGrantsSideBySideAndMarksTheBlockingFolder(Scene scene) throws IOException {
+        Path closed = scene.folder("closed", Owner.CALLER, "0500");
+        Result result = scene.launch("touch", closed.resolve("x"))
+                .with(request -> request.setId("../" + scene.name() + "?&#"))
+                .write(closed, scene.relative("out"))
+                .read(scene.relative("absent"))
+                .send();
+
+        String id = URLEncoder.encode(result.getId(), StandardCharsets.UTF_8);
+        String token = token(scene);
+        URI page = scene.instance().signInLink().resolve("/request?id=" + id);
+        Patience.await("the page")
+                .untilAsserted(() -> assertThat(Http.get(page, token)
+                                .body()
+                                .replaceAll("<[^>]*>|\\s+", " ")
+                                .replaceAll(" +", " "))
+                        .contains("closed %d:%d 0500 x".formatted(Owner.CALLER.uid(), Owner.CALLER.gid()))
+                        .contains("read " + scene.relative("absent") + " no GRANT_MISSING")
+                        .contains("write " + scene.relative("out") + " " + scene.path("out"))
+                        .contains(scene.path("out") + " missing 0755"));
+    }
+
+    @Test
+    void passOpensOnlyPagesAndNothingOpensWithoutOne(Scene scene) throws IOException {
+        URI link = scene.instance().signInLink();
+        String cookie = Http.get(link).headers().firstValue("Set-Cookie").orElseThrow();
+        assertThat(cookie).contains("HttpOnly").doesNotContain(token(scene));
+
+        for (String page : List.of("/", "/requests", "/hosts", "/changes")) {
+            HttpResponse<String> answer = withCookie(link.resolve(page), cookie);
+            assertThat(answer.statusCode()).as(page).isEqualTo(200);
+            assertThat(answer.headers().firstValue("Content-Security-Policy").orElseThrow())
+                    .startsWith("default-src 'none'")
+                    .doesNotContain("unsafe");
+            assertThat(Http.get(link.resolve(page)).statusCode()).as(page).isEqualTo(401);
+        }
+        assertThat(withCookie(link.resolve("/api/denials"), cookie).statusCode())
+                .isEqualTo(401);
+        assertThat(Http.get(URI.create(link + "A")).statusCode()).isEqualTo(401);
+        assertThat(withCookie(link.resolve("/?since=soon"), cookie).body()).contains("is not an age such as 2h");
+    }
+
+    private static HttpResponse<String> withCookie(URI address, String cookie) {
+        return Http.send(HttpRequest.newBuilder(address).header("Cookie", cookie.substring(0, cookie.indexOf(';'))));
+    }
+
+    private static String token(Scene scene) throws IOException {
+        return Files.readString(scene.site().home().resolve("token")).strip();
+    }
+
+    private static Draft labelled(Scene scene, Draft launch) {
+        return launch.with(
+                request -> request.setLabels(Map.of("scene", scene.name(), "note", "\"><b>" + (char) 0x202e)));
+    }
+
+    private static void assertHarmless(Browser browser) {
+        assertThat(browser.run("return window.owned")).isNull();
+        assertThat(browser.texts("main script, main img")).isEmpty();
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    private static void awaitTexts(Browser browser, String selector, Object... expected) {
+        Patience.await(selector)
+                .untilAsserted(() -> assertThat(browser.texts(selector))
+                        .isEqualTo(
+                                List.of(expected).stream().map(Object::toString).toList()));
+    }
+}
