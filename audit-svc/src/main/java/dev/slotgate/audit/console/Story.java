@@ -21,7 +21,7 @@ public record Story(
         List<Explained> denials,
         boolean hasMoreDenials) {
 
-    public record Explained(Denial denial, List<DrawnPath> paths) {}
+    public record Explained(Denial denial, List<DrawnPath> paths, Remedy remedy) {}
 
     static Story of(Trace trace) {
         Attempt attempt = trace.attempt();
@@ -34,7 +34,8 @@ public record Story(
                 Milestone.of(trace),
                 GrantRow.of(attempt),
                 trace.denials().items().stream()
-                        .map(denial -> new Explained(denial, DrawnPath.of(denial, attempt.grants())))
+                        .map(denial -> new Explained(
+                                denial, DrawnPath.of(denial, attempt.grants()), Remedy.of(denial.getFix())))
                         .toList(),
                 trace.denials().next() != null);
     }

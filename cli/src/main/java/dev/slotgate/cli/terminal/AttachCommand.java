@@ -19,7 +19,8 @@ import picocli.CommandLine.Spec;
         description = {
             "Connect this terminal to a launch's.",
             "Ctrl-] detaches and leaves it running. If it ends first, this exits with its code.%n"
-        })
+        },
+        footer = {"%nExample:", "  slotgate attach agent-1"})
 public final class AttachCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();

@@ -13,7 +13,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "capture", description = "Print what a launch's terminal shows now, as plain text.")
+@Command(
+        name = "capture",
+        description = "Print what a launch's terminal shows now, as plain text.%n",
+        footer = {"%nExample:", "  slotgate capture agent-1"})
 public final class CaptureCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();

@@ -19,7 +19,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "ps", description = "List the launches that are running on this host.")
+@Command(
+        name = "ps",
+        description = "List the launches that are running on this host.%n",
+        footer = {"%nExample:", "  slotgate ps --json | jq -r .id"})
 public final class PsCommand implements Callable<Integer> {
     private static final List<String> HEADINGS = List.of("ID", "USER", "ACCOUNT", "STARTED", "TERMINAL", "COMMAND");
 
