@@ -54,6 +54,10 @@ public record Address(String page, Map<String, List<String>> parameters) {
         return !parameters.isEmpty();
     }
 
+    public boolean showsNoise() {
+        return Boolean.parseBoolean(value("noise"));
+    }
+
     public boolean isFirstPage() {
         return !parameters.containsKey(CURSOR);
     }

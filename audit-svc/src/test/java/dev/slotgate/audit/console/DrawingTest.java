@@ -26,6 +26,13 @@ class DrawingTest {
     }
 
     @Test
+    void noiseSwitchIsDrawnAsTheSearchReadsIt() {
+        assertThat(Address.of("/").with("noise", "TRUE").showsNoise()).isTrue();
+        assertThat(Address.of("/").with("noise", "False").showsNoise()).isFalse();
+        assertThat(Address.of("/").showsNoise()).isFalse();
+    }
+
+    @Test
     void blockerThatALinkLedThroughIsDrawnToo() {
         Denial.Builder denial = denial("UNIX_PERMISSIONS", "/a/b").setBlockedAt(new BlockedAt("/c", 0L, 0L, "0700"));
 
