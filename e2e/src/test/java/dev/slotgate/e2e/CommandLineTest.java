@@ -95,6 +95,16 @@ class CommandLineTest {
     }
 
     @Test
+    void sendSaysThatAFileHoldsNoRequest(Scene scene) {
+        Path file = scene.file("requests.yaml", "# none yet\n");
+
+        Exited send = scene.instance().cli("send", file).run().orFail();
+
+        assertThat(send.stdout()).isEmpty();
+        assertThat(send.stderr()).contains("holds no request");
+    }
+
+    @Test
     void prepareMakesTheFolderAndReportsIt(Scene scene) {
         Exited prepare = scene.instance()
                 .cli("prepare", "--write", scene.relative("out"))

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -48,15 +49,20 @@ public final class SendCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "--parallel must be at least 1");
         }
         boolean streaming = file.equals("-");
+        AtomicBoolean empty = new AtomicBoolean(true);
         try (InputStream in = streaming ? System.in : open(Path.of(file));
                 Connection connection = new Connection(Instance.require())) {
             new Pipeline(connection, parallel, spec.commandLine().getOut()).run(sink -> {
+                RequestReader reader = new RequestReader(sink.andThen(entry -> empty.set(false)));
                 if (streaming) {
-                    new RequestReader(sink).stream(in);
+                    reader.stream(in);
                 } else {
-                    new RequestReader(sink).read(file, in);
+                    reader.read(file, in);
                 }
             });
+        }
+        if (empty.get()) {
+            spec.commandLine().getErr().println("slotgate: the input holds no request, so nothing was sent");
         }
         return ExitCode.OK;
     }
