@@ -10,6 +10,11 @@
       <source>../slotgate</source>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>../examples/python/orchestrator.py</source>
+      <outputDirectory>examples/python</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -19,7 +24,10 @@
         <include>README.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
-        <include>examples/**</include>
+        <include>examples/relay/**</include>
+        <!-- The manual links to these two. -->
+        <include>schemas/src/main/avro/slotgate.avdl</include>
+        <include>deploy/kafka/acls.txt</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
