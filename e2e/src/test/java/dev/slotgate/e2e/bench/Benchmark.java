@@ -1,0 +1,73 @@
+package dev.slotgate.e2e.bench;
+
+import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.Owner;
+import dev.slotgate.e2e.harness.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs the named groups, or all, on {@code slotgate up} with its defaults. It prints figures, and judges none. */
+public final class Benchmark {
+    private static final List<String> GROUPS = List.of("memory", "launch", "tracing", "publish", "cli", "audit");
+
+    private Benchmark() {}
+
+    public static void main(String[] args) throws Exception {
+        List<String> groups = args.length == 0 ? GROUPS : List.of(args);
+        if (!Owner.isRoot() || !GROUPS.containsAll(groups)) {
+            System.err.println("usage: sudo e2e/bench [" + String.join("|", GROUPS) + "]...");
+            System.exit(2);
+        }
+        System.out.println(machine());
+        Table.heading();
+        if (!groups.equals(List.of("audit"))) {
+            onOneInstance(groups);
+        }
+        if (groups.contains("audit")) {
+            AuditRows.measure();
+        }
+    }
+
+    private static void onOneInstance(List<String> groups) throws Exception {
+        try (Site site = new Site();
+                Instance instance = Instance.start(site)) {
+            LaunchRows launches = new LaunchRows(instance);
+            launches.warmUp();
+            if (groups.contains("memory")) {
+                launches.memory();
+            }
+            if (groups.contains("launch")) {
+                launches.latency();
+                launches.rate();
+            }
+            if (groups.contains("tracing")) {
+                launches.python();
+                launches.find();
+            }
+            if (groups.contains("publish")) {
+                PublishRow.measure(instance);
+            }
+            if (groups.contains("cli")) {
+                CommandRow.measure(instance);
+            }
+        }
+    }
+
+    private static String machine() throws IOException {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+            String processor = lines.filter(line -> line.startsWith("model name"))
+                    .map(line -> line.substring(line.indexOf(':') + 2))
+                    .findFirst()
+                    .orElse(System.getProperty("os.arch"));
+            return "%d cores of %s, Linux %s, Java %s%n"
+                    .formatted(
+                            Runtime.getRuntime().availableProcessors(),
+                            processor,
+                            System.getProperty("os.version"),
+                            System.getProperty("java.version"));
+        }
+    }
+}

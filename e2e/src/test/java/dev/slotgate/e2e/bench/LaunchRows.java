@@ -1,0 +1,129 @@
+package dev.slotgate.e2e.bench;
+
+import java.util.stream.Stream;
+import java.util.Arrays;
+import static dev.slotgate.e2e.bench.Table.millis;
+
+import dev.slotgate.e2e.harness.Draft;
+import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.events.Result;
+import dev.slotgate.events.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Launches, each as a slot with one write grant, no network and full tracing unless it says otherwise. */
+final class LaunchRows {
+    static final String GRANT = "bench";
+
+    private static final int IN_FLIGHT = 8;
+    private static final int WARM_UP = 2_000;
+    private static final int LONG_RUN = 20_000;
+    private static final int BURST = 400;
+    private static final Peer BWRAP = new Peer(
+            "bwrap", "--unshare-all", "--ro-bind", "/", "/", "--tmpfs", "/tmp", "--proc", "/proc", "--dev", "/dev",
+            "/bin/true");
+
+    private final Instance instance;
+
+    LaunchRows(Instance instance) {
+        this.instance = instance;
+    }
+
+    static void requireSuccess(Result result) {
+        if (result.getStatus() != Status.SUCCEEDED) {
+            throw new IllegalStateException("a measured request did not succeed: " + result);
+        }
+    }
+
+    void warmUp() throws Exception {
+        concurrently(WARM_UP, this::launchTrue);
+    }
+
+    void memory() throws Exception {
+        Footprint early = Footprint.of(instance);
+        concurrently(LONG_RUN - WARM_UP, this::launchTrue);
+        Footprint late = Footprint.of(instance);
+        Table.single("Resident memory after 20,000 launches, against 2,000", " MB", late.residentMb(), early.residentMb());
+        Table.single("Descriptors", "", late.descriptors(), early.descriptors());
+        Table.single("Threads", "", late.threads(), early.threads());
+        Table.single("Mounts", "", late.mounts(), early.mounts());
+        Table.single("Processes", "", late.children() + 1.0, early.children() + 1.0);
+    }
+
+    void latency() throws Exception {
+        Table.compare("`/bin/true`, against bwrap", " ms", 1000, millis(this::launchTrue), millis(BWRAP::run));
+    }
+
+    void rate() throws Exception {
+        Table.compare(
+                "Launches a second, 8 in flight, against bwrap",
+                "",
+                5,
+                () -> BURST * 1000 / millis(() -> concurrently(BURST, this::launchTrue)).run(),
+                () -> BURST * 1000 / millis(() -> concurrently(BURST, BWRAP::run)).run());
+    }
+
+    void python() throws Exception {
+        Object[] imports = {"/usr/bin/python3", "-c", "import argparse, json, logging, pathlib, subprocess"};
+        Table.compare(
+                "Python imports, against `trace: off`",
+                " ms",
+                100,
+                millis(() -> requireSuccess(launch(imports).send())),
+                millis(() -> requireSuccess(
+                        launch(imports).with(fields -> fields.setTrace("off")).send())));
+    }
+
+    void find() throws Exception {
+        Path tree = plantTree();
+        compareWithStrace("`find` over 50,000 files, against strace", "find", tree, "-name", "absent");
+        compareWithStrace("The same with a stat of each file", "find", tree, "-size", "+1M");
+    }
+
+    private void compareWithStrace(String measure, Object... find) throws Exception {
+        Object[] strace = {"strace", "-f", "--seccomp-bpf", "-Z", "-e", "trace=%file", "-o", "/dev/null"};
+        Peer peer = new Peer(Stream.of(strace, find).flatMap(Arrays::stream).toArray());
+        Table.compare(measure, " ms", 10, millis(() -> requireSuccess(launch(find).send())), millis(peer::run));
+    }
+
+    /** 5,000 folders of 10 files, much as in a tree of packages. */
+    private Path plantTree() throws IOException {
+        Path tree = instance.site().workspace().resolve(GRANT).resolve("tree");
+        for (int folder = 0; folder < 5000; folder++) {
+            Path leaf = Files.createDirectories(tree.resolve("p" + folder / 50).resolve("d" + folder));
+            for (int file = 0; file < 10; file++) {
+                Files.createFile(leaf.resolve("f" + file));
+            }
+        }
+        return tree;
+    }
+
+    private void launchTrue() {
+        requireSuccess(launch("/bin/true").send());
+    }
+
+    private Draft launch(Object... command) {
+        return Draft.launch(instance.client(), command).user("alice").write(GRANT);
+    }
+
+    private static void concurrently(int times, Table.Work work) throws Exception {
+        Callable<Boolean> once = () -> {
+            work.run();
+            return true;
+        };
+        ExecutorService threads = Executors.newFixedThreadPool(IN_FLIGHT);
+        try {
+            for (Future<Boolean> done : threads.invokeAll(Collections.nCopies(times, once))) {
+                done.get();
+            }
+        } finally {
+            threads.shutdown();
+        }
+    }
+}
