@@ -34,6 +34,11 @@ void channel_open(void) {
 static bool read_fully(unsigned char *into, size_t length) {
     while (length > 0) {
         ssize_t count = read(CONTROL_FD, into, length);
+        /* Where one socket carries both directions, it is as non-blocking as the reports need it to be. */
+        if (count < 0 && errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = CONTROL_FD, .events = POLLIN}, 1, -1);
+            continue;
+        }
         if (count <= 0) return false;
         into += count;
         length -= (size_t)count;

@@ -10,7 +10,7 @@
 
 enum { CONTROL_FD = 3, REPORT_FD = 4 };
 
-enum order { ORDER_PLAN = 1, ORDER_TERMINATE = 2, ORDER_INPUT = 3, ORDER_RESIZE = 4, ORDER_KILL = 9 };
+enum order { ORDER_PLAN = 1, ORDER_TERMINATE = 2, ORDER_INPUT = 3, ORDER_RESIZE = 4, ORDER_OPEN = 5, ORDER_KILL = 9 };
 
 enum report {
     REPORT_FAILED = 1,

@@ -3,16 +3,19 @@
  *
  *   launcher -- helper (waits) -- PID 1 (builds the root, then supervises and traces) -- the command
  *
+ * With --resident FOLDER it stays, and forks such a helper for each of the launcher's connections.
  * If any stage fails, it reports which and the command never starts.
  */
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "namespaces.h"
 #include "privileges.h"
+#include "resident.h"
 #include "rootfs.h"
 #include "seccomp.h"
 #include "supervisor.h"
@@ -61,21 +64,32 @@ static _Noreturn void run_as_pid_1(struct plan *plan, bool as_root) {
     supervise(plan, command);
 }
 
-int main(void) {
+static struct frame next_order(void) {
+    stage("plan");
+    struct frame frame;
+    if (!channel_receive(&frame)) _exit(EXIT_FAILURE);
+    return frame;
+}
+
+int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "--resident") == 0) resident_serve(argv[2]);
     channel_open();
     reset_signals();
     /* Ctrl-C at the launcher's terminal is for the launcher, which ends its steps in good order. */
     must(setsid(), "leave the launcher's session", NULL);
 
-    stage("plan");
-    struct frame frame;
-    if (!channel_receive(&frame)) return EXIT_FAILURE;
-    struct plan plan = plan_parse(&frame);
-
+    struct frame frame = next_order();
+    struct opening opening = opening_parse(&frame);
     bool as_root = geteuid() == 0;
-    plan.limits.tally = as_root && plan.limits.processes ? tally_create() : -1;
-    pid_t pid_1 = namespaces_fork(&plan, as_root);
-    if (pid_1 == 0) run_as_pid_1(&plan, as_root);
+    int tally = as_root && opening.counts_processes ? tally_create() : -1;
+    pid_t pid_1 = namespaces_fork(opening.host_network, as_root);
+    if (pid_1 == 0) {
+        frame = next_order();
+        struct plan plan = plan_parse(&frame);
+        plan.limits.tally = tally;
+        namespaces_complete(&plan.account, as_root);
+        run_as_pid_1(&plan, as_root);
+    }
 
     int status;
     if (waitpid(pid_1, &status, 0) < 0) return EXIT_FAILURE;

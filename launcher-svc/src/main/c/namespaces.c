@@ -32,16 +32,12 @@ static void raise_loopback(void) {
     close(handle);
 }
 
-pid_t namespaces_fork(const struct plan *plan, bool as_root) {
-    stage("account");
-    if (!as_root && (plan->account.uid != geteuid() || plan->account.gid != getegid())) {
-        errno = EPERM;
-        fail("run as another account without root", NULL);
-    }
-
+pid_t namespaces_fork(bool host_network, bool as_root) {
     stage("namespaces");
-    unsigned long flags = CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC;
-    if (!plan->host_network) flags |= CLONE_NEWNET;
+    uid_t uid = geteuid();
+    gid_t gid = getegid();
+    unsigned long flags = CLONE_NEWPID | CLONE_NEWIPC;
+    if (!host_network) flags |= CLONE_NEWNET;
     if (!as_root) flags |= CLONE_NEWUSER;
     pid_t child = must(syscall(SYS_clone, flags | SIGCHLD, 0, 0, 0, 0), "create namespaces", NULL);
     if (child != 0) return child;
@@ -49,13 +45,23 @@ pid_t namespaces_fork(const struct plan *plan, bool as_root) {
     /* The parent is the helper's one thread. The launcher's threads retire, so its death is seen on the pipe. */
     must(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0), "follow the parent's death", NULL);
     if (!as_root) {
-        map_to_itself("/proc/self/uid_map", plan->account.uid);
+        map_to_itself("/proc/self/uid_map", uid);
         write_file("/proc/self/setgroups", "deny");
-        map_to_itself("/proc/self/gid_map", plan->account.gid);
+        map_to_itself("/proc/self/gid_map", gid);
     }
-    if (!plan->host_network) {
+    if (!host_network) {
         stage("network");
         raise_loopback();
     }
     return 0;
+}
+
+void namespaces_complete(const struct account *account, bool as_root) {
+    stage("account");
+    if (!as_root && (account->uid != geteuid() || account->gid != getegid())) {
+        errno = EPERM;
+        fail("run as another account without root", NULL);
+    }
+    stage("namespaces");
+    must(unshare(CLONE_NEWNS), "create the mount namespace", NULL);
 }

@@ -102,12 +102,16 @@ static void take_node(struct cursor *in, struct node *nodes, uint32_t index) {
     }
 }
 
+struct opening opening_parse(const struct frame *frame) {
+    require(frame->type == ORDER_OPEN && frame->length == 2);
+    return (struct opening){.host_network = frame->body[0], .counts_processes = frame->body[1]};
+}
+
 struct plan plan_parse(const struct frame *frame) {
     require(frame->type == ORDER_PLAN);
     struct cursor in = {frame->body, frame->length};
     struct plan plan;
     plan.account = take_account(&in);
-    plan.host_network = take_u32(&in) != 0;
     plan.limits.processes = take_u64(&in);
     plan.limits.file_bytes = take_u64(&in);
     plan.limits.cpu_seconds = take_u64(&in);

@@ -66,9 +66,15 @@ struct window {
     uint32_t columns, rows;
 };
 
+/* What is needed to make the namespaces. It comes before the plan, often long before. */
+struct opening {
+    bool host_network, counts_processes;
+};
+
+struct opening opening_parse(const struct frame *frame);
+
 struct plan {
     struct account account;
-    bool host_network;
     struct limits limits;
     uint32_t grace_millis;
     enum trace trace;

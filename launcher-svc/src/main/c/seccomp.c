@@ -15,6 +15,7 @@
 
 #include "calls.h"
 #include "channel.h"
+#include "filter.h"
 #include "kernel.h"
 
 #if defined(__x86_64__)
@@ -43,7 +44,7 @@
 #define REFUSE_IF(call, argument, test, value, error) \
     RETURN_IF(call, argument, test, value, SECCOMP_RET_ERRNO | (error))
 
-static const struct sock_filter WAYS_OUT[] = {
+static const struct sock_filter OTHER_ABIS[] = {
     /* Another ABI numbers its calls differently, and would pass every rule below. */
     LOAD(arch),
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, NATIVE_ARCH, 1, 0),
@@ -51,7 +52,9 @@ static const struct sock_filter WAYS_OUT[] = {
     LOAD(nr),
     UNLESS_SKIP(BPF_JGE, FIRST_X32_CALL, 1),
     RETURN(SECCOMP_RET_ERRNO | ENOSYS),
+};
 
+static const struct sock_filter WAYS_OUT[] = {
     /* A filter cannot read their arguments. Libraries fall back to clone and to plain calls on ENOSYS. */
     REFUSE(NR_CLONE3, ENOSYS),
     REFUSE(NR_IO_URING_SETUP, ENOSYS),
@@ -137,10 +140,11 @@ static void append_tracing(struct sock_fprog *program, enum trace trace) {
 }
 
 void seccomp_enforce(enum trace trace) {
-    struct sock_filter rules[BPF_MAXINSNS], allow = RETURN(SECCOMP_RET_ALLOW);
-    struct sock_fprog program = {.filter = rules};
-    append(&program, WAYS_OUT, sizeof WAYS_OUT);
-    if (trace != TRACE_OFF) append_tracing(&program, trace);
-    append(&program, &allow, sizeof allow);
+    struct sock_filter listed[BPF_MAXINSNS], arranged[BPF_MAXINSNS];
+    struct sock_fprog rules = {.filter = listed}, program = {.filter = arranged};
+    append(&rules, WAYS_OUT, sizeof WAYS_OUT);
+    if (trace != TRACE_OFF) append_tracing(&rules, trace);
+    append(&program, OTHER_ABIS, sizeof OTHER_ABIS);
+    filter_append_search(&program, &rules);
     must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program), "install the seccomp filter", NULL);
 }

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,6 +19,11 @@
  */
 static const uid_t FIRST_OWNER = 0xFF000000;
 
+static int do_nothing(void *unused) {
+    (void)unused;
+    return EXIT_SUCCESS;
+}
+
 /* Returns a child that has exited. Until it is reaped, /proc leads to its namespace. */
 static pid_t fork_into_namespace(void) {
     int securebits = must(prctl(PR_GET_SECUREBITS, 0, 0, 0, 0), "read the secure bits", NULL);
@@ -27,8 +31,9 @@ static pid_t fork_into_namespace(void) {
     must(prctl(PR_SET_SECUREBITS, securebits | SECBIT_NO_SETUID_FIXUP, 0, 0, 0), "keep capabilities", NULL);
     /* A container may lack that uid. Its root then owns the namespace. */
     bool lent = seteuid(FIRST_OWNER + (uid_t)getpid()) == 0;
-    pid_t child = (pid_t)syscall(SYS_clone, CLONE_NEWUSER | SIGCHLD, 0, 0, 0, 0);
-    if (child == 0) _exit(EXIT_SUCCESS);
+    /* It only exits, so it needs no memory of its own. */
+    static char stack[16 * 1024] __attribute__((aligned(16)));
+    pid_t child = clone(do_nothing, stack + sizeof stack, CLONE_NEWUSER | CLONE_VM | CLONE_VFORK | SIGCHLD, NULL);
     if (lent) must(seteuid(0), "become root again", NULL);
     must(prctl(PR_SET_SECUREBITS, securebits, 0, 0, 0), "restore the secure bits", NULL);
     return child;

@@ -1,5 +1,6 @@
 package dev.slotgate.artifact;
 
+import org.eclipse.microprofile.health.Liveness;
 import dev.slotgate.artifact.publishing.Publishing;
 import dev.slotgate.artifact.scopes.Scopes;
 import dev.slotgate.artifact.state.RecordedDrafts;
@@ -50,19 +51,22 @@ public final class DecisionChannel {
         agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, service);
     }
 
-    /** Observing this has the bean made after the topics exist, and before its channel opens. */
-    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent startup) {}
-
-    @Incoming("artifact-decisions")
-    @Blocking
-    CompletionStage<Void> accept(Message<byte[]> decision) {
-        return agent.accept(decision);
+    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent topicsExist) {
+        agent.beginReading();
     }
 
     void stop(@Observes ShutdownEvent shutdown) {
+        agent.stopReading();
         service.close();
         agent.close();
         state.close();
+    }
+
+    @Produces
+    @Singleton
+    @Liveness
+    HealthCheck feedHealth() {
+        return () -> Health.of("artifact decisions", agent.death());
     }
 
     @Produces

@@ -1,5 +1,6 @@
 package dev.slotgate.launcher;
 
+import org.eclipse.microprofile.health.Liveness;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.terminal.LauncherSocket;
 import dev.slotgate.hostagent.Health;
@@ -43,6 +44,7 @@ public final class DecisionChannel {
 
     private final PolicySource policy;
     private final StateFolder state;
+    private final Sandbox sandbox;
     private final SandboxHealth sandboxHealth;
     private final LiveOutput liveOutput;
     private final TerminalServer terminals;
@@ -53,7 +55,7 @@ public final class DecisionChannel {
         HostSettings settings = HostSettings.of(config, "launcher");
         this.policy = policy;
         state = StateFolder.lock(settings.state());
-        Sandbox sandbox = Sandbox.install(state.path());
+        sandbox = Sandbox.resident(state.path());
         sandboxHealth = new SandboxHealth(sandbox);
         liveOutput = new LiveOutput(publisher);
         Steps steps = new Steps(OwnFolders.of(config, settings));
@@ -69,17 +71,14 @@ public final class DecisionChannel {
         agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);
     }
 
-    /** Observing this has the bean made after the topics exist, and before its channel opens. */
-    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent startup) {}
-
-    @Incoming("launcher-decisions")
-    @Blocking
-    CompletionStage<Void> accept(Message<byte[]> decision) {
-        return agent.accept(decision);
+    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent topicsExist) {
+        agent.beginReading();
     }
 
     void stop(@Observes ShutdownEvent shutdown) {
+        agent.stopReading();
         launcher.close();
+        sandbox.close();
         terminals.close();
         liveOutput.close();
         agent.close();
@@ -91,6 +90,13 @@ public final class DecisionChannel {
     @Readiness
     HealthCheck sandboxHealth() {
         return () -> Health.of("launcher sandbox", sandboxHealth.fault().map(Refusal::message));
+    }
+
+    @Produces
+    @Singleton
+    @Liveness
+    HealthCheck feedHealth() {
+        return () -> Health.of("launcher decisions", agent.death());
     }
 
     @Produces

@@ -1,5 +1,9 @@
 package dev.slotgate.launcher.output;
 
+import dev.slotgate.hostagent.scheduling.Doorbell;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
+import java.time.Duration;
 import dev.slotgate.events.OutputEvent;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
@@ -19,6 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class LiveOutput implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LiveOutput.class);
+    private static final Duration LAST_FLUSH = Duration.ofSeconds(2);
     private static final long BYTES_PER_LAUNCH = 64L << 20;
 
     /** What a waiting chunk costs beside its bytes, so that a step which prints byte by byte is bounded too. */
@@ -26,11 +31,15 @@ public final class LiveOutput implements AutoCloseable {
 
     private final Publisher publisher;
     private final Backlog backlog = new Backlog();
-    private final ExecutorService sender =
-            Executors.newSingleThreadExecutor(work -> new Thread(work, "slotgate-output"));
+    private final Queue<Runnable> sends = new ConcurrentLinkedQueue<>();
+    private final Doorbell news = new Doorbell();
+    private final Thread sender = new Thread(this::sendUntilClosed, "slotgate-output");
+    private volatile boolean closing;
 
     public LiveOutput(Publisher publisher) {
         this.publisher = publisher;
+        sender.setDaemon(true);
+        sender.start();
     }
 
     /** Sends a launch's start marker. */
@@ -76,20 +85,44 @@ public final class LiveOutput implements AutoCloseable {
         }
 
         private void send(OutputEvent event, int reserved) {
-            try {
-                sender.execute(() -> {
-                    var unused = publisher
-                            .send(Outgoing.of(Topic.OUTPUT, event.getRequestId(), event))
-                            .whenComplete((sent, failure) -> {
-                                share.release(reserved);
-                                if (failure != null) {
-                                    lost(event, failure);
-                                }
-                            });
-                });
-            } catch (RejectedExecutionException stopping) {
-                lost(event, stopping);
+            sends.add(() -> {
+                var unused = publisher
+                        .send(Outgoing.of(Topic.OUTPUT, event.getRequestId(), event))
+                        .whenComplete((sent, failure) -> {
+                            share.release(reserved);
+                            if (failure != null) {
+                                lost(event, failure);
+                            }
+                        });
+            });
+            // Nobody waits for the markers of a step that has printed nothing.
+            if (kept + dropped == 0) {
+                news.mention();
+            } else {
+                news.ring();
             }
+        }
+    }
+
+    private void sendUntilClosed() {
+        try {
+            for (boolean last = false; !last; ) {
+                news.await();
+                last = closing;
+                for (Runnable send = sends.poll(); send != null; send = sends.poll()) {
+                    sendOrLose(send);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void sendOrLose(Runnable send) {
+        try {
+            send.run();
+        } catch (RuntimeException e) {
+            LOG.warn("Live output was lost cause={}", e.toString());
         }
     }
 
@@ -99,12 +132,12 @@ public final class LiveOutput implements AutoCloseable {
 
     @Override
     public void close() {
-        sender.shutdown();
+        closing = true;
+        news.ring();
         try {
-            if (!sender.awaitTermination(2, TimeUnit.SECONDS)) {
-                LOG.warn(
-                        "Live output was lost at shutdown events={}",
-                        sender.shutdownNow().size());
+            sender.join(LAST_FLUSH.toMillis());
+            if (!sends.isEmpty()) {
+                LOG.warn("Live output was lost at shutdown events={}", sends.size());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -19,7 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The wire format of the helper's two pipes, whose other end is channel.c and plan.c. A frame is a type byte, a length
+ * The wire format of the helper's orders and reports, whose other end is channel.c and plan.c. A frame is a type byte, a length
  * and a body. Numbers are big-endian, strings are UTF-8 ended by NUL, and lists start with their size.
  */
 final class HelperProtocol {
@@ -30,6 +30,7 @@ final class HelperProtocol {
     private static final byte ORDER_TERMINATE = 2;
     private static final byte ORDER_INPUT = 3;
     private static final byte ORDER_RESIZE = 4;
+    private static final byte ORDER_OPEN = 5;
     private static final byte ORDER_KILL = 9;
 
     private static final byte REPORT_FAILED = 1;
@@ -54,11 +55,17 @@ final class HelperProtocol {
 
     private HelperProtocol() {}
 
+    static byte[] opening(Opening opening) {
+        HelperProtocol out = new HelperProtocol();
+        out.body.write(opening.hostNetwork() ? 1 : 0);
+        out.body.write(opening.countsProcesses() ? 1 : 0);
+        return out.frame(ORDER_OPEN);
+    }
+
     static byte[] plan(
             Step step, Layout layout, Duration grace, @Nullable Question question, @Nullable WindowSize terminal) {
         HelperProtocol out = new HelperProtocol();
         out.account(step.account());
-        out.u32(step.hostNetwork() ? 1 : 0);
         out.u64(step.limits().processes());
         out.u64(step.limits().fileBytes());
         out.u64(step.limits().cpuSeconds());

@@ -56,7 +56,7 @@ public final class RunningStep {
     /** Sends TERM to every process of the step, and KILL to those left two seconds later. Returns at once. */
     public void terminate() {
         if (terminating.compareAndSet(false, true)) {
-            helper.terminate();
+            helper.send(HelperProtocol.terminate());
         }
     }
 

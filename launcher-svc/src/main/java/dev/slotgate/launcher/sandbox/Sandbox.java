@@ -21,20 +21,24 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Starts steps under every layer of confinement, or not at all. Safe for concurrent use. */
-public final class Sandbox {
+public final class Sandbox implements AutoCloseable {
     private static final String HELPER_NAME = "slotgate-sandbox";
     private static final Duration GRACE = Duration.ofSeconds(2);
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(30);
     private static final long NOBODY = 65534;
 
-    private final List<String> helperCommand;
+    private final HelperSource helpers;
 
     public Sandbox(Path helper) {
         this(List.of(helper.toAbsolutePath().toString()));
     }
 
     Sandbox(List<String> helperCommand) {
-        this.helperCommand = List.copyOf(helperCommand);
+        this(SpawnedHelper.source(List.copyOf(helperCommand)));
+    }
+
+    private Sandbox(HelperSource helpers) {
+        this.helpers = helpers;
     }
 
     /**
@@ -43,6 +47,12 @@ public final class Sandbox {
      */
     public static Sandbox install(Path folder) throws IOException {
         return new Sandbox(unpack(folder));
+    }
+
+    /** As {@link #install}, for many steps: a helper stays until this is closed, and forks one for each. */
+    public static Sandbox resident(Path folder) throws IOException {
+        Path absolute = folder.toAbsolutePath();
+        return new Sandbox(new ResidentHelper(unpack(absolute), absolute.resolve("helper")));
     }
 
     static Path unpack(Path folder) throws IOException {
@@ -119,8 +129,7 @@ public final class Sandbox {
         requireExecutable(step);
         byte[] plan =
                 HelperProtocol.plan(step, layOut(step), GRACE, question, keyboard == null ? null : keyboard.size());
-        HelperProcess helper = spawn();
-        helper.send(plan);
+        HelperProcess helper = startHelper(step, plan);
         Refusal refusal;
         try {
             Report first = helper.next();
@@ -168,9 +177,9 @@ public final class Sandbox {
         }
     }
 
-    private HelperProcess spawn() throws RefusedException {
+    private HelperProcess startHelper(Step step, byte[] plan) throws RefusedException {
         try {
-            return HelperProcess.spawn(helperCommand);
+            return helpers.start(Opening.of(step), plan);
         } catch (IOException e) {
             throw unavailable(
                             "cannot start the sandbox helper: " + e.getMessage(),
@@ -194,6 +203,12 @@ public final class Sandbox {
                 StepLimits.NONE,
                 View.EMPTY,
                 TraceMode.FULL);
+    }
+
+    /** Steps that are running go on. */
+    @Override
+    public void close() {
+        helpers.close();
     }
 
     private static Refusal unavailable(String message, String fix) {

@@ -26,6 +26,7 @@ class FailClosedTest {
         "setsid, start",
         "clone, namespaces",
         "prctl, namespaces",
+        "unshare, namespaces",
         "ioctl, network",
         "landlock_create_ruleset, landlock",
         "mount, mounts",

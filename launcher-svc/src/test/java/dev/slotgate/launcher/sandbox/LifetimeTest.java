@@ -60,8 +60,8 @@ class LifetimeTest {
     void endsWhenTheLaunchersPipesCloseAsAtItsDeath() throws Exception {
         Step step = host.sh("echo up; exec sleep 600").step();
         List<ProcessHandle> processes;
-        try (HelperProcess helper = HelperProcess.spawn(List.of(host.helper().toString()))) {
-            helper.send(HelperProtocol.plan(step, LayoutBuilder.of(step), Duration.ZERO, null, null));
+        byte[] plan = HelperProtocol.plan(step, LayoutBuilder.of(step), Duration.ZERO, null, null);
+        try (HelperProcess helper = SpawnedHelper.source(List.of(host.helper().toString())).start(Opening.of(step), plan)) {
             assertThat(helper.next()).isInstanceOf(Report.Started.class);
             assertThat(helper.next()).isInstanceOf(Report.Output.class);
             processes = helper().descendants().toList();

@@ -23,14 +23,14 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.reactive.messaging.Message;
 
-/** Runs the ledger, the outbox and the approval checks on behalf of one host service. */
+/** Reads the decisions, and runs the approval checks, the ledger and the outbox, on behalf of one host service. */
 public final class HostAgent implements AutoCloseable {
     /** What all the services in a JVM share. */
     public record Platform(Bus bus, Codec codec, Publisher publisher, PolicySource policy) {}
 
     private final Ledger ledger;
     private final OutboxRelay relay;
-    private final Intake intake;
+    private final DecisionFeed feed;
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
 
     /** Starts by giving a result to whatever the last process left unfinished. The caller holds the state folder. */
@@ -41,7 +41,8 @@ public final class HostAgent implements AutoCloseable {
             new Reporter(orphan, ledger).interrupted("the host's service died before this request finished");
         }
         TrustedKeys keys = new TrustedKeys(settings.trustedKeys());
-        intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
+        Intake intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
+        feed = new DecisionFeed(platform.bus(), settings, intake);
         relay = new OutboxRelay(ledger.outbox(), platform.publisher());
         relay.start();
         var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);
@@ -50,17 +51,23 @@ public final class HostAgent implements AutoCloseable {
         Meters.outbox(settings.service(), ledger.outbox()::size);
     }
 
-    /** Handles one record of the host's decisions topic. It blocks on the ledger, and never on the work. */
-    public CompletionStage<Void> accept(Message<byte[]> message) {
-        return Patience.untilBrokerAnswers(() -> {
-            intake.accept(Inbound.of(message));
-            return message.ack();
-        });
+    public void beginReading() {
+        feed.start();
+    }
+
+    /** To be called before the service closes. What is not read by then waits in the topic. */
+    public void stopReading() {
+        feed.close();
+    }
+
+    /** Why decisions are no longer read, if they are not. Only a restart cures it. */
+    public Optional<String> death() {
+        return feed.death();
     }
 
     /** Why results cannot be stored or sent, if they cannot. */
     public Optional<String> fault() {
-        return ledger.fault().or(relay::fault);
+        return ledger.fault().or(relay::fault).or(feed::death);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.slotgate.hostagent;
 
+import dev.slotgate.service.Patience;
+import java.util.ArrayList;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
@@ -35,8 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes the records of a host's decisions topic, one at a time, and starts a job for each new and valid approval. When
- * {@link #accept} returns, the ledger holds all that the record needs, so the record may be acknowledged.
+ * Takes the records of a host's decisions topic, in order, and starts a job for each new and valid approval. When
+ * {@link #accept} returns, the ledger holds all that the records need, so they may be acknowledged.
  */
 final class Intake {
     private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
@@ -47,6 +49,7 @@ final class Intake {
     private final PolicySource policy;
     private final Ledger ledger;
     private final Service service;
+    private final List<Job> claimed = new ArrayList<>();
 
     Intake(String host, Codec codec, TrustedKeys keys, PolicySource policy, Ledger ledger, Service service) {
         this.host = host;
@@ -57,7 +60,23 @@ final class Intake {
         this.service = service;
     }
 
-    void accept(Inbound record) {
+    /** Says whether any of the records was for this service. */
+    boolean accept(List<Inbound> records) {
+        boolean ours = false;
+        for (Inbound record : records) {
+            ours |= Patience.untilBrokerAnswers(() -> accept(record));
+        }
+        startClaimed();
+        return ours;
+    }
+
+    private void startClaimed() {
+        ledger.sync();
+        claimed.forEach(service::start);
+        claimed.clear();
+    }
+
+    private boolean accept(Inbound record) {
         SignedDecision signed;
         Codec.Decoded<Decision> decoded;
         try {
@@ -67,7 +86,7 @@ final class Intake {
             if (service.answers(Optional.empty())) {
                 ledger.outbox().addDurably(DeadLetters.of(record, Stage.HOST, String.valueOf(e.getMessage())));
             }
-            return;
+            return true;
         }
         Decision decision = decoded.event();
         boolean ours =
@@ -78,15 +97,15 @@ final class Intake {
             if (ours) {
                 refuseUnverified(record, decision, e.refusal());
             }
-            return;
+            return ours;
         }
         if (!ours) {
             noteOtherServicesId(decision);
-            return;
+            return false;
         }
         if (!host.equals(decision.getHost())) {
             auditMisdelivered(decision);
-            return;
+            return true;
         }
         // The ledger comes before expiry and policy: a resend must never be told that nothing ran if something did.
         switch (ledger.consult(Ticket.of(decision))) {
@@ -94,6 +113,7 @@ final class Intake {
             case TAKEN -> refuseReusedId(decision);
             case ANSWERED -> {}
         }
+        return true;
     }
 
     private void act(Decision decision, List<String> unknownFields) {
@@ -109,7 +129,12 @@ final class Intake {
             ApprovalChecks.requireUnexpired(decision, Instant.now());
             Policy agreed = ApprovalChecks.requireAgreement(decision, approved, policy.current());
             ledger.claim(decision);
-            service.start(new Job(decision, approved, agreed, policy, ledger, reporter));
+            Job job = new Job(decision, approved, agreed, policy, ledger, reporter);
+            claimed.add(job);
+            // It must not meet a target that is claimed and yet unknown to the service.
+            if (job.kind() == Kind.CANCEL) {
+                startClaimed();
+            }
         } catch (RefusedException e) {
             reporter.refuse(service.describe(decision.getRequest(), approved, e.refusal()));
         }

@@ -43,7 +43,7 @@ final class BrokerWatch implements HealthCheck {
         }
     }
 
-    /** A channel is named for its service, as in "launcher-decisions". */
+    /** A channel is named for its service, as in "admission-requests". */
     void measureLag(@Observes StartupEvent afterChannelsHaveOpened, KafkaClientService kafka) {
         for (String channel : kafka.getConsumerChannels()) {
             Meters.lag(

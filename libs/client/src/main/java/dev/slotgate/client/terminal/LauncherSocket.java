@@ -17,20 +17,18 @@ import java.nio.file.attribute.PosixFilePermissions;
  * descriptor of its folder, however long the path.
  */
 public record LauncherSocket(Path state) {
-    private static final String NAME = "socket";
 
     public Path path() {
-        return folder().resolve(NAME);
+        return folder().resolve(SocketFolder.SOCKET);
     }
 
     /** Replaces the socket of an earlier launcher. The caller must hold the state folder's lock. */
     public ServerSocketChannel listen() throws IOException {
-        // The folder keeps others out until the socket has its own mode.
-        Files.setPosixFilePermissions(Files.createDirectories(folder()), PosixFilePermissions.fromString("rwx------"));
         Files.deleteIfExists(path());
         ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-        try (FileChannel unused = FileChannel.open(folder())) {
-            server.bind(addressInOpenFolder());
+        // The folder keeps others out until the socket has its own mode.
+        try (SocketFolder folder = SocketFolder.create(folder())) {
+            server.bind(folder.address());
             Files.setPosixFilePermissions(path(), PosixFilePermissions.fromString("rw-------"));
             return server;
         } catch (IOException e) {
@@ -40,33 +38,12 @@ public record LauncherSocket(Path state) {
     }
 
     public Line connect() throws IOException {
-        try (FileChannel unused = FileChannel.open(folder())) {
-            return new Line(SocketChannel.open(addressInOpenFolder()));
+        try (SocketFolder folder = new SocketFolder(folder())) {
+            return new Line(SocketChannel.open(folder.address()));
         }
     }
 
     private Path folder() {
         return state.resolve("terminals");
-    }
-
-    /** Java does not tell a descriptor's number, so this looks for it. */
-    private UnixDomainSocketAddress addressInOpenFolder() throws IOException {
-        Path folder = folder().toRealPath();
-        try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
-            for (Path descriptor : descriptors) {
-                if (leadsTo(descriptor, folder)) {
-                    return UnixDomainSocketAddress.of(descriptor.resolve(NAME));
-                }
-            }
-        }
-        throw new IOException(folder + " was moved while it was open");
-    }
-
-    private static boolean leadsTo(Path descriptor, Path folder) throws IOException {
-        try {
-            return Files.readSymbolicLink(descriptor).equals(folder);
-        } catch (NoSuchFileException closedMeanwhile) {
-            return false;
-        }
     }
 }

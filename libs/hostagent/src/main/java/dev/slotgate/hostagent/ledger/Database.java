@@ -1,5 +1,7 @@
 package dev.slotgate.hostagent.ledger;
 
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteConfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.service.Patience;
@@ -35,15 +37,10 @@ final class Database implements AutoCloseable {
 
     /** What a committed transaction survives. */
     enum Survives {
-        POWER_LOSS("FULL"),
-        /** Costs no sync. The next transaction that syncs takes this one along. */
-        PROCESS_DEATH("NORMAL");
-
-        private final String synchronous;
-
-        Survives(String synchronous) {
-            this.synchronous = synchronous;
-        }
+        /** Once {@link #sync} has returned, which must come before anything outside depends on it. */
+        POWER_LOSS,
+        /** Costs no sync. The next one takes it along. */
+        PROCESS_DEATH
     }
 
     @FunctionalInterface
@@ -63,15 +60,21 @@ final class Database implements AutoCloseable {
 
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
-    private Survives durability = Survives.POWER_LOSS;
+    private final LogSync log;
+    private volatile @Nullable String damage;
     private volatile @Nullable String fault;
     private volatile boolean closing;
 
     Database(Path file) throws SQLException, IOException {
-        connection = JDBC.createConnection("jdbc:sqlite:" + file.toUri(), new Properties());
+        SQLiteConfig config = new SQLiteConfig();
+        config.setGetGeneratedKeys(false);
+        connection = config.createConnection("jdbc:sqlite:" + file.toUri());
         try {
-            script("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL");
+            script("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL");
             migrate(file);
+            // Else the driver tries to begin and commit after every statement. Transactions here are explicit.
+            connection.unwrap(SQLiteConnection.class).getConnectionConfig().setAutoCommit(false);
+            log = new LogSync(file);
         } catch (SQLException | IOException e) {
             connection.close();
             throw e;
@@ -101,13 +104,12 @@ final class Database implements AutoCloseable {
     synchronized <T> T transaction(Survives survives, Query<T> body) {
         while (true) {
             try {
-                if (durability != survives) {
-                    script("PRAGMA synchronous=" + survives.synchronous);
-                    durability = survives;
-                }
                 update("BEGIN");
                 T value = body.run();
                 update("COMMIT");
+                if (survives == Survives.POWER_LOSS) {
+                    log.owe();
+                }
                 fault = null;
                 return value;
             } catch (SQLException e) {
@@ -125,9 +127,26 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Why the current transaction keeps failing, if it does. */
+    /** Returns once every commit that must survive a power loss would. If the disk fails that, it never returns. */
+    void sync() {
+        while (true) {
+            try {
+                log.pay();
+                return;
+            } catch (IOException e) {
+                if (closing) {
+                    throw new IllegalStateException("the ledger is closed", e);
+                }
+                damage = "the ledger cannot be synced; repair the disk and restart the service: " + e;
+                LOG.error("Ledger cannot be synced, so work waits for a restart cause={}", e.toString());
+                Patience.pause();
+            }
+        }
+    }
+
+    /** Why work waits, if it does. */
     Optional<String> fault() {
-        return Optional.ofNullable(fault);
+        return Optional.ofNullable(damage != null ? damage : fault);
     }
 
     void update(String sql, @Nullable Object... values) throws SQLException {
@@ -184,9 +203,9 @@ final class Database implements AutoCloseable {
     public void close() {
         closing = true;
         synchronized (this) {
-            try {
+            try (log) {
                 connection.close();
-            } catch (SQLException e) {
+            } catch (SQLException | IOException e) {
                 LOG.warn("Ledger did not close cleanly cause={}", e.toString());
             }
         }

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Knows which ids this host has used up, and with what result. A claim is on disk before anything runs, and a result is
  * stored in the same transaction that queues it for the broker, so nothing runs twice and no result is lost.
  *
- * <p>One thread consults and claims. Any thread may finish.
+ * <p>One thread consults and claims, and calls {@link #sync} before it acts on a claim or acknowledges a record. Any
+ * thread may finish: the outbox syncs before a result leaves it.
  */
 public final class Ledger implements AutoCloseable {
     /** Longer than results are promised for, and than the topics keep a request or a decision. */
@@ -68,6 +69,7 @@ public final class Ledger implements AutoCloseable {
             return database.first("SELECT created_at FROM ledger", row -> Instant.ofEpochMilli(row.getLong(1)))
                     .orElseThrow();
         });
+        database.sync();
     }
 
     public Outbox outbox() {
@@ -82,6 +84,11 @@ public final class Ledger implements AutoCloseable {
 
     public Optional<String> fault() {
         return database.fault();
+    }
+
+    /** Returns once all claims, cancels and results so far would survive a power loss. */
+    public void sync() {
+        database.sync();
     }
 
     /** Looks the id up, and answers the ticket if it is a redelivery or a resend. */
@@ -149,7 +156,7 @@ public final class Ledger implements AutoCloseable {
                         .isPresent());
     }
 
-    /** Uses the id up. From here on a crash ends in {@code INTERRUPTED}, never in a second run. */
+    /** Uses the id up. From the next {@link #sync} on, a crash ends in {@code INTERRUPTED}, never in a second run. */
     public void claim(Decision decision) {
         Ticket ticket = Ticket.of(decision);
         byte[] redacted = Codec.encode(Decision.newBuilder(decision)

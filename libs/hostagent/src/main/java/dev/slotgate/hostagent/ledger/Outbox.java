@@ -1,5 +1,6 @@
 package dev.slotgate.hostagent.ledger;
 
+import dev.slotgate.hostagent.scheduling.Doorbell;
 import static dev.slotgate.hostagent.ledger.Database.Survives.POWER_LOSS;
 import static dev.slotgate.hostagent.ledger.Database.Survives.PROCESS_DEATH;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -17,12 +18,12 @@ import java.util.stream.Collectors;
 /** The ledger's queue of records for the broker. A record leaves it only once the broker has it. */
 public final class Outbox {
     /** Bounds the memory of one batch, as a record may be 900 KiB. */
-    private static final int BATCH = 32;
+    static final int BATCH = 32;
 
     public record Queued(long seq, Outgoing record) {}
 
     private final Database database;
-    private final Semaphore news = new Semaphore(0);
+    private final Doorbell news = new Doorbell();
     private volatile long size;
 
     Outbox(Database database) {
@@ -30,18 +31,24 @@ public final class Outbox {
         database.change(PROCESS_DEATH, this::recount);
     }
 
-    /** Queues records that nothing else would bring back, and returns once they would survive a power loss. */
+    /** Queues records that nothing else would bring back. They survive a power loss from the next sync on. */
     public void addDurably(List<Outgoing> records) {
         database.change(POWER_LOSS, () -> append(records));
     }
 
     /** Queues records about a running request. They survive a crash now, and a power loss once it has finished. */
     public void add(List<Outgoing> records) {
-        database.change(PROCESS_DEATH, () -> append(records));
+        database.change(PROCESS_DEATH, () -> insert(records));
+        news.mention();
     }
 
     /** Joins the caller's transaction. */
     void append(List<Outgoing> records) throws SQLException {
+        insert(records);
+        news.ring();
+    }
+
+    private void insert(List<Outgoing> records) throws SQLException {
         for (Outgoing record : records) {
             database.update(
                     "INSERT INTO outbox (topic, key, value, headers) VALUES (?, ?, ?, ?)",
@@ -51,13 +58,11 @@ public final class Outbox {
                     format(record.headers()));
         }
         recount();
-        news.release();
     }
 
-    /** The oldest records. They stay queued until {@link #remove}. */
+    /** The oldest records, once what they tell is on disk. They stay queued until {@link #remove}. */
     public List<Queued> peek() {
-        news.drainPermits();
-        return database.transaction(
+        List<Queued> oldest = database.transaction(
                 PROCESS_DEATH,
                 () -> database.all(
                         "SELECT seq, topic, key, value, headers FROM outbox ORDER BY seq LIMIT " + BATCH,
@@ -68,6 +73,8 @@ public final class Outbox {
                                         row.getString(3),
                                         row.getBytes(4),
                                         parse(row.getString(5))))));
+        database.sync();
+        return oldest;
     }
 
     /** How many records wait. It never blocks, and so is only as fresh as the last change. */
@@ -82,14 +89,14 @@ public final class Outbox {
                 .orElseThrow();
     }
 
-    /** Waits until a record may have been added since the last {@link #peek}. */
+    /** Waits until records may be due. */
     void awaitNews() throws InterruptedException {
-        news.acquire();
+        news.await();
     }
 
     /** Ends a wait for news although there is none. */
     void wake() {
-        news.release();
+        news.ring();
     }
 
     /** Removes this record and all before it. If that is lost, they are sent again, which every reader tolerates. */

@@ -40,31 +40,41 @@ public final class OutboxRelay implements AutoCloseable {
     private void run() {
         try {
             while (true) {
-                List<Outbox.Queued> batch = outbox.peek();
-                if (!batch.isEmpty()) {
-                    deliver(batch);
-                } else if (closing) {
+                boolean last = closing;
+                drain();
+                if (last) {
                     return;
-                } else {
-                    outbox.awaitNews();
                 }
+                outbox.awaitNews();
             }
         } catch (InterruptedException | InterruptException e) {
             LOG.warn("Stopped before the outbox was empty; the rest is sent at the next start");
         }
     }
 
-    private void deliver(List<Outbox.Queued> batch) {
+    /** Whatever is added meanwhile brings news of its own. */
+    private void drain() {
+        while (true) {
+            List<Outbox.Queued> batch = outbox.peek();
+            if (batch.isEmpty() || (deliver(batch) && batch.size() < Outbox.BATCH)) {
+                return;
+            }
+        }
+    }
+
+    private boolean deliver(List<Outbox.Queued> batch) {
         try {
             Bus.await(publisher.send(batch.stream().map(Outbox.Queued::record).toList()));
             outbox.remove(batch.get(batch.size() - 1));
             fault = null;
+            return true;
         } catch (InterruptException e) {
             throw e;
         } catch (RuntimeException e) {
             fault = e.toString();
             LOG.error("Broker refuses the outbox, which is kept cause={}", fault);
             Patience.pause();
+            return false;
         }
     }
 
