@@ -68,6 +68,21 @@
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
+            <id>share-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${quarkus.build.skip}</skip>
+              <executable>sh</executable>
+              <arguments>
+                <argument>${project.basedir}/share-classes.sh</argument>
+                <argument>${java.home}/bin/java</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
             <!-- ./slotgate builds again when a source is newer than this file. -->
             <id>stamp</id>
             <phase>package</phase>

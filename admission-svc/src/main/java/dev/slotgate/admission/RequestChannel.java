@@ -1,5 +1,8 @@
 package dev.slotgate.admission;
 
+import dev.slotgate.service.records.Outgoing;
+import org.apache.kafka.common.KafkaException;
+import java.util.ArrayList;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
@@ -68,18 +71,23 @@ public final class RequestChannel {
 
     @Incoming("admission-requests")
     @Blocking
-    CompletionStage<Void> admit(Message<byte[]> message) {
-        Inbound record = Inbound.of(message);
-        Admission.Answer answer = Patience.untilBrokerAnswers(() -> {
-            Admission.Answer made = admission.answer(record, policy.current());
-            made.host().ifPresent(this::ensureTopic);
-            return made;
-        });
-        // The next request does not wait for this: offsets are committed only up to the oldest unacknowledged record.
-        var unused = publisher
-                .send(answer.records())
-                .handle((sent, failure) -> failure == null ? message.ack() : message.nack(failure));
-        return CompletableFuture.completedFuture(null);
+    CompletionStage<Void> admit(Message<List<byte[]>> batch) {
+        List<Outgoing> answers = new ArrayList<>();
+        for (Inbound record : Inbound.allOf(batch)) {
+            answers.addAll(Patience.untilBrokerAnswers(() -> answer(record)));
+        }
+        try {
+            publisher.deliver(answers);
+        } catch (KafkaException e) {
+            return batch.nack(e);
+        }
+        return batch.ack();
+    }
+
+    private List<Outgoing> answer(Inbound record) {
+        Admission.Answer answer = admission.answer(record, policy.current());
+        answer.host().ifPresent(this::ensureTopic);
+        return answer.records();
     }
 
     @Produces

@@ -1,5 +1,7 @@
 package dev.slotgate.schemas;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.ArrayList;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
@@ -21,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class EventJson {
     private static final JsonFactory JSON = new JsonFactory();
 
+    private static final Map<Schema, List<Default>> DEFAULTS = new ConcurrentHashMap<>();
+
+    private record Default(Schema.Field field, @Nullable Object value) {}
+
     private EventJson() {}
 
     /** The event on one line. */
@@ -35,11 +41,20 @@ public final class EventJson {
 
     /** The fields that differ from their defaults, in the order of their names. */
     public static List<Schema.Field> fieldsSet(IndexedRecord event) {
-        return event.getSchema().getFields().stream()
-                .filter(field -> !field.hasDefaultValue()
-                        || !Objects.equals(
-                                event.get(field.pos()), SpecificData.get().getDefaultValue(field)))
+        List<Schema.Field> set = new ArrayList<>();
+        for (Default usual : DEFAULTS.computeIfAbsent(event.getSchema(), EventJson::defaultsByName)) {
+            Schema.Field field = usual.field();
+            if (!field.hasDefaultValue() || !Objects.equals(event.get(field.pos()), usual.value())) {
+                set.add(field);
+            }
+        }
+        return set;
+    }
+
+    private static List<Default> defaultsByName(Schema schema) {
+        return schema.getFields().stream()
                 .sorted(Comparator.comparing(Schema.Field::name))
+                .map(field -> new Default(field, field.hasDefaultValue() ? SpecificData.get().getDefaultValue(field) : null))
                 .toList();
     }
 

@@ -103,7 +103,7 @@ final class EventReader implements AutoCloseable {
 
     private void report(Inbound record, String reason) {
         try {
-            Bus.await(publisher.send(DeadLetters.of(record, Stage.HOST, reason)));
+            publisher.deliver(DeadLetters.of(record, Stage.HOST, reason));
         } catch (RetriableException | InterruptException e) {
             throw e;
         } catch (KafkaException e) {

@@ -143,7 +143,7 @@ public final class Feed implements AutoCloseable {
                     if (!topic.shape().equals(shape)) {
                         return;
                     }
-                    upkeepDue = System.nanoTime() + (pruneSome() ? 0 : UPKEEP_INTERVAL.toNanos());
+                    upkeepDue = System.nanoTime() + (rebuild == null && pruneSome() ? 0 : UPKEEP_INTERVAL.toNanos());
                 }
             }
         }
@@ -189,6 +189,8 @@ public final class Feed implements AutoCloseable {
     }
 
     private boolean pruneSome() {
+        // Here, since pruning needs them, and so that they return after a rebuild that was cut short too.
+        store.completeIndexes();
         return store.pruneSome(Instant.now().minus(retention));
     }
 

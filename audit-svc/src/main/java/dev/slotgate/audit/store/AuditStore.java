@@ -52,17 +52,17 @@ public final class AuditStore implements AutoCloseable {
 
     /** Ordered by path if the filter has one, which keeps that search quick, and else by time. */
     public Page<Denial> denials(DenialFilter filter, Paging paging) {
-        return database.read(sql -> new DenialSearch(filter, paging).run(sql, bodies));
+        return database.read(sql -> new DenialSearch(sql, filter, paging).run(bodies));
     }
 
     /** Ordered by time whatever the filter. A rare path makes this read all the denials of the period. */
     public Page<Denial> denialsByTime(DenialFilter filter, Paging paging) {
-        return database.read(sql -> new DenialSearch(filter, paging).runByTime(sql, bodies));
+        return database.read(sql -> new DenialSearch(sql, filter, paging).runByTime(bodies));
     }
 
     /** The newest matches first. */
     public List<Sighting> sightings(DenialFilter filter, int limit) {
-        return database.read(sql -> new DenialSearch(filter, new Paging(limit, null, true)).sightings(sql));
+        return database.read(sql -> new DenialSearch(sql, filter, new Paging(limit, null, true)).sightings());
     }
 
     public Page<Attempt> requests(RequestFilter filter, Paging paging) {
@@ -81,9 +81,9 @@ public final class AuditStore implements AutoCloseable {
                             .isEmpty()) {
                 return Optional.empty();
             }
-            Page<Denial> denials = new DenialSearch(
+            Page<Denial> denials = new DenialSearch(sql,
                             DenialFilter.ofRequest(requestId, withNoise), Paging.first(Paging.MAX_LIMIT))
-                    .run(sql, bodies);
+.run(bodies);
             List<AuditEvent> attachments = sql.list(
                     "SELECT body FROM attachments WHERE request_id = ? ORDER BY time, id",
                     row -> bodies.read(AuditEvent.class, row.getBytes(1)),
@@ -122,9 +122,15 @@ public final class AuditStore implements AutoCloseable {
                         PRUNED_AT_ONCE);
     }
 
-    /** Forgets everything, the position too. */
+    /** Forgets everything, the position too. Until {@link #completeIndexes}, appending is quick and searching slow. */
     public void clear() {
         database.replace();
+        database.write(SearchIndexes::defer);
+    }
+
+    /** Does nothing if they are complete. */
+    public void completeIndexes() {
+        database.write(SearchIndexes::restore);
     }
 
     @Override

@@ -19,31 +19,35 @@ final class DenialSearch {
     /** UTF-8 has no byte FF, so this sorts after all that starts with the argument and before all else that follows. */
     private static final String PAST_PREFIX = "(? || x'ff')";
 
+    private final Sql sql;
+    private final boolean indexed;
     private final DenialFilter filter;
     private final Paging paging;
     private final Query query = new Query();
     private String union = "";
 
-    DenialSearch(DenialFilter filter, Paging paging) {
+    DenialSearch(Sql sql, DenialFilter filter, Paging paging) throws SQLException {
+        this.sql = sql;
+        this.indexed = !SearchIndexes.areDeferred(sql);
         this.filter = filter;
         this.paging = paging;
     }
 
-    Page<Denial> run(Sql sql, Bodies bodies) throws SQLException {
+    Page<Denial> run(Bodies bodies) throws SQLException {
         String prefix = filter.pathPrefix();
         if (prefix == null) {
-            return runByTime(sql, bodies);
+            return runByTime(bodies);
         }
         noiseLevels().forEach(noise -> PATH_COLUMNS.forEach(column -> selectByPath(noise, column, prefix)));
         return query.page(sql, BY_PATH, paging, row -> denial(row, bodies));
     }
 
-    Page<Denial> runByTime(Sql sql, Bodies bodies) throws SQLException {
+    Page<Denial> runByTime(Bodies bodies) throws SQLException {
         noiseLevels().forEach(noise -> selectByTime(noise, "'' AS sort_path, " + WHOLE));
         return query.page(sql, BY_TIME, paging, row -> denial(row, bodies));
     }
 
-    List<Sighting> sightings(Sql sql) throws SQLException {
+    List<Sighting> sightings() throws SQLException {
         noiseLevels().forEach(noise -> selectByTime(noise, "time, code, resolved_path"));
         return query.add("ORDER BY time DESC LIMIT ?", paging.limit())
                 .list(
@@ -109,7 +113,8 @@ final class DenialSearch {
 
     private void select(boolean noise, String columns, String index) {
         query.add(union + "SELECT " + columns)
-                .add("FROM denials INDEXED BY denials_by_" + (filter.requestId() == null ? index : "request"))
+                .add("FROM denials")
+                .add(indexed ? "INDEXED BY denials_by_" + (filter.requestId() == null ? index : "request") : "")
                 .add("WHERE noise = ?", noise)
                 .andEqual("request_id", filter.requestId())
                 .andEqual("user", filter.user())

@@ -13,6 +13,9 @@ CREATE TABLE writer_schemas (
     json        TEXT NOT NULL
 ) STRICT;
 
+-- The statements that make the indexes which a rebuild has put off until its end.
+CREATE TABLE deferred_indexes (statement TEXT NOT NULL) STRICT;
+
 CREATE TABLE denials (
     seq           INTEGER PRIMARY KEY,
     request_id    TEXT    NOT NULL,

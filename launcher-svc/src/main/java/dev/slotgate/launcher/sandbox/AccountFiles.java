@@ -51,6 +51,9 @@ final class AccountFiles {
     }
 
     private static boolean has(String line, int field, String value) {
+        if (!line.contains(value)) {
+            return false;
+        }
         String[] fields = line.split(":", ID + 2);
         return field < fields.length && fields[field].equals(value);
     }

@@ -52,6 +52,7 @@ final class HelperProtocol {
     private static final int NODE_FOLDER = 5;
 
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
 
     private HelperProtocol() {}
 
@@ -209,11 +210,11 @@ final class HelperProtocol {
     }
 
     private void u32(long value) {
-        body.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt((int) value).array());
+        body.write(number.putLong(0, value).array(), Integer.BYTES, Integer.BYTES);
     }
 
     private void u64(long value) {
-        body.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+        body.writeBytes(number.putLong(0, value).array());
     }
 
     private void bytes(byte[] bytes) {

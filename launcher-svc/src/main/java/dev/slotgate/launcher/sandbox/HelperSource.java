@@ -7,6 +7,9 @@ interface HelperSource extends AutoCloseable {
     /** A helper that has had the opening and then the plan. */
     HelperProcess start(Opening opening, byte[] plan) throws IOException;
 
+    /** Called once a helper has set its step up, so that work for the next does not compete with that. */
+    default void prepareNext() {}
+
     /** Steps that are running go on. */
     @Override
     default void close() {}

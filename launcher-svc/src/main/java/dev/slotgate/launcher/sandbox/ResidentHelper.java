@@ -34,7 +34,6 @@ final class ResidentHelper implements HelperSource {
     public HelperProcess start(Opening opening, byte[] plan) throws IOException {
         HelperProcess helper = take(opening);
         helper.send(plan);
-        replenish();
         return helper;
     }
 
@@ -47,7 +46,8 @@ final class ResidentHelper implements HelperSource {
         return ready;
     }
 
-    private synchronized void replenish() {
+    @Override
+    public synchronized void prepareNext() {
         try {
             if (spare == null && !closed) {
                 spare = fork(Opening.USUAL);

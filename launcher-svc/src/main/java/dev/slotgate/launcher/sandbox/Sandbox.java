@@ -134,7 +134,9 @@ public final class Sandbox implements AutoCloseable {
         try {
             Report first = helper.next();
             if (first instanceof Report.Started started) {
-                return RunningStep.relaying(helper, keyboard, started, listener);
+                RunningStep running = RunningStep.relaying(helper, keyboard, started, listener);
+                helpers.prepareNext();
+                return running;
             }
             if (!(first instanceof Report.Failed failed)) {
                 throw new IOException("unexpected report: " + first);

@@ -66,8 +66,8 @@ final class BrokerSettings {
     }
 
     private void smallFootprint() {
-        set("num.network.threads", 2);
-        set("num.io.threads", 4);
+        set("num.network.threads", 1);
+        set("num.io.threads", 2);
         set("background.threads", 2);
         set("group.coordinator.threads", 1);
         set("log.cleaner.dedupe.buffer.size", 4 << 20);

@@ -64,7 +64,7 @@ public final class OutboxRelay implements AutoCloseable {
 
     private boolean deliver(List<Outbox.Queued> batch) {
         try {
-            Bus.await(publisher.send(batch.stream().map(Outbox.Queued::record).toList()));
+            publisher.deliver(batch.stream().map(Outbox.Queued::record).toList());
             outbox.remove(batch.get(batch.size() - 1));
             fault = null;
             return true;

@@ -1,5 +1,8 @@
 package dev.slotgate.service.records;
 
+import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordBatchMetadata;
+import java.util.ArrayList;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.schemas.Requests;
@@ -24,10 +27,12 @@ public final class Inbound {
         return new Inbound(record);
     }
 
-    public static Inbound of(Message<byte[]> message) {
-        IncomingKafkaRecordMetadata<?, ?> metadata =
-                message.getMetadata(IncomingKafkaRecordMetadata.class).orElseThrow();
-        return new Inbound(metadata.getRecord());
+    public static List<Inbound> allOf(Message<List<byte[]>> batch) {
+        IncomingKafkaRecordBatchMetadata<?, ?> metadata =
+                batch.getMetadata(IncomingKafkaRecordBatchMetadata.class).orElseThrow();
+        List<Inbound> records = new ArrayList<>();
+        metadata.getRecords().forEach(record -> records.add(new Inbound(record)));
+        return records;
     }
 
     /** Names this record for good. The time tells it from a record at the same offset of a recreated topic. */

@@ -18,12 +18,16 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * an outage is back-pressure, never a loss.
  */
 public final class Publisher implements AutoCloseable {
+    /** Long enough that {@link #deliver} can queue all its records before the first one leaves. */
+    private static final int LINGER_MILLIS = 2;
+
     private static final Duration FLUSH_ON_CLOSE = Duration.ofSeconds(3);
 
     private final Producer<String, byte[]> producer;
 
     public Publisher(Bus bus) {
         producer = bus.withDefaults(Map.of(
+                        ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS,
                         ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE,
                         ProducerConfig.MAX_BLOCK_MS_CONFIG, Integer.MAX_VALUE))
                 .producer();
@@ -34,9 +38,11 @@ public final class Publisher implements AutoCloseable {
         SchemaTopic.publish(producer, Codec.schemas());
     }
 
-    /** Completes when the broker has them all, and fails if it refuses one. */
-    public CompletableFuture<Void> send(List<Outgoing> records) {
-        return CompletableFuture.allOf(records.stream().map(this::send).toArray(CompletableFuture<?>[]::new));
+    /** Sends them at once and together. Returns when the broker has them all, and throws if it refuses one. */
+    public void deliver(List<Outgoing> records) {
+        CompletableFuture<?>[] sent = records.stream().map(this::send).toArray(CompletableFuture<?>[]::new);
+        producer.flush();
+        Bus.await(CompletableFuture.allOf(sent));
     }
 
     public CompletableFuture<Void> send(Outgoing outgoing) {
