@@ -88,6 +88,8 @@
             <!-- The tests' own Kafka clients and broker. A child process's log is shown when a test fails. -->
             <slf4j.provider>org.slf4j.helpers.NOP_FallbackServiceProvider</slf4j.provider>
             <slf4j.internal.verbosity>WARN</slf4j.internal.verbosity>
+            <!-- No test's instance lives long enough to gain from the optimising compiler. -->
+            <slotgate.javaOpts>-XX:TieredStopAtLevel=1</slotgate.javaOpts>
           </systemPropertyVariables>
         </configuration>
         <executions>

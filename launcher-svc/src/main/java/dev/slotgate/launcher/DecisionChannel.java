@@ -1,6 +1,5 @@
 package dev.slotgate.launcher;
 
-import org.eclipse.microprofile.health.Liveness;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.terminal.LauncherSocket;
 import dev.slotgate.hostagent.Health;
@@ -25,18 +24,15 @@ import dev.slotgate.service.Wiring;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
-import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.Liveness;
 import org.eclipse.microprofile.health.Readiness;
-import org.eclipse.microprofile.reactive.messaging.Incoming;
-import org.eclipse.microprofile.reactive.messaging.Message;
 
 /** The Kafka edge, which also puts the launcher together and takes it apart. */
 @Singleton

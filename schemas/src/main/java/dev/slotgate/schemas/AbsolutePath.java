@@ -14,7 +14,11 @@ public record AbsolutePath(List<String> names) implements Comparable<AbsolutePat
     public AbsolutePath {
         names = List.copyOf(names);
         for (String name : names) {
-            if (name.isEmpty() || name.equals(".") || name.equals("..") || name.indexOf('/') >= 0 || name.indexOf('\0') >= 0) {
+            if (name.isEmpty()
+                    || name.equals(".")
+                    || name.equals("..")
+                    || name.indexOf('/') >= 0
+                    || name.indexOf('\0') >= 0) {
                 throw new IllegalArgumentException("not a file name: \"" + name + "\"");
             }
         }

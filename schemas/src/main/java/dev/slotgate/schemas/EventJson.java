@@ -1,19 +1,19 @@
 package dev.slotgate.schemas;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.ArrayList;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.specific.SpecificData;
@@ -54,7 +54,8 @@ public final class EventJson {
     private static List<Default> defaultsByName(Schema schema) {
         return schema.getFields().stream()
                 .sorted(Comparator.comparing(Schema.Field::name))
-                .map(field -> new Default(field, field.hasDefaultValue() ? SpecificData.get().getDefaultValue(field) : null))
+                .map(field -> new Default(
+                        field, field.hasDefaultValue() ? SpecificData.get().getDefaultValue(field) : null))
                 .toList();
     }
 

@@ -28,6 +28,11 @@ final class ImageBytes {
         this.size = channel.size();
     }
 
+    /** The same bytes, for another thread. */
+    ImageBytes twin() throws IOException {
+        return new ImageBytes(channel);
+    }
+
     long size() {
         return size;
     }
@@ -84,10 +89,12 @@ final class ImageBytes {
         windowEnd = windowStart;
         ByteBuffer target = ByteBuffer.wrap(window, 0, (int) Math.min(WINDOW, size - windowStart));
         try {
-            channel.position(windowStart);
-            while (target.hasRemaining()) {
-                if (channel.read(target) < 0) {
-                    throw new IOException("the file shrank while it was read");
+            synchronized (channel) {
+                channel.position(windowStart);
+                while (target.hasRemaining()) {
+                    if (channel.read(target) < 0) {
+                        throw new IOException("the file shrank while it was read");
+                    }
                 }
             }
         } catch (IOException e) {

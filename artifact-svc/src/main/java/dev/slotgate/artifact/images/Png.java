@@ -15,7 +15,7 @@ import javax.imageio.ImageReader;
 
 /**
  * Decodes a PNG. ImageIO reads neither checksums nor anything after the last row, so every chunk through IEND and the
- * end of the zlib stream are checked here first.
+ * end of the zlib stream are checked here.
  */
 final class Png {
     static final String SIGNATURE = "\211PNG\r\n\032\n";
@@ -52,8 +52,16 @@ final class Png {
 
         List<Span> critical = new ArrayList<>(List.of(new Span(0, first.whole().end())));
         Span pixelChunks = walkChunks(first.whole().end(), critical);
-        verifyZlibStream(pixelChunks, header.filteredBytes());
-        readRows(critical, header.image());
+        Png twin = new Png(bytes.twin(), allowance);
+        SideCheck stream = new SideCheck(() -> twin.verifyZlibStream(pixelChunks, header.filteredBytes()));
+        try {
+            readRows(critical, header.image());
+        } catch (IOException | RuntimeException e) {
+            // Its refusal names the cause better than the reader's exception.
+            stream.await();
+            throw e;
+        }
+        stream.await();
         return header.image();
     }
 

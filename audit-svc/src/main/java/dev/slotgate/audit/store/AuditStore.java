@@ -81,9 +81,9 @@ public final class AuditStore implements AutoCloseable {
                             .isEmpty()) {
                 return Optional.empty();
             }
-            Page<Denial> denials = new DenialSearch(sql,
-                            DenialFilter.ofRequest(requestId, withNoise), Paging.first(Paging.MAX_LIMIT))
-.run(bodies);
+            Page<Denial> denials = new DenialSearch(
+                            sql, DenialFilter.ofRequest(requestId, withNoise), Paging.first(Paging.MAX_LIMIT))
+                    .run(bodies);
             List<AuditEvent> attachments = sql.list(
                     "SELECT body FROM attachments WHERE request_id = ? ORDER BY time, id",
                     row -> bodies.read(AuditEvent.class, row.getBytes(1)),

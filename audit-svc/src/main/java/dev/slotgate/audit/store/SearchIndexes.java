@@ -8,8 +8,7 @@ import java.util.List;
  * all over an index that has outgrown the cache.
  */
 final class SearchIndexes {
-    private static final String THOSE =
-            "FROM sqlite_schema WHERE tbl_name = 'denials' AND sql LIKE 'CREATE INDEX %'";
+    private static final String THOSE = "FROM sqlite_schema WHERE tbl_name = 'denials' AND sql LIKE 'CREATE INDEX %'";
 
     private SearchIndexes() {}
 

@@ -129,6 +129,9 @@ class AuditStoreTest extends StoreFixture {
 
         assertThat(denials(ANY_DENIAL)).hasSize(90).isEqualTo(denials);
         assertThat(requests(ANY_REQUEST)).hasSize(30).isEqualTo(requests);
+
+        store.completeIndexes();
+        assertThat(denials(ANY_DENIAL)).isEqualTo(denials);
     }
 
     @Test

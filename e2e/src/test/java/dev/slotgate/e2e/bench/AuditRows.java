@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -57,29 +56,38 @@ final class AuditRows {
             AuditRows large = new AuditRows(largeInstance, LARGE).fill();
             for (String filter : List.of("request", "user", "code", "path")) {
                 String measure = "Audit search by " + filter + ", 1,000,000 denials against 100,000";
-                Table.compare(measure, " ms", 300, millis(() -> large.search(filter)), millis(() -> small.search(filter)));
+                Table.compare(
+                        measure, " ms", 300, millis(() -> large.search(filter)), millis(() -> small.search(filter)));
             }
             double before = millis(small::rebuild).run();
             double whole = millis(large::rebuild).run();
             double after = millis(small::rebuild).run();
-            Table.single("Audit rebuild, 1,000,000 events against 100,000", " s", whole / 1000, (before + after) / 2000);
-            Table.single("Peak resident memory", " MB", Footprint.of(largeInstance).peakMb(), Footprint.of(smallInstance).peakMb());
+            Table.single(
+                    "Audit rebuild, 1,000,000 events against 100,000", " s", whole / 1000, (before + after) / 2000);
+            Table.single(
+                    "Peak resident memory",
+                    " MB",
+                    Footprint.of(largeInstance).peakMb(),
+                    Footprint.of(smallInstance).peakMb());
         }
     }
 
     private AuditRows fill() {
         Instant start = Instant.now().minusSeconds(events);
-        try (Producer<String, byte[]> producer =
-                instance.topics().bus().withDefaults(Map.of("batch.size", 256 << 10)).producer()) {
+        try (Producer<String, byte[]> producer = instance.topics()
+                .bus()
+                .withDefaults(Map.of("batch.size", 256 << 10))
+                .producer()) {
             for (int i = 0; i < events; i++) {
                 Denial denial = denial(i, start.plusSeconds(i));
-                var unused = producer.send(
-                        new ProducerRecord<>(Topic.AUDIT.name(), denial.getRequestId(), Codec.encode(Trail.denied(denial))));
+                var unused = producer.send(new ProducerRecord<>(
+                        Topic.AUDIT.name(), denial.getRequestId(), Codec.encode(Trail.denied(denial))));
             }
         }
         Patience.await("the store")
                 .atMost(LONGEST)
-                .until(() -> get("limit=1").headers().allValues("Slotgate-Current").contains("true"));
+                .until(() ->
+                        get("limit=1").headers().allValues("Slotgate-Current").contains("true"));
         return this;
     }
 

@@ -18,9 +18,17 @@ final class CommandRow {
         instance.topics().bus().createMissing(List.of(new Topic(OneRecord.TOPIC, 1, Map.of())));
         SlotgateHome home = new SlotgateHome(instance.site().home());
         Peer slotgate = new Peer(
-                        Checkout.ROOT.resolve("slotgate"), "run", "--user", "alice", "--write", LaunchRows.GRANT, "--", "true")
+                        Checkout.ROOT.resolve("slotgate"),
+                        "run",
+                        "--user",
+                        "alice",
+                        "--write",
+                        LaunchRows.GRANT,
+                        "--",
+                        "true")
                 .env(SlotgateHome.VARIABLE, home.folder());
-        String classPath = Checkout.ROOT.resolve("e2e/target/test-classes") + ":" + Checkout.ROOT.resolve("cli/target/lib/*");
+        String classPath =
+                Checkout.ROOT.resolve("e2e/target/test-classes") + ":" + Checkout.ROOT.resolve("cli/target/lib/*");
         Peer minimal = new Peer(
                 Path.of(System.getProperty("java.home"), "bin/java"),
                 "-cp",
@@ -28,6 +36,10 @@ final class CommandRow {
                 OneRecord.class.getName(),
                 home.clientProperties());
         Table.compare(
-                "`slotgate run -- true`, against a minimal Kafka program", " ms", 20, millis(slotgate::run), millis(minimal::run));
+                "`slotgate run -- true`, against a minimal Kafka program",
+                " ms",
+                20,
+                millis(slotgate::run),
+                millis(minimal::run));
     }
 }

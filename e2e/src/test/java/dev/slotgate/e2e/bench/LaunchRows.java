@@ -1,7 +1,5 @@
 package dev.slotgate.e2e.bench;
 
-import java.util.stream.Stream;
-import java.util.Arrays;
 import static dev.slotgate.e2e.bench.Table.millis;
 
 import dev.slotgate.e2e.harness.Draft;
@@ -11,11 +9,13 @@ import dev.slotgate.events.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /** Launches, each as a slot with one write grant, no network and full tracing unless it says otherwise. */
 final class LaunchRows {
@@ -26,7 +26,17 @@ final class LaunchRows {
     private static final int LONG_RUN = 20_000;
     private static final int BURST = 400;
     private static final Peer BWRAP = new Peer(
-            "bwrap", "--unshare-all", "--ro-bind", "/", "/", "--tmpfs", "/tmp", "--proc", "/proc", "--dev", "/dev",
+            "bwrap",
+            "--unshare-all",
+            "--ro-bind",
+            "/",
+            "/",
+            "--tmpfs",
+            "/tmp",
+            "--proc",
+            "/proc",
+            "--dev",
+            "/dev",
             "/bin/true");
 
     private final Instance instance;
@@ -49,7 +59,8 @@ final class LaunchRows {
         Footprint early = Footprint.of(instance);
         concurrently(LONG_RUN - WARM_UP, this::launchTrue);
         Footprint late = Footprint.of(instance);
-        Table.single("Resident memory after 20,000 launches, against 2,000", " MB", late.residentMb(), early.residentMb());
+        Table.single(
+                "Resident memory after 20,000 launches, against 2,000", " MB", late.residentMb(), early.residentMb());
         Table.single("Descriptors", "", late.descriptors(), early.descriptors());
         Table.single("Threads", "", late.threads(), early.threads());
         Table.single("Mounts", "", late.mounts(), early.mounts());
@@ -65,8 +76,12 @@ final class LaunchRows {
                 "Launches a second, 8 in flight, against bwrap",
                 "",
                 5,
-                () -> BURST * 1000 / millis(() -> concurrently(BURST, this::launchTrue)).run(),
-                () -> BURST * 1000 / millis(() -> concurrently(BURST, BWRAP::run)).run());
+                () -> BURST
+                        * 1000
+                        / millis(() -> concurrently(BURST, this::launchTrue)).run(),
+                () -> BURST
+                        * 1000
+                        / millis(() -> concurrently(BURST, BWRAP::run)).run());
     }
 
     void python() throws Exception {
@@ -89,7 +104,8 @@ final class LaunchRows {
     private void compareWithStrace(String measure, Object... find) throws Exception {
         Object[] strace = {"strace", "-f", "--seccomp-bpf", "-Z", "-e", "trace=%file", "-o", "/dev/null"};
         Peer peer = new Peer(Stream.of(strace, find).flatMap(Arrays::stream).toArray());
-        Table.compare(measure, " ms", 10, millis(() -> requireSuccess(launch(find).send())), millis(peer::run));
+        Table.compare(
+                measure, " ms", 10, millis(() -> requireSuccess(launch(find).send())), millis(peer::run));
     }
 
     /** 5,000 folders of 10 files, much as in a tree of packages. */

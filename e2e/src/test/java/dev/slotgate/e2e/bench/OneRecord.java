@@ -26,7 +26,8 @@ public final class OneRecord {
             settings.load(file);
         }
         var producer = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
-        RecordMetadata sent = producer.send(new ProducerRecord<>(TOPIC, "hello")).get();
+        RecordMetadata sent =
+                producer.send(new ProducerRecord<>(TOPIC, "hello")).get();
 
         var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
         TopicPartition partition = new TopicPartition(TOPIC, sent.partition());

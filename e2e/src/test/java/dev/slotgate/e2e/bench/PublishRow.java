@@ -26,11 +26,11 @@ final class PublishRow {
         Path copy = instance.site().root().resolve("copy.png");
         try (Connection tab = new Connection(instance.client(), "alice", "bench")) {
             Path staged = tab.open().resolve("page.png");
-            Table.Trial publish = millis(() -> LaunchRows.requireSuccess(tab.publish("page.png", LaunchRows.GRANT + "/page.png")
-                    .write(LaunchRows.GRANT)
-                    .send()));
+            Table.Trial publish = millis(() -> LaunchRows.requireSuccess(
+                    tab.publish("page.png", "shots/page.png").write("shots").send()));
             Table.compare(
-                    "Publishing a 1920 x 1080 PNG of %d kB, against ImageIO and a synced copy".formatted(png.length / 1000),
+                    "Publishing a 1920 x 1080 PNG of %d kB, against ImageIO and a synced copy"
+                            .formatted(png.length / 1000),
                     " ms",
                     100,
                     () -> {

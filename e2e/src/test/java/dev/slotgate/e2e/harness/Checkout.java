@@ -14,6 +14,7 @@ public final class Checkout {
         return Command.of(ROOT.resolve("slotgate"))
                 .arguments(arguments)
                 .env("SLOTGATE_HOME", home)
+                .env("SLOTGATE_JAVA_OPTS", System.getProperty("slotgate.javaOpts", ""))
                 .env("SLOTGATE_NO_BUILD", 1);
     }
 

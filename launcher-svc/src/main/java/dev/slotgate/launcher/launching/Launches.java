@@ -72,6 +72,7 @@ public final class Launches {
             try (RunningLaunches.Entry listed = runningLaunches.add(job, secrets)) {
                 Optional<Terminal> terminal = listed.terminal();
                 Keyboard keyboard = terminal.map(Terminal::keyboard).orElse(null);
+                job.awaitDurableClaim();
                 RunningStep running = sandbox.start(step, keyboard, new Watch(capture, terminal, denials));
                 job.report().notice(LimitReports.notices(job.request(), step, running));
                 RestrictionGuard guard = new RestrictionGuard(step.view());

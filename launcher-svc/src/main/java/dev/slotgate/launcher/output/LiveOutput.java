@@ -1,19 +1,15 @@
 package dev.slotgate.launcher.output;
 
-import dev.slotgate.hostagent.scheduling.Doorbell;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
-import java.time.Duration;
 import dev.slotgate.events.OutputEvent;
+import dev.slotgate.hostagent.scheduling.Doorbell;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.records.Outgoing;
 import dev.slotgate.service.records.Publisher;
 import java.nio.ByteBuffer;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -61,7 +61,8 @@ class LifetimeTest {
         Step step = host.sh("echo up; exec sleep 600").step();
         List<ProcessHandle> processes;
         byte[] plan = HelperProtocol.plan(step, LayoutBuilder.of(step), Duration.ZERO, null, null);
-        try (HelperProcess helper = SpawnedHelper.source(List.of(host.helper().toString())).start(Opening.of(step), plan)) {
+        try (HelperProcess helper =
+                SpawnedHelper.source(List.of(host.helper().toString())).start(Opening.of(step), plan)) {
             assertThat(helper.next()).isInstanceOf(Report.Started.class);
             assertThat(helper.next()).isInstanceOf(Report.Output.class);
             processes = helper().descendants().toList();

@@ -30,7 +30,7 @@ final class DecisionFeed implements AutoCloseable {
     private static final int BATCH = 32;
 
     /** A service sees the other's decisions too. While they are all that it sees, it reads them in bulk. */
-    private static final Duration REST = Duration.ofMillis(20);
+    private static final Duration REST = Duration.ofMillis(40);
 
     private final Consumer<String, byte[]> consumer;
     private final Intake intake;
@@ -42,11 +42,15 @@ final class DecisionFeed implements AutoCloseable {
     DecisionFeed(Bus bus, HostSettings settings, Intake intake) {
         this.intake = intake;
         consumer = bus.withDefaults(Map.of(
-                        // A stable name lets a restarted service take its partition back at once, and fences off a twin.
-                        ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, settings.service(),
+                        // A stable name lets a restarted service take its partition back at once, and fences off a
+                        // twin.
+                        ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
+                        settings.service(),
                         // A record waits for as long as the disk does, which is back-pressure and no fault.
-                        ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, Integer.MAX_VALUE,
-                        ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH))
+                        ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
+                        Integer.MAX_VALUE,
+                        ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                        BATCH))
                 .member("slotgate." + settings.service() + "." + settings.host());
         consumer.subscribe(List.of(Topic.decisions(settings.host()).name()));
         thread = new Thread(this::run, settings.service() + "-decisions");

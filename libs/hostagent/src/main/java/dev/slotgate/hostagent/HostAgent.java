@@ -8,20 +8,16 @@ import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.Meters;
-import dev.slotgate.service.Patience;
 import dev.slotgate.service.StateFolder;
-import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Publisher;
 import dev.slotgate.service.signing.TrustedKeys;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.eclipse.microprofile.reactive.messaging.Message;
 
 /** Reads the decisions, and runs the approval checks, the ledger and the outbox, on behalf of one host service. */
 public final class HostAgent implements AutoCloseable {

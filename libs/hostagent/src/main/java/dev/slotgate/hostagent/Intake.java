@@ -1,7 +1,5 @@
 package dev.slotgate.hostagent;
 
-import dev.slotgate.service.Patience;
-import java.util.ArrayList;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
@@ -24,6 +22,7 @@ import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.UndecodableException;
 import dev.slotgate.service.Meters;
+import dev.slotgate.service.Patience;
 import dev.slotgate.service.records.DeadLetters;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Outgoing;
@@ -49,7 +48,6 @@ final class Intake {
     private final PolicySource policy;
     private final Ledger ledger;
     private final Service service;
-    private final List<Job> claimed = new ArrayList<>();
 
     Intake(String host, Codec codec, TrustedKeys keys, PolicySource policy, Ledger ledger, Service service) {
         this.host = host;
@@ -66,14 +64,8 @@ final class Intake {
         for (Inbound record : records) {
             ours |= Patience.untilBrokerAnswers(() -> accept(record));
         }
-        startClaimed();
-        return ours;
-    }
-
-    private void startClaimed() {
         ledger.sync();
-        claimed.forEach(service::start);
-        claimed.clear();
+        return ours;
     }
 
     private boolean accept(Inbound record) {
@@ -130,11 +122,11 @@ final class Intake {
             Policy agreed = ApprovalChecks.requireAgreement(decision, approved, policy.current());
             ledger.claim(decision);
             Job job = new Job(decision, approved, agreed, policy, ledger, reporter);
-            claimed.add(job);
-            // It must not meet a target that is claimed and yet unknown to the service.
-            if (job.kind() == Kind.CANCEL) {
-                startClaimed();
+            // A launch prepares its folders while the batch's claims are synced, and waits before its command starts.
+            if (job.kind() != Kind.LAUNCH) {
+                job.awaitDurableClaim();
             }
+            service.start(job);
         } catch (RefusedException e) {
             reporter.refuse(service.describe(decision.getRequest(), approved, e.refusal()));
         }

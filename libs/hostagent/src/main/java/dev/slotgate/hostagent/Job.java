@@ -60,6 +60,11 @@ public final class Job {
         return reporter;
     }
 
+    /** Returns once even a power loss could not free the id. A launch must call it before its command can start. */
+    public void awaitDurableClaim() {
+        ledger.sync();
+    }
+
     public boolean isExpired() {
         return Instant.now().isAfter(decision.getExpiresAt());
     }

@@ -1,8 +1,8 @@
 package dev.slotgate.standalone.broker;
 
-import dev.slotgate.schemas.Topic;
-import dev.slotgate.client.bus.Bus;
 import dev.slotgate.cli.Fault;
+import dev.slotgate.client.bus.Bus;
+import dev.slotgate.schemas.Topic;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

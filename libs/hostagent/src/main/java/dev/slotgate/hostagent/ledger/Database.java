@@ -1,7 +1,5 @@
 package dev.slotgate.hostagent.ledger;
 
-import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteConfig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.service.Patience;
@@ -19,11 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.sqlite.JDBC;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 
 /**
  * The ledger's SQLite file, and transactions on it, one at a time. A transaction that fails, as on a full disk, is

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Knows which ids this host has used up, and with what result. A claim is on disk before anything runs, and a result is
  * stored in the same transaction that queues it for the broker, so nothing runs twice and no result is lost.
  *
- * <p>One thread consults and claims, and calls {@link #sync} before it acts on a claim or acknowledges a record. Any
+ * <p>One thread consults and claims. {@link #sync} comes before a claim is acted on or a record acknowledged. Any
  * thread may finish: the outbox syncs before a result leaves it.
  */
 public final class Ledger implements AutoCloseable {
@@ -192,10 +192,11 @@ public final class Ledger implements AutoCloseable {
                 }
             }
             database.update("DELETE FROM waiters WHERE id = ?", ticket.id());
-            database.update("DELETE FROM requests WHERE id = ?", ticket.id());
-            if (!result.getRetryable()) {
+            if (result.getRetryable()) {
+                database.update("DELETE FROM requests WHERE id = ?", ticket.id());
+            } else {
                 database.update(
-                        "INSERT INTO requests (id, fingerprint, result, finished_at) VALUES (?, ?, ?, ?)",
+                        "INSERT OR REPLACE INTO requests (id, fingerprint, result, finished_at) VALUES (?, ?, ?, ?)",
                         ticket.id(),
                         ticket.fingerprint(),
                         encoded,

@@ -1,10 +1,10 @@
 package dev.slotgate.hostagent.ledger;
 
-import dev.slotgate.hostagent.scheduling.Doorbell;
 import static dev.slotgate.hostagent.ledger.Database.Survives.POWER_LOSS;
 import static dev.slotgate.hostagent.ledger.Database.Survives.PROCESS_DEATH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.hostagent.scheduling.Doorbell;
 import dev.slotgate.service.records.Outgoing;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 
 /** The ledger's queue of records for the broker. A record leaves it only once the broker has it. */

@@ -1,6 +1,5 @@
 package dev.slotgate.hostagent.ledger;
 
-import dev.slotgate.client.bus.Bus;
 import dev.slotgate.service.Patience;
 import dev.slotgate.service.records.Publisher;
 import java.time.Duration;

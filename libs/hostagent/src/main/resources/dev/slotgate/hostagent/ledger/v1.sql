@@ -15,7 +15,8 @@ CREATE TABLE requests (
 CREATE INDEX requests_by_age ON requests (finished_at);
 
 -- The submissions that wait for an unfinished request's result.
-CREATE TABLE waiters (id TEXT NOT NULL, submission TEXT NOT NULL, attempt TEXT, PRIMARY KEY (id, submission));
+CREATE TABLE waiters (id TEXT NOT NULL, submission TEXT NOT NULL, attempt TEXT, PRIMARY KEY (id, submission))
+    WITHOUT ROWID;
 
 -- Submissions that were refused without using their id up. A redelivery must get the same answer.
 CREATE TABLE declined (submission TEXT PRIMARY KEY, result BLOB NOT NULL, declined_at INTEGER NOT NULL);
@@ -24,4 +25,4 @@ CREATE INDEX declined_by_age ON declined (declined_at);
 -- Cancels that overtook their launch. The owner is empty for a request that has none.
 CREATE TABLE cancelled (id TEXT NOT NULL, owner TEXT NOT NULL, cancelled_at INTEGER NOT NULL, PRIMARY KEY (id, owner));
 
-CREATE TABLE outbox (seq INTEGER PRIMARY KEY AUTOINCREMENT, topic TEXT NOT NULL, key TEXT NOT NULL, value BLOB, headers TEXT NOT NULL);
+CREATE TABLE outbox (seq INTEGER PRIMARY KEY, topic TEXT NOT NULL, key TEXT NOT NULL, value BLOB, headers TEXT NOT NULL);

@@ -1,0 +1,102 @@
+package dev.slotgate.launcher.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The launcher's way to start steps: forks of one helper, with namespaces made ahead. */
+class ResidentTest {
+    private static final StepLimits USUAL = new StepLimits(64, 0, 0, 0);
+
+    @RegisterExtension
+    final TestHost host = new TestHost();
+
+    private Path state;
+    private Sandbox sandbox;
+
+    @BeforeEach
+    void start() throws Exception {
+        state = host.folder("state-" + "too-long-for-a-socket".repeat(6));
+        sandbox = Sandbox.resident(state);
+    }
+
+    @AfterEach
+    void stop() {
+        sandbox.close();
+        Awaitility.await().until(() -> residents().isEmpty());
+    }
+
+    @Test
+    void noTwoStepsShareANamespace() throws Exception {
+        String namespaces = "cd /proc/self/ns; readlink net pid ipc mnt user >&2; echo up; exec sleep 600";
+        List<TestStep> steps = List.of(sh(namespaces), sh(namespaces), sh(namespaces));
+        List<RunningStep> running = List.of(
+                steps.get(0).startUp(), steps.get(1).startUp(), steps.get(2).startUp());
+
+        for (RunningStep step : running) {
+            step.kill();
+            step.await();
+        }
+
+        assertThat(steps.stream().flatMap(step -> step.stderr().lines()))
+                .hasSize(15)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void stepOutlivesTheResidentHelperWhichIsStartedAgain() throws Exception {
+        RunningStep running = sh("echo up; exec sleep 600").startUp();
+        ProcessHandle resident = residents().get(0);
+
+        resident.destroyForcibly();
+        resident.onExit().join();
+
+        sh("true").succeed();
+        sh("true").succeed();
+        assertThat(residents()).hasSize(1);
+        running.terminate();
+        assertThat(running.await(TestHost.PATIENCE)).contains(new Exit.Signalled(15));
+    }
+
+    @Test
+    void anotherProcessOfTheSameAccountGetsNoHelper() throws Exception {
+        sh("true").succeed();
+        Path program = host.compile("knock");
+
+        // A helper would report that it cannot parse this.
+        Process stranger = new ProcessBuilder(program.toString(), "socket")
+                .directory(state.resolve("helper").toFile())
+                .start();
+
+        assertThat(stranger.getInputStream().readAllBytes()).isEmpty();
+        assertThat(stranger.waitFor()).isZero();
+    }
+
+    @Test
+    void closingLeavesNoProcess() throws Exception {
+        sh("true").succeed();
+        List<ProcessHandle> spare = residents().get(0).descendants().toList();
+
+        sandbox.close();
+
+        Awaitility.await().until(() -> spare.stream().noneMatch(ProcessHandle::isAlive));
+    }
+
+    private TestStep sh(String script) {
+        return host.sh(script).limits(USUAL).in(sandbox);
+    }
+
+    private List<ProcessHandle> residents() {
+        String helper = state.resolve("slotgate-sandbox").toString();
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().command().orElse("").equals(helper))
+                .toList();
+    }
+}
