@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What an instance's process holds. */
-record Footprint(long residentMb, long peakMb, long descriptors, long threads, long mounts, long children) {
+record Footprint(double residentMb, double peakMb, long descriptors, long threads, long mounts, long children) {
     static Footprint of(Instance instance) throws IOException {
         long pid = instance.process().pid();
         Path proc = Path.of("/proc", Long.toString(pid));
         List<String> status = Files.readAllLines(proc.resolve("status"));
         try (Stream<Path> descriptors = Files.list(proc.resolve("fd"))) {
             return new Footprint(
-                    field(status, "VmRSS:") * 1024 / 1_000_000,
-                    field(status, "VmHWM:") * 1024 / 1_000_000,
+                    field(status, "VmRSS:") * 1024 / 1e6,
+                    field(status, "VmHWM:") * 1024 / 1e6,
                     descriptors.count(),
                     field(status, "Threads:"),
                     Files.readAllLines(proc.resolve("mountinfo")).size(),

@@ -34,7 +34,7 @@ class ResidentTest {
 
     @Test
     void noTwoStepsShareANamespace() throws Exception {
-        String namespaces = "cd /proc/self/ns; readlink net pid ipc mnt user >&2; echo up; exec sleep 600";
+        String namespaces = "cd /proc/self/ns; readlink net pid ipc mnt user; echo up; exec sleep 600";
         List<TestStep> steps = List.of(sh(namespaces), sh(namespaces), sh(namespaces));
         List<RunningStep> running = List.of(
                 steps.get(0).startUp(), steps.get(1).startUp(), steps.get(2).startUp());
@@ -44,7 +44,7 @@ class ResidentTest {
             step.await();
         }
 
-        assertThat(steps.stream().flatMap(step -> step.stderr().lines()))
+        assertThat(steps.stream().flatMap(step -> step.stdout().lines().limit(5)))
                 .hasSize(15)
                 .doesNotHaveDuplicates();
     }
