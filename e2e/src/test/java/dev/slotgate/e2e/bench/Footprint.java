@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What an instance's process holds. */
-record Footprint(double residentMb, double peakMb, long descriptors, long threads, long mounts, long children) {
+record Footprint(double residentMb, double peakMb, double descriptors, double threads, double mounts, double children) {
     static Footprint of(Instance instance) throws IOException {
         long pid = instance.process().pid();
         Path proc = Path.of("/proc", Long.toString(pid));
@@ -17,17 +17,17 @@ record Footprint(double residentMb, double peakMb, long descriptors, long thread
             return new Footprint(
                     field(status, "VmRSS:") * 1024 / 1e6,
                     field(status, "VmHWM:") * 1024 / 1e6,
-                    descriptors.count(),
+                    (double) descriptors.count(),
                     field(status, "Threads:"),
                     Files.readAllLines(proc.resolve("mountinfo")).size(),
-                    ProcessHandle.of(pid).orElseThrow().descendants().count());
+                    (double) ProcessHandle.of(pid).orElseThrow().descendants().count());
         }
     }
 
-    private static long field(List<String> status, String name) {
+    private static double field(List<String> status, String name) {
         return status.stream()
                 .filter(line -> line.startsWith(name))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")))
                 .sum();
     }
 }

@@ -64,7 +64,7 @@ final class LaunchRows {
         Table.single("Descriptors", "", late.descriptors(), early.descriptors());
         Table.single("Threads", "", late.threads(), early.threads());
         Table.single("Mounts", "", late.mounts(), early.mounts());
-        Table.single("Processes", "", late.children() + 1.0, early.children() + 1.0);
+        Table.single("Processes", "", late.children() + 1, early.children() + 1);
     }
 
     void latency() throws Exception {
