@@ -24,7 +24,7 @@ struct named {
 static const struct named CALLS[] = {
     CALL(capset), CALL(chdir), CALL(clone), CALL(fchown), CALL(ioctl), CALL(mount), CALL(pivot_root), CALL(prctl),
     CALL(prlimit64), CALL(seccomp), CALL(setgroups), CALL(setresgid), CALL(setresuid), CALL(setsid), CALL(signalfd4),
-    CALL(socketpair), CALL(umount2), CALL(ptrace), CALL(readlinkat), CALL(setns),
+    CALL(socketpair), CALL(umount2), CALL(ptrace), CALL(readlinkat), CALL(setns), CALL(unshare),
     {"open_tree", 428}, {"move_mount", 429}, {"fsopen", 430},
     {"fsconfig", 431}, {"fsmount", 432}, {"close_range", 436}, {"openat2", 437}, {"mount_setattr", 442},
     {"landlock_create_ruleset", 444}, {"landlock_add_rule", 445}, {"landlock_restrict_self", 446}, {NULL, 0},

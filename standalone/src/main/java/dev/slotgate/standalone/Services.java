@@ -1,7 +1,9 @@
 package dev.slotgate.standalone;
 
 import dev.slotgate.cli.Fault;
+import dev.slotgate.client.bus.Bus;
 import dev.slotgate.policy.Policy;
+import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.signing.SigningKey;
 import dev.slotgate.standalone.broker.Endpoint;
 import dev.slotgate.standalone.broker.Ports;
@@ -37,10 +39,12 @@ final class Services {
     }
 
     private final @Nullable Policy fixedPolicy;
+    private final Bus bus;
     private final CompletableFuture<Void> loaded;
     private Announcement ready = () -> {};
 
-    private Services(@Nullable Policy fixedPolicy) {
+    private Services(@Nullable Policy fixedPolicy, Bus bus) {
+        this.bus = bus;
         this.fixedPolicy = fixedPolicy;
         this.loaded = CompletableFuture.runAsync(Services::load, task -> new Thread(task, "load-services").start());
     }
@@ -71,7 +75,7 @@ final class Services {
         set("org.sqlite.tmpdir", state.scratch());
         // Quarkus obeys .env and config/ in the working folder, which may be anybody's.
         set("user.dir", state.folder());
-        return new Services(mode instanceof Temporary ? policy : null);
+        return new Services(mode instanceof Temporary ? policy : null, new Bus(broker.clientSettings()));
     }
 
     /** The one host that this instance serves. */
@@ -90,6 +94,10 @@ final class Services {
     /** Serves until the process is told to stop. The announcement is made once a request would be served. */
     void run(Announcement announcement) {
         ready = announcement;
+        // With one reader for each, more partitions would only make every fetch and every batch dearer.
+        bus.createMissing(Topic.SHARED.stream()
+                .map(topic -> new Topic(topic.name(), 1, topic.settings()))
+                .toList());
         loaded.join();
         RUNNING.set(this);
         AtomicReference<Throwable> failure = new AtomicReference<>();

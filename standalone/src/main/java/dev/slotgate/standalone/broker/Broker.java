@@ -1,8 +1,6 @@
 package dev.slotgate.standalone.broker;
 
 import dev.slotgate.cli.Fault;
-import dev.slotgate.client.bus.Bus;
-import dev.slotgate.schemas.Topic;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -55,7 +53,6 @@ public final class Broker implements AutoCloseable {
             KafkaRaftServer server = new KafkaRaftServer(
                     KafkaConfig.fromProps(BrokerSettings.of(folder, clients, controller), false), Time.SYSTEM);
             server.startup();
-            createTopics(clients);
             return new Broker(server, clients, controller);
         } catch (Exception e) {
             throw new Fault("the broker did not start", e);
@@ -74,14 +71,6 @@ public final class Broker implements AutoCloseable {
     public void close() {
         server.shutdown();
         server.awaitShutdown();
-    }
-
-    /** With one reader for each, more partitions would only make every fetch and every batch dearer. */
-    private static void createTopics(Endpoint clients) {
-        new Bus(clients.clientSettings())
-                .createMissing(Topic.SHARED.stream()
-                        .map(topic -> new Topic(topic.name(), 1, topic.settings()))
-                        .toList());
     }
 
     private static void format(Path folder) throws Exception {

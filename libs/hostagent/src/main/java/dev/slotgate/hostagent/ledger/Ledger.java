@@ -49,6 +49,7 @@ public final class Ledger implements AutoCloseable {
 
     private final Database database;
     private final Outbox outbox;
+    private final Newcomers newcomers = new Newcomers();
     private final Clock clock;
     private final Instant createdAt;
 
@@ -93,7 +94,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Looks the id up, and answers the ticket if it is a redelivery or a resend. */
     public Standing consult(Ticket ticket) {
-        return database.transaction(PROCESS_DEATH, () -> {
+        Standing standing = database.transaction(PROCESS_DEATH, () -> {
             Optional<byte[]> declined = database.first(
                     "SELECT result FROM declined WHERE submission = ?", row -> row.getBytes(1), ticket.submission());
             if (declined.isPresent()) {
@@ -120,6 +121,10 @@ public final class Ledger implements AutoCloseable {
             }
             return Standing.ANSWERED;
         });
+        if (standing == Standing.ANSWERED) {
+            outbox.sendNow();
+        }
+        return standing;
     }
 
     /** Notes that a request of the host's other service has the id, unless one of this service's had it first. */
@@ -170,6 +175,7 @@ public final class Ledger implements AutoCloseable {
                     redacted);
             addWaiter(ticket);
         });
+        newcomers.add(ticket.id());
     }
 
     /**
@@ -203,6 +209,11 @@ public final class Ledger implements AutoCloseable {
                         clock.millis());
             }
         });
+        if (newcomers.remove(ticket.id())) {
+            outbox.sendSoon();
+        } else {
+            outbox.sendNow();
+        }
     }
 
     /** Refuses this one submission for good, and leaves its id as it was. */
@@ -213,6 +224,7 @@ public final class Ledger implements AutoCloseable {
             answer(ticket, encoded);
             rememberDeclined(ticket, encoded);
         });
+        outbox.sendNow();
     }
 
     /** The decisions that are claimed and not finished, redacted. At start-up: those that the last process left. */

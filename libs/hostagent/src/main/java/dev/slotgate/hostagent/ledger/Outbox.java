@@ -33,21 +33,17 @@ public final class Outbox {
     /** Queues records that nothing else would bring back. They survive a power loss from the next sync on. */
     public void addDurably(List<Outgoing> records) {
         database.change(POWER_LOSS, () -> append(records));
+        sendNow();
     }
 
     /** Queues records about a running request. They survive a crash now, and a power loss once it has finished. */
     public void add(List<Outgoing> records) {
-        database.change(PROCESS_DEATH, () -> insert(records));
-        news.mention();
+        database.change(PROCESS_DEATH, () -> append(records));
+        sendSoon();
     }
 
-    /** Joins the caller's transaction. */
+    /** Joins the caller's transaction, after which the caller says when to send. */
     void append(List<Outgoing> records) throws SQLException {
-        insert(records);
-        news.ring();
-    }
-
-    private void insert(List<Outgoing> records) throws SQLException {
         for (Outgoing record : records) {
             database.update(
                     "INSERT INTO outbox (topic, key, value, headers) VALUES (?, ?, ?, ?)",
@@ -93,9 +89,12 @@ public final class Outbox {
         news.await();
     }
 
-    /** Ends a wait for news although there is none. */
-    void wake() {
+    void sendNow() {
         news.ring();
+    }
+
+    void sendSoon() {
+        news.mention();
     }
 
     /** Removes this record and all before it. If that is lost, they are sent again, which every reader tolerates. */

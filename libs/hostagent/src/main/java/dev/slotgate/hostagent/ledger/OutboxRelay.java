@@ -81,7 +81,7 @@ public final class OutboxRelay implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        outbox.wake();
+        outbox.sendNow();
         try {
             thread.join(LAST_FLUSH.toMillis());
         } catch (InterruptedException e) {
