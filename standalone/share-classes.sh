@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "$0")/.." && pwd)
 jar=$root/cli/target/slotgate-cli.jar
 archive=${jar%.jar}.jsa
-[ -z "$(find "$archive" -newer "$jar" 2>/dev/null)" ] || exit 0
+rm -f "$archive"
 
 scratch=$(mktemp -d) || exit 0
 trap 'rm -rf "$scratch" "$archive.new"' EXIT
