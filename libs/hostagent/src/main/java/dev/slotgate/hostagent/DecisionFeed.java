@@ -3,6 +3,7 @@ package dev.slotgate.hostagent;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.Meters;
+import dev.slotgate.service.Patience;
 import dev.slotgate.service.records.Inbound;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,6 +40,7 @@ final class DecisionFeed implements AutoCloseable {
     private final Thread thread;
     private volatile double lag = Double.NaN;
     private volatile boolean closing;
+    private volatile @Nullable String refusal;
     private volatile @Nullable String death;
 
     DecisionFeed(Bus bus, HostSettings settings, Intake intake) {
@@ -67,6 +71,11 @@ final class DecisionFeed implements AutoCloseable {
         return Optional.ofNullable(death);
     }
 
+    /** Why it reads nothing at present, if there is a reason. */
+    Optional<String> fault() {
+        return death().or(() -> Optional.ofNullable(refusal));
+    }
+
     private void run() {
         try {
             follow();
@@ -87,8 +96,7 @@ final class DecisionFeed implements AutoCloseable {
         long committedAt = System.nanoTime();
         boolean moved = false;
         while (true) {
-            List<Inbound> records = new ArrayList<>();
-            consumer.poll(POLL).forEach(record -> records.add(Inbound.of(record)));
+            List<Inbound> records = poll();
             moved |= !records.isEmpty();
             if (!records.isEmpty() && !intake.accept(records) && records.size() < BATCH) {
                 LockSupport.parkNanos(REST.toNanos());
@@ -100,6 +108,20 @@ final class DecisionFeed implements AutoCloseable {
                 moved = false;
             }
         }
+    }
+
+    /** A refusal may pass, as while credentials or rights are being changed. */
+    private List<Inbound> poll() {
+        List<Inbound> records = new ArrayList<>();
+        try {
+            consumer.poll(POLL).forEach(record -> records.add(Inbound.of(record)));
+            refusal = null;
+        } catch (AuthenticationException | AuthorizationException e) {
+            refusal = "the broker refuses to hand over the decisions: " + e;
+            LOG.error("Broker refuses to hand over the decisions cause={}", e.toString());
+            Patience.pause();
+        }
+        return records;
     }
 
     /** A commit that is lost only has records read again, and the ledger answers those. */

@@ -63,7 +63,7 @@ public final class HostAgent implements AutoCloseable {
 
     /** Why results cannot be stored or sent, if they cannot. */
     public Optional<String> fault() {
-        return ledger.fault().or(relay::fault).or(feed::death);
+        return ledger.fault().or(relay::fault).or(feed::fault);
     }
 
     @Override

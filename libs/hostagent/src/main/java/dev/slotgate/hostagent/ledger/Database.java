@@ -70,6 +70,8 @@ final class Database implements AutoCloseable {
         try {
             script("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL");
             migrate(file);
+            // After a failed sync the log may be whole only in the kernel's cache, so nothing is added to an old one.
+            script("PRAGMA wal_checkpoint(RESTART)");
             // Else the driver tries to begin and commit after every statement. Transactions here are explicit.
             connection.unwrap(SQLiteConnection.class).getConnectionConfig().setAutoCommit(false);
             log = new LogSync(file);

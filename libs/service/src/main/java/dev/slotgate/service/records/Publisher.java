@@ -23,29 +23,39 @@ public final class Publisher implements AutoCloseable {
 
     private static final Duration FLUSH_ON_CLOSE = Duration.ofSeconds(3);
 
-    private final Producer<String, byte[]> producer;
+    private final Producer<String, byte[]> awaited;
+
+    /** Apart, since a flush waits for every record, and a stuck topic of live output must not hold results up. */
+    private final Producer<String, byte[]> unawaited;
 
     public Publisher(Bus bus) {
-        producer = bus.withDefaults(Map.of(
-                        ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS,
-                        ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE,
-                        ProducerConfig.MAX_BLOCK_MS_CONFIG, Integer.MAX_VALUE))
-                .producer();
+        Bus patient = bus.withDefaults(Map.of(
+                ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS,
+                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE,
+                ProducerConfig.MAX_BLOCK_MS_CONFIG, Integer.MAX_VALUE));
+        awaited = patient.producer();
+        unawaited = patient.producer();
     }
 
     /** Lets readers of other versions understand what this one writes. */
     public void publishSchemas() {
-        SchemaTopic.publish(producer, Codec.schemas());
+        SchemaTopic.publish(awaited, Codec.schemas());
     }
 
     /** Sends them at once and together. Returns when the broker has them all, and throws if it refuses one. */
     public void deliver(List<Outgoing> records) {
-        CompletableFuture<?>[] sent = records.stream().map(this::send).toArray(CompletableFuture<?>[]::new);
-        producer.flush();
+        CompletableFuture<?>[] sent =
+                records.stream().map(record -> send(awaited, record)).toArray(CompletableFuture<?>[]::new);
+        awaited.flush();
         Bus.await(CompletableFuture.allOf(sent));
     }
 
+    /** In order with other such records, but not with those that are delivered. */
     public CompletableFuture<Void> send(Outgoing outgoing) {
+        return send(unawaited, outgoing);
+    }
+
+    private static CompletableFuture<Void> send(Producer<String, byte[]> producer, Outgoing outgoing) {
         ProducerRecord<String, byte[]> record =
                 new ProducerRecord<>(outgoing.topic(), outgoing.key(), outgoing.value());
         outgoing.headers().forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
@@ -62,6 +72,7 @@ public final class Publisher implements AutoCloseable {
 
     @Override
     public void close() {
-        producer.close(FLUSH_ON_CLOSE);
+        awaited.close(FLUSH_ON_CLOSE);
+        unawaited.close(FLUSH_ON_CLOSE);
     }
 }
