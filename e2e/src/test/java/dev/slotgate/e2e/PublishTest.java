@@ -65,6 +65,7 @@ class PublishTest {
     private Path staging;
     private Path site;
     private byte[] image;
+    private CompletableFuture<Result> step = CompletableFuture.completedFuture(null);
 
     @BeforeEach
     void openScope(Scene scene) throws Exception {
@@ -78,6 +79,8 @@ class PublishTest {
     @AfterEach
     void closeScope() {
         browser.close();
+        // It ends a moment after its scope, and until then would change files under the next test.
+        step.join();
     }
 
     @Test
@@ -179,7 +182,7 @@ class PublishTest {
     @Test
     void stepThatKeepsRewritingTheSourceGetsOnlyValidatedBytesPublished() throws Exception {
         Path original = Tree.set(Files.write(scene.path("page.png"), image), Owner.SHARED, "0644");
-        CompletableFuture<Result> step = browser.on(scene.launch("python3", "-c", REWRITER, original))
+        step = browser.on(scene.launch("python3", "-c", REWRITER, original))
                 .read(original)
                 .start();
         Path destination = site.resolve("shot.png");
@@ -206,7 +209,7 @@ class PublishTest {
     void stepThatKeepsSwappingTheFolderForALinkGetsNothingWrittenThroughIt() throws Exception {
         Path victim = scene.folder("victim");
         Tree.Entry before = Tree.entry(victim);
-        CompletableFuture<Result> step = browser.on(scene.launch("python3", "-c", SWAPPER, victim))
+        step = browser.on(scene.launch("python3", "-c", SWAPPER, victim))
                 .outputs(site)
                 .start();
         Patience.await("the step's link").until(() -> Files.isSymbolicLink(site.resolve("spare")));

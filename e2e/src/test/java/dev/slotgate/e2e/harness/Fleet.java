@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -165,10 +164,9 @@ public final class Fleet implements AutoCloseable {
         });
     }
 
-    /** Below the range that connections draw from, so that none takes it while its process is down. */
     private static int freePort() {
         try {
-            return Ports.prefer(ThreadLocalRandom.current().nextInt(10_000, 32_000));
+            return Ports.prefer(0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
