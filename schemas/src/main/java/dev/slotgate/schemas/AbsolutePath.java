@@ -3,6 +3,7 @@ package dev.slotgate.schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An absolute path in its one canonical spelling: no dot components, no repeated or trailing slash. It is only a
@@ -35,7 +36,10 @@ public record AbsolutePath(List<String> names) implements Comparable<AbsolutePat
     /** Resolves an absolute or relative spelling lexically. As in the kernel, {@code /..} is {@code /}. */
     public AbsolutePath resolve(String spelling) {
         List<String> resolved = new ArrayList<>(spelling.startsWith("/") ? List.of() : names);
-        for (String name : spelling.split("/", -1)) {
+        for (int start = 0, end; start < spelling.length(); start = end + 1) {
+            int slash = spelling.indexOf('/', start);
+            end = slash < 0 ? spelling.length() : slash;
+            String name = spelling.substring(start, end);
             if (name.equals("..")) {
                 if (!resolved.isEmpty()) {
                     resolved.remove(resolved.size() - 1);
@@ -49,7 +53,16 @@ public record AbsolutePath(List<String> names) implements Comparable<AbsolutePat
 
     /** Whether this is {@code other} or lies beneath it. */
     public boolean isWithin(AbsolutePath other) {
-        return depth() >= other.depth() && names.subList(0, other.depth()).equals(other.names);
+        if (depth() < other.depth()) {
+            return false;
+        }
+        // From the end, where paths differ soonest.
+        for (int i = other.depth() - 1; i >= 0; i--) {
+            if (!names.get(i).equals(other.names.get(i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether this lies beneath {@code other} and is not {@code other} itself. */
@@ -78,6 +91,16 @@ public record AbsolutePath(List<String> names) implements Comparable<AbsolutePat
         return names.size();
     }
 
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof AbsolutePath path && depth() == path.depth() && isWithin(path);
+    }
+
+    @Override
+    public int hashCode() {
+        return names.hashCode();
+    }
+
     /** Orders a folder directly before all that it holds. */
     @Override
     public int compareTo(AbsolutePath other) {
@@ -92,6 +115,10 @@ public record AbsolutePath(List<String> names) implements Comparable<AbsolutePat
 
     @Override
     public String toString() {
-        return "/" + String.join("/", names);
+        StringBuilder spelling = new StringBuilder(64);
+        for (int i = 0; i < depth(); i++) {
+            spelling.append('/').append(names.get(i));
+        }
+        return names.isEmpty() ? "/" : spelling.toString();
     }
 }

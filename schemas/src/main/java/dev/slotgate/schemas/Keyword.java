@@ -16,9 +16,12 @@ public interface Keyword {
 
     /** Finds a word in any letter case. */
     static <K extends Enum<K> & Keyword> Optional<K> parse(Class<K> type, String word) {
-        return Arrays.stream(type.getEnumConstants())
-                .filter(keyword -> keyword.word().equalsIgnoreCase(word))
-                .findFirst();
+        for (K keyword : type.getEnumConstants()) {
+            if (keyword.name().length() == word.length() && keyword.word().equalsIgnoreCase(word)) {
+                return Optional.of(keyword);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Reads a word that admission has already accepted. */

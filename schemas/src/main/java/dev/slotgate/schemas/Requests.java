@@ -2,6 +2,7 @@ package dev.slotgate.schemas;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.events.Decision;
 import dev.slotgate.events.Request;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,8 +25,20 @@ public final class Requests {
         return Digests.sha256Hex(EventJson.canonical(request).getBytes(UTF_8));
     }
 
+    /** The decision with its request {@linkplain #redacted(Request) redacted}. */
+    @SuppressWarnings("ReferenceEquality") // It only saves a copy.
+    public static Decision redacted(Decision decision) {
+        Request request = redacted(decision.getRequest());
+        return request == decision.getRequest()
+                ? decision
+                : Decision.newBuilder(decision).setRequest(request).build();
+    }
+
     /** The request as the audit trail may hold it: the names in {@code env} but not the values, and no stdin. */
     public static Request redacted(Request request) {
+        if (request.getEnv().isEmpty() && request.getStdin() == null) {
+            return request;
+        }
         Map<String, String> names = new TreeMap<>();
         request.getEnv().keySet().forEach(name -> names.put(name, ""));
         return Request.newBuilder(request)

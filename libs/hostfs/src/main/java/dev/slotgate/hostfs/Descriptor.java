@@ -30,6 +30,10 @@ public final class Descriptor implements AutoCloseable {
 
     /** Opens a path that only the administrator controls, following links. Empty if this process finds nothing there. */
     public static Optional<Descriptor> openRoot(AbsolutePath root) throws IOException {
+        int direct = Links.openDirect(root);
+        if (direct >= 0 || Linux.errno() == Errno.ENOENT) {
+            return opened(direct, root, root);
+        }
         AbsolutePath realPath = Links.follow(root);
         return opened(CALLS.openat(AT_FDCWD, Linux.name(root.toString()), O_PATH | O_CLOEXEC, 0), root, realPath);
     }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import jnr.constants.platform.Errno;
 
 /** Says where a path leads. The answer is a name to report, never a reason to allow anything. */
 public final class Links {
@@ -19,6 +20,22 @@ public final class Links {
 
     /** Follows links as the kernel would, and keeps the rest of the path from where it dangles or loops. */
     public static AbsolutePath follow(AbsolutePath path) {
+        int direct = openDirect(path);
+        if (direct >= 0) {
+            Linux.JNR.close(direct);
+            return path;
+        }
+        return Linux.errno() == Errno.ENOENT ? path : followEach(path);
+    }
+
+    /** As {@code open} with {@code O_PATH}, but any link on the way is the error {@code ELOOP}. */
+    static int openDirect(AbsolutePath path) {
+        long[] how = {Linux.O_PATH | Linux.O_CLOEXEC, 0, Linux.RESOLVE_NO_SYMLINKS};
+        long size = (long) how.length * Long.BYTES;
+        return (int) Linux.CALLS.syscall(Linux.SYS_OPENAT2, Linux.AT_FDCWD, Linux.name(path.toString()), how, size);
+    }
+
+    private static AbsolutePath followEach(AbsolutePath path) {
         // A link's target is any bytes. Latin-1 carries them through strings unharmed.
         Deque<String> ahead = new ArrayDeque<>(split(path.toString().getBytes(UTF_8)));
         AbsolutePath reached = AbsolutePath.ROOT;

@@ -26,12 +26,24 @@ public final class Names {
 
     /** Whether the text is neither blank nor holds a control character or half a surrogate pair. */
     public static boolean isOneLine(String text) {
-        return !text.isBlank() && text.chars().noneMatch(Character::isISOControl) && isUnicode(text);
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isISOControl(text.charAt(i))) {
+                return false;
+            }
+        }
+        return !text.isBlank() && isUnicode(text);
     }
 
     /** Whether the text has a UTF-8 spelling, which half a surrogate pair lacks. */
     public static boolean isUnicode(String text) {
-        return text.codePoints().noneMatch(c -> Character.getType(c) == Character.SURROGATE);
+        for (int i = 0; i < text.length(); ) {
+            int c = text.codePointAt(i);
+            if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+                return false;
+            }
+            i += Character.charCount(c);
+        }
+        return true;
     }
 
     public static String quote(String text) {

@@ -237,6 +237,10 @@ public final class Preparation {
      * @param changes hears of each change as it is made, so also of those before a failure
      */
     public void apply(Consumer<ModeChange> changes) throws IOException, RefusedException {
+        if (intents.isEmpty()) {
+            // Planning has asked the kernel, and nothing changes its answers.
+            return;
+        }
         for (Intent intent : intents.values()) {
             if (tree.walk(intent.place()).target().isEmpty() && create(intent)) {
                 changes.accept(new ModeChange(

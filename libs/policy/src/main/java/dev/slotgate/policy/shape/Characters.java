@@ -28,7 +28,7 @@ final class Characters {
 
     private static boolean anyText(@Nullable Object value, Predicate<String> test) {
         if (value instanceof Collection<?> items) {
-            return items.stream().anyMatch(item -> anyText(item, test));
+            return !items.isEmpty() && items.stream().anyMatch(item -> anyText(item, test));
         }
         if (value instanceof Map<?, ?> map) {
             return anyText(map.keySet(), test) || anyText(map.values(), test);

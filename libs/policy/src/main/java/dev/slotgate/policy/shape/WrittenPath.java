@@ -1,28 +1,30 @@
 package dev.slotgate.policy.shape;
 
 import dev.slotgate.events.Request;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A path as a request spells it, and the field that holds it. */
 record WrittenPath(String field, String text) {
     static List<WrittenPath> allIn(Request request) {
-        return Stream.of(
-                        in("cwd", Stream.ofNullable(request.getCwd())),
-                        in("read", request.getRead().stream()),
-                        in("write", request.getWrite().stream()),
-                        in("blocked", request.getBlocked().stream()),
-                        in("readOnly", request.getReadOnly().stream()),
-                        in("outputDir", Stream.ofNullable(request.getOutputDir())),
-                        in("outputs", request.getOutputs().stream()),
-                        in("path", Stream.ofNullable(request.getPath())),
-                        in("source", Stream.ofNullable(request.getSource())),
-                        in("destination", Stream.ofNullable(request.getDestination())))
-                .flatMap(paths -> paths)
-                .toList();
+        List<WrittenPath> all = new ArrayList<>();
+        add(all, "cwd", request.getCwd());
+        request.getRead().forEach(text -> add(all, "read", text));
+        request.getWrite().forEach(text -> add(all, "write", text));
+        request.getBlocked().forEach(text -> add(all, "blocked", text));
+        request.getReadOnly().forEach(text -> add(all, "readOnly", text));
+        add(all, "outputDir", request.getOutputDir());
+        request.getOutputs().forEach(text -> add(all, "outputs", text));
+        add(all, "path", request.getPath());
+        add(all, "source", request.getSource());
+        add(all, "destination", request.getDestination());
+        return all;
     }
 
-    private static Stream<WrittenPath> in(String field, Stream<String> paths) {
-        return paths.map(text -> new WrittenPath(field, text));
+    private static void add(List<WrittenPath> all, String field, @Nullable String text) {
+        if (text != null) {
+            all.add(new WrittenPath(field, text));
+        }
     }
 }
