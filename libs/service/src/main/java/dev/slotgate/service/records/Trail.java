@@ -29,12 +29,9 @@ public final class Trail {
     private Trail() {}
 
     public static AuditEvent decided(Decision decision, long stdinBytes) {
-        Decision redacted = Decision.newBuilder(decision)
-                .setRequest(Requests.redacted(decision.getRequest()))
-                .build();
         return event(decision, "decided")
                 .setTime(decision.getRequestedAt())
-                .setDecided(new Decided(redacted, stdinBytes))
+                .setDecided(new Decided(Requests.redacted(decision), stdinBytes))
                 .setDenials(decision.getVerdict() instanceof Refused refused ? List.of(refused.getDenial()) : List.of())
                 .build();
     }

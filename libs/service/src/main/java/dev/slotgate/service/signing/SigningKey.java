@@ -50,8 +50,7 @@ public final class SigningKey {
     }
 
     public SignedDecision sign(byte[] payload) {
-        byte[] signature = new byte[Ed25519.SIGNATURE_SIZE];
-        Ed25519.sign(secret, 0, publicKey, 0, payload, 0, payload.length, signature, 0);
+        byte[] signature = Signatures.sign(secret, publicKey, payload);
         return new SignedDecision(id, ByteBuffer.wrap(payload), ByteBuffer.wrap(signature));
     }
 }

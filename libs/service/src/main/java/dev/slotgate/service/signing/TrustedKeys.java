@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,10 +49,7 @@ public final class TrustedKeys {
     /** Returns only if a trusted key signed exactly this payload. */
     public void verify(SignedDecision signed) throws RefusedException {
         byte[] key = key(signed.getKeyId());
-        byte[] signature = Codec.bytes(signed.getSignature());
-        byte[] payload = Codec.bytes(signed.getPayload());
-        if (signature.length != Ed25519.SIGNATURE_SIZE
-                || !Ed25519.verify(signature, 0, key, 0, payload, 0, payload.length)) {
+        if (!Signatures.isGood(Codec.bytes(signed.getSignature()), key, Codec.bytes(signed.getPayload()))) {
             throw Refusal.of(
                             Code.BAD_SIGNATURE,
                             "the decision is unsigned, or was altered after key " + signed.getKeyId() + " signed it",

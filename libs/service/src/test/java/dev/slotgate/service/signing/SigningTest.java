@@ -48,6 +48,33 @@ class SigningTest {
     }
 
     @Test
+    void aSignatureThatWasGoodUnderOneKeyIsNotUnderAnother() throws Exception {
+        SigningKey untrusted = SigningKey.loadOrCreate(folder.resolve("untrusted.key"));
+        SigningKey trusted = SigningKey.loadOrCreate(folder.resolve("trusted.key"));
+        trusted.trustIn(folder);
+        SignedDecision signed = untrusted.sign(PAYLOAD);
+
+        SignedDecision renamed = new SignedDecision(trusted.id(), signed.getPayload(), signed.getSignature());
+
+        assertThatThrownBy(() -> new TrustedKeys(folder).verify(renamed)).hasMessageContaining("BAD_SIGNATURE");
+    }
+
+    @Test
+    void aSignatureMadeElsewhereIsAccepted() throws Exception {
+        KeyPair pair = KeyPairGenerator.getInstance("Ed25519").generateKeyPair();
+        pem("theirs.pem", "PUBLIC KEY", pair.getPublic().getEncoded());
+        TrustedKeys trusted = new TrustedKeys(folder);
+        Signature jdk = Signature.getInstance("Ed25519");
+        jdk.initSign(pair.getPrivate());
+        jdk.update(PAYLOAD);
+
+        SignedDecision signed =
+                new SignedDecision(trusted.ids().get(0), ByteBuffer.wrap(PAYLOAD), ByteBuffer.wrap(jdk.sign()));
+
+        assertThatNoException().isThrownBy(() -> trusted.verify(signed));
+    }
+
+    @Test
     void aNewKeyIsPrivateAndStaysTheSame() throws Exception {
         Path file = folder.resolve("keys/signing.pem");
 
