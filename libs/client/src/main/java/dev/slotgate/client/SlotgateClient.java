@@ -15,7 +15,6 @@ import dev.slotgate.schemas.Requests;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.schemas.UndecodableException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +23,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -42,11 +40,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class SlotgateClient implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SlotgateClient.class);
-    private static final Duration FLUSH = Duration.ofSeconds(2);
 
     private final Bus bus;
     private final Codec codec;
-    private final Producer<String, byte[]> producer;
+    private final Producers producers;
     private final Map<String, CompletableFuture<Result>> attempts = new ConcurrentHashMap<>();
     private final Set<LiveOutput> watched = ConcurrentHashMap.newKeySet();
     private final Map<Topic, Tail> tails = new ConcurrentHashMap<>();
@@ -55,7 +52,7 @@ public final class SlotgateClient implements AutoCloseable {
     private SlotgateClient(Bus bus) {
         this.bus = bus;
         this.codec = new Codec(new SchemaTopic(bus));
-        this.producer = bus.producer();
+        this.producers = new Producers(bus);
     }
 
     /** Returns when requests can be sent, and throws a {@link KafkaException} if the cluster cannot be used. */
@@ -63,7 +60,7 @@ public final class SlotgateClient implements AutoCloseable {
         SlotgateClient client = new SlotgateClient(bus);
         try {
             client.follow(Topic.RESULTS, new Results(client));
-            SchemaTopic.publish(client.producer, List.of(Request.getClassSchema()));
+            SchemaTopic.publish(client.producers.eager(), List.of(Request.getClassSchema()));
             return client;
         } catch (RuntimeException e) {
             client.close();
@@ -87,7 +84,7 @@ public final class SlotgateClient implements AutoCloseable {
             return result;
         }
         try {
-            var unusedReceipt = producer.send(record, (receipt, failure) -> {
+            var unusedReceipt = producers.among(attempts.size()).send(record, (receipt, failure) -> {
                 if (failure instanceof RecordTooLargeException) {
                     result.complete(tooLarge(request, value.length));
                 } else if (failure != null) {
@@ -133,7 +130,7 @@ public final class SlotgateClient implements AutoCloseable {
             tails.values().forEach(Tail::close);
             tails.clear();
         }
-        producer.close(FLUSH);
+        producers.close();
     }
 
     private void follow(Topic topic, Tail.Reader reader) {

@@ -29,6 +29,7 @@ import dev.slotgate.service.records.Outgoing;
 import dev.slotgate.service.records.Trail;
 import dev.slotgate.service.signing.TrustedKeys;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +49,7 @@ final class Intake {
     private final PolicySource policy;
     private final Ledger ledger;
     private final Service service;
+    private final List<String> otherServicesIds = new ArrayList<>();
 
     Intake(String host, Codec codec, TrustedKeys keys, PolicySource policy, Ledger ledger, Service service) {
         this.host = host;
@@ -64,6 +66,7 @@ final class Intake {
         for (Inbound record : records) {
             ours |= Patience.untilBrokerAnswers(() -> accept(record));
         }
+        reserveOtherServicesIds();
         ledger.sync();
         return ours;
     }
@@ -83,6 +86,9 @@ final class Intake {
         Decision decision = decoded.event();
         boolean ours =
                 service.answers(Keyword.parse(Kind.class, decision.getRequest().getKind()));
+        if (ours) {
+            reserveOtherServicesIds();
+        }
         try {
             keys.verify(signed);
         } catch (RefusedException e) {
@@ -136,7 +142,14 @@ final class Intake {
     private void noteOtherServicesId(Decision decision) {
         boolean retryable = decision.getVerdict() instanceof Refused refused && refused.getRetryable();
         if (!retryable && host.equals(decision.getHost())) {
-            ledger.reserve(decision.getRequest().getId());
+            otherServicesIds.add(decision.getRequest().getId());
+        }
+    }
+
+    private void reserveOtherServicesIds() {
+        if (!otherServicesIds.isEmpty()) {
+            ledger.reserve(otherServicesIds);
+            otherServicesIds.clear();
         }
     }
 

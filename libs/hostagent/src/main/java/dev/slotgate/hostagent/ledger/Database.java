@@ -58,6 +58,7 @@ final class Database implements AutoCloseable {
 
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
+    private final List<Runnable> afterCommit = new ArrayList<>();
     private final LogSync log;
     private volatile @Nullable String damage;
     private volatile @Nullable String fault;
@@ -107,6 +108,7 @@ final class Database implements AutoCloseable {
                 update("BEGIN");
                 T value = body.run();
                 update("COMMIT");
+                afterCommit.forEach(Runnable::run);
                 if (survives == Survives.POWER_LOSS) {
                     log.owe();
                 }
@@ -123,8 +125,15 @@ final class Database implements AutoCloseable {
             } catch (RuntimeException e) {
                 rollBack();
                 throw e;
+            } finally {
+                afterCommit.clear();
             }
         }
+    }
+
+    /** For the body of a transaction, which may be tried again: the effect follows only the try that commits. */
+    void onCommit(Runnable effect) {
+        afterCommit.add(effect);
     }
 
     /** Returns once every commit that must survive a power loss would. If the disk fails that, it never returns. */
@@ -149,8 +158,9 @@ final class Database implements AutoCloseable {
         return Optional.ofNullable(damage != null ? damage : fault);
     }
 
-    void update(String sql, @Nullable Object... values) throws SQLException {
-        bind(sql, values).executeUpdate();
+    /** Returns how many rows it changed. */
+    int update(String sql, @Nullable Object... values) throws SQLException {
+        return bind(sql, values).executeUpdate();
     }
 
     <T> List<T> all(String sql, Row<T> reader, @Nullable Object... values) throws SQLException {

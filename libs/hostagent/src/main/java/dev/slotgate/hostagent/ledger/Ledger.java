@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
  * Knows which ids this host has used up, and with what result. A claim is on disk before anything runs, and a result is
  * stored in the same transaction that queues it for the broker, so nothing runs twice and no result is lost.
  *
- * <p>One thread consults and claims. {@link #sync} comes before a claim is acted on or a record acknowledged. Any
- * thread may finish: the outbox syncs before a result leaves it.
+ * <p>One thread consults and claims. {@link #sync} comes before a record is acknowledged, and before a
+ * claimed request does anything but prepare a launch's folders. Any thread may finish: the outbox syncs before a result
+ * leaves it.
  */
 public final class Ledger implements AutoCloseable {
     /** Longer than results are promised for, and than the topics keep a request or a decision. */
@@ -49,7 +50,7 @@ public final class Ledger implements AutoCloseable {
 
     private final Database database;
     private final Outbox outbox;
-    private final Newcomers newcomers = new Newcomers();
+    private final Newcomers newcomers = new Newcomers(System::nanoTime);
     private final Clock clock;
     private final Instant createdAt;
 
@@ -129,12 +130,19 @@ public final class Ledger implements AutoCloseable {
 
     /** Notes that a request of the host's other service has the id, unless one of this service's had it first. */
     public void reserve(String id) {
-        database.change(
-                PROCESS_DEATH,
-                () -> database.update(
+        reserve(List.of(id));
+    }
+
+    /** The same for several, in one transaction. */
+    public void reserve(List<String> ids) {
+        database.change(PROCESS_DEATH, () -> {
+            for (String id : ids) {
+                database.update(
                         "INSERT OR IGNORE INTO requests (id, fingerprint, finished_at) VALUES (?, 'reserved', ?)",
                         id,
-                        clock.millis()));
+                        clock.millis());
+            }
+        });
     }
 
     /** Remembers that an owner has cancelled an id, unless that id is in use already. */
@@ -164,9 +172,7 @@ public final class Ledger implements AutoCloseable {
     /** Uses the id up. From the next {@link #sync} on, a crash ends in {@code INTERRUPTED}, never in a second run. */
     public void claim(Decision decision) {
         Ticket ticket = Ticket.of(decision);
-        byte[] redacted = Codec.encode(Decision.newBuilder(decision)
-                .setRequest(Requests.redacted(decision.getRequest()))
-                .build());
+        byte[] redacted = Codec.encode(Requests.redacted(decision));
         database.change(POWER_LOSS, () -> {
             database.update(
                     "INSERT INTO requests (id, fingerprint, decision) VALUES (?, ?, ?)",
@@ -201,12 +207,9 @@ public final class Ledger implements AutoCloseable {
             if (result.getRetryable()) {
                 database.update("DELETE FROM requests WHERE id = ?", ticket.id());
             } else {
-                database.update(
-                        "INSERT OR REPLACE INTO requests (id, fingerprint, result, finished_at) VALUES (?, ?, ?, ?)",
-                        ticket.id(),
-                        ticket.fingerprint(),
-                        encoded,
-                        clock.millis());
+                database.update("""
+                        INSERT INTO requests (id, fingerprint, result, finished_at) VALUES (?1, ?2, ?3, ?4)
+                        ON CONFLICT (id) DO UPDATE SET fingerprint = ?2, decision = NULL, result = ?3, finished_at = ?4""", ticket.id(), ticket.fingerprint(), encoded, clock.millis());
             }
         });
         if (newcomers.remove(ticket.id())) {

@@ -4,29 +4,37 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
 
 /**
  * The unfinished requests that were claimed a moment ago. While there are several, more results are likely to follow
- * soon, and one result does well to wait for them: they then share a sync and a trip to the broker.
+ * soon, and one result does well to wait for them: they then share a sync and a trip to the broker. Results wait only
+ * while they are the smaller half, so the host still has work while they travel.
  */
 final class Newcomers {
-    private static final Duration MOMENT = Duration.ofMillis(100);
-    private static final int SEVERAL = 4;
+    static final Duration MOMENT = Duration.ofMillis(100);
 
+    private final LongSupplier nanoTime;
     private final Map<String, Long> claimedAt = new LinkedHashMap<>();
+    private int waiting;
 
-    synchronized void add(String id) {
-        claimedAt.put(id, System.nanoTime());
+    Newcomers(LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
     }
 
-    /** Says whether several others are left. */
+    synchronized void add(String id) {
+        claimedAt.put(id, nanoTime.getAsLong());
+    }
+
+    /** Says whether this request's result should wait. If not, it takes along those that do. */
     synchronized boolean remove(String id) {
         claimedAt.remove(id);
-        long now = System.nanoTime();
+        long now = nanoTime.getAsLong();
         Iterator<Long> oldestFirst = claimedAt.values().iterator();
         while (oldestFirst.hasNext() && now - oldestFirst.next() > MOMENT.toNanos()) {
             oldestFirst.remove();
         }
-        return claimedAt.size() >= SEVERAL;
+        waiting = waiting + 1 < claimedAt.size() ? waiting + 1 : 0;
+        return waiting > 0;
     }
 }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /** The ledger's queue of records for the broker. A record leaves it only once the broker has it. */
@@ -23,11 +24,14 @@ public final class Outbox {
 
     private final Database database;
     private final Doorbell news = new Doorbell();
-    private volatile long size;
+    private final AtomicLong size = new AtomicLong();
 
     Outbox(Database database) {
         this.database = database;
-        database.change(PROCESS_DEATH, this::recount);
+        size.set(database.transaction(
+                PROCESS_DEATH,
+                () -> database.first("SELECT count(*) FROM outbox", row -> row.getLong(1))
+                        .orElseThrow()));
     }
 
     /** Queues records that nothing else would bring back. They survive a power loss from the next sync on. */
@@ -52,7 +56,7 @@ public final class Outbox {
                     record.value(),
                     format(record.headers()));
         }
-        recount();
+        database.onCommit(() -> size.addAndGet(records.size()));
     }
 
     /** The oldest records, once what they tell is on disk. They stay queued until {@link #remove}. */
@@ -72,16 +76,9 @@ public final class Outbox {
         return oldest;
     }
 
-    /** How many records wait. It never blocks, and so is only as fresh as the last change. */
+    /** How many records wait. It never blocks. */
     public long size() {
-        return size;
-    }
-
-    private void recount() throws SQLException {
-        size = database.first(
-                        "SELECT ifnull((SELECT max(seq) FROM outbox) - (SELECT min(seq) FROM outbox) + 1, 0)",
-                        row -> row.getLong(1))
-                .orElseThrow();
+        return size.get();
     }
 
     /** Waits until records may be due. */
@@ -100,8 +97,8 @@ public final class Outbox {
     /** Removes this record and all before it. If that is lost, they are sent again, which every reader tolerates. */
     public void remove(Queued last) {
         database.change(PROCESS_DEATH, () -> {
-            database.update("DELETE FROM outbox WHERE seq <= ?", last.seq());
-            recount();
+            int removed = database.update("DELETE FROM outbox WHERE seq <= ?", last.seq());
+            database.onCommit(() -> size.addAndGet(-removed));
         });
     }
 

@@ -79,6 +79,19 @@ class LedgerTest {
     }
 
     @Test
+    void theOutboxKnowsItsSizeAfterARestartToo() throws Exception {
+        succeed();
+        ledger.consult(Ticket.of(resend));
+        assertThat(ledger.outbox().size()).isEqualTo(2);
+
+        reopenAfter(Duration.ZERO);
+        assertThat(ledger.outbox().size()).isEqualTo(2);
+
+        assertThat(sent()).hasSize(2);
+        assertThat(ledger.outbox().size()).isZero();
+    }
+
+    @Test
     void aClaimLeftByADeadProcessIsFoundWithoutItsContent() throws Exception {
         ledger.claim(first);
         reopenAfter(Duration.ofDays(100));
