@@ -51,11 +51,14 @@ public final class RequestChannel {
         this.bus = bus;
         this.publisher = publisher;
         this.policy = policy;
-        this.admission = new Admission(codec, new RotatingKey(signingKey), earlierHosts(bus));
+        this.admission = new Admission(codec, new RotatingKey(signingKey), earlierHosts(bus, policy));
     }
 
     /** After a restart with a broken policy, a resend must still reach the one host that knows whether it ran. */
-    private static List<String> earlierHosts(Bus bus) {
+    private static List<String> earlierHosts(Bus bus, PolicySource policy) {
+        if (Policies.lastGood(policy.current()).isPresent()) {
+            return List.of();
+        }
         String prefix = Topic.decisions("").name();
         try (Admin admin = bus.admin()) {
             return Bus.await(admin.listTopics().names()).stream()
