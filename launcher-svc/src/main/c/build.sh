@@ -9,7 +9,13 @@ if [ -f "$output" ] && [ -z "$(find "$sources" -newer "$output")" ]; then
     exit 0
 fi
 mkdir -p "$(dirname "$output")"
+
+# Each step forks the helper twice, which is cheaper without shared libraries. Not every host has a static C library.
+linking=-static-pie
+echo 'int main(void) { return 0; }' | cc -x c -fPIE $linking -o "$output.probe" - 2>/dev/null && "$output.probe" || linking=-pie
+rm -f "$output.probe"
+
 exec cc -std=gnu11 -D_GNU_SOURCE -O2 -Wall -Wextra -Werror -Wshadow -Wformat=2 \
     -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection \
-    -fPIE -pie -Wl,-z,relro,-z,now,-z,noexecstack \
+    -fPIE $linking -Wl,-z,relro,-z,now,-z,noexecstack \
     -o "$output" "$sources"/*.c "$@"

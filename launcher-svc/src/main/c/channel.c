@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,21 +15,31 @@
 enum { HEADER_BYTES = 5, MAX_ORDER_BYTES = 64 << 20, EXIT_BROKEN = 125 };
 
 static const char *current_stage = "start";
+static bool is_open;
 
 static struct {
     unsigned char bytes[HEADER_BYTES + MAX_REPORT_BYTES];
     size_t length, written;
 } outgoing;
 
-void channel_open(void) {
-    if (dup3(STDOUT_FILENO, REPORT_FD, O_CLOEXEC) < 0) {
-        perror("cannot take over the report pipe");
-        _exit(EXIT_BROKEN);
-    }
-    must(dup3(STDIN_FILENO, CONTROL_FD, O_CLOEXEC), "take over the control pipe", NULL);
+static bool move_to(int target, int descriptor) {
+    if (descriptor == target) return fcntl(target, F_SETFD, FD_CLOEXEC) == 0;
+    return dup3(descriptor, target, O_CLOEXEC) == target;
+}
+
+void channel_open(int orders, int reports) {
+    if (!move_to(REPORT_FD, reports)) fail("take over the report pipe", NULL);
+    is_open = true;
+    if (!move_to(CONTROL_FD, orders)) fail("take over the control pipe", NULL);
     must(syscall(NR_CLOSE_RANGE, REPORT_FD + 1, ~0U, 0), "close inherited descriptors", NULL);
     /* A launcher that is slow to read must not delay an order to terminate. */
     must(fcntl(REPORT_FD, F_SETFL, O_NONBLOCK), "configure the report pipe", NULL);
+}
+
+/* The kernel kills a PID 1's processes only after closing its pipes, and the launcher takes that close for their end. */
+void channel_abandon(void) {
+    if (getpid() == 1) kill(-1, SIGKILL);
+    _exit(EXIT_BROKEN);
 }
 
 static bool read_fully(unsigned char *into, size_t length) {
@@ -68,14 +79,14 @@ void channel_write_some(void) {
     if (count >= 0) {
         outgoing.written += (size_t)count;
     } else if (errno != EAGAIN) {
-        _exit(EXIT_BROKEN);
+        channel_abandon();
     }
 }
 
 void channel_flush(void) {
     while (channel_pending()) {
         struct pollfd report = {.fd = REPORT_FD, .events = POLLOUT};
-        if (poll(&report, 1, -1) < 0 && errno != EINTR) _exit(EXIT_BROKEN);
+        if (poll(&report, 1, -1) < 0 && errno != EINTR) channel_abandon();
         channel_write_some();
     }
 }
@@ -106,13 +117,18 @@ const char *errno_name(int error) {
 
 void fail(const char *action, const char *path) {
     int error = errno;
+    if (!is_open) {
+        fprintf(stderr, "sandbox stage %s failed: cannot %s: %s (%s)\n", current_stage, action, errno_name(error),
+                strerror(error));
+        _exit(EXIT_BROKEN);
+    }
     /* Within PIPE_BUF, so that failures of PID 1 and of the command's process cannot interleave. */
     char text[4000];
     int length = snprintf(text, sizeof text, "%.50s%c%.200s%c%.3500s%c%.100s%c%.100s", current_stage, 0, action, 0,
                           path ? path : "", 0, errno_name(error), 0, strerror(error));
     channel_send(REPORT_FAILED, text, (size_t)length);
     channel_flush();
-    _exit(EXIT_BROKEN);
+    channel_abandon();
 }
 
 int must(long result, const char *action, const char *path) {

@@ -32,8 +32,11 @@ struct frame {
     unsigned char *body;
 };
 
-/* Moves the pipes off descriptors 0 and 1, and closes whatever else was inherited above 2. */
-void channel_open(void);
+/* Takes over the two descriptors, which may be one socket, and closes whatever else was inherited above 2. */
+void channel_open(int orders, int reports);
+
+/* Exits without a report. */
+_Noreturn void channel_abandon(void);
 
 /* Waits for a whole frame. False when the launcher has gone. */
 bool channel_receive(struct frame *frame);
@@ -49,7 +52,7 @@ const char *errno_name(int error);
 /* Names the stage that any failure from now on belongs to. */
 void stage(const char *name);
 
-/* Reports the stage, the action, the path (which may be NULL) and errno, and exits. */
+/* Reports the stage, the action, the path (which may be NULL) and errno, and exits. Without a channel, on stderr. */
 _Noreturn void fail(const char *action, const char *path);
 
 /* Returns the result of a system call, or fails if it is negative. */

@@ -3,24 +3,22 @@
  *
  *   launcher -- helper (waits) -- PID 1 (builds the root, then supervises and traces) -- the command
  *
- * With --resident FOLDER it stays, and forks such a helper for each of the launcher's connections.
+ * With --resident FOLDER the helper stays, and forks a PID 1 for each of the launcher's connections.
  * If any stage fails, it reports which and the command never starts.
  */
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "namespaces.h"
-#include "privileges.h"
+#include "pid_1.h"
 #include "resident.h"
-#include "rootfs.h"
 #include "seccomp.h"
-#include "supervisor.h"
 #include "tally.h"
-#include "tracer.h"
 
 static void reset_signals(void) {
     /* By system call, because the C library will not touch the signals that it reserves. All zeros is SIG_DFL. */
@@ -36,62 +34,27 @@ static void reset_signals(void) {
     must(sigprocmask(SIG_SETMASK, &blocked, NULL), "block signals", NULL);
 }
 
-static _Noreturn void run_as_pid_1(struct plan *plan, bool as_root) {
-    stage("landlock");
-    struct ruleset ruleset = landlock_create();
-    stage("mounts");
-    int host_cwd = plan->host_cwd[0] ? open_checked(plan->host_cwd, plan->cwd_identity) : -1;
-    rootfs_enter(plan, &ruleset);
-    struct command command = command_fork(plan, &ruleset, host_cwd, as_root);
-    bool traced = plan->trace != TRACE_OFF;
-    if (traced) {
-        stage("tracing");
-        tracer_attach(plan, &command, as_root);
-    }
-
-    stage("supervision");
-    if (host_cwd >= 0) close(host_cwd);
-    if (plan->limits.tally >= 0) close(plan->limits.tally);
-    close(ruleset.fd);
-    for (int inherited = 0; inherited < 3; inherited++) close(inherited);
-    privileges_keep_for_supervision(traced);
-    if (traced) {
-        /* With the tracer's capabilities, a file handle would reach any file of the host. */
-        stage("seccomp");
-        seccomp_enforce(TRACE_OFF);
-        stage("supervision");
-    }
-    supervise(plan, command);
-}
-
-static struct frame next_order(void) {
-    stage("plan");
-    struct frame frame;
-    if (!channel_receive(&frame)) _exit(EXIT_FAILURE);
-    return frame;
-}
-
-int main(int argc, char **argv) {
-    if (argc == 3 && strcmp(argv[1], "--resident") == 0) resident_serve(argv[2]);
-    channel_open();
-    reset_signals();
+static int serve_one_step(struct owner owner) {
     /* Ctrl-C at the launcher's terminal is for the launcher, which ends its steps in good order. */
     must(setsid(), "leave the launcher's session", NULL);
-
-    struct frame frame = next_order();
-    struct opening opening = opening_parse(&frame);
-    bool as_root = geteuid() == 0;
-    int tally = as_root && opening.counts_processes ? tally_create() : -1;
-    pid_t pid_1 = namespaces_fork(opening.host_network, as_root);
+    seccomp_begin();
+    int tally = owner.is_root ? tally_create(0) : -1;
+    pid_t pid_1 = must(namespaces_fork(owner), "create namespaces", NULL);
     if (pid_1 == 0) {
-        frame = next_order();
-        struct plan plan = plan_parse(&frame);
-        plan.limits.tally = tally;
-        namespaces_complete(&plan.account, as_root);
-        run_as_pid_1(&plan, as_root);
+        /* The parent is the helper's one thread. The launcher's threads retire, so its death is seen on the pipe. */
+        must(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0), "follow the parent's death", NULL);
+        pid_1_run(owner, tally);
     }
-
     int status;
     if (waitpid(pid_1, &status, 0) < 0) return EXIT_FAILURE;
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int main(int argc, char **argv) {
+    bool stays = argc == 3 && strcmp(argv[1], "--resident") == 0;
+    if (!stays) channel_open(STDIN_FILENO, STDOUT_FILENO);
+    reset_signals();
+    struct owner owner = {geteuid(), getegid(), geteuid() == 0};
+    if (stays) resident_serve(argv[2], owner);
+    return serve_one_step(owner);
 }

@@ -1,6 +1,5 @@
 #include "namespaces.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
@@ -8,10 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "channel.h"
 
 static void write_file(const char *path, const char *text) {
     int file = must(open(path, O_WRONLY | O_CLOEXEC), "open", path);
@@ -32,36 +32,28 @@ static void raise_loopback(void) {
     close(handle);
 }
 
-pid_t namespaces_fork(bool host_network, bool as_root) {
+pid_t namespaces_fork(struct owner owner) {
     stage("namespaces");
-    uid_t uid = geteuid();
-    gid_t gid = getegid();
-    unsigned long flags = CLONE_NEWPID | CLONE_NEWIPC;
-    if (!host_network) flags |= CLONE_NEWNET;
-    if (!as_root) flags |= CLONE_NEWUSER;
-    pid_t child = must(syscall(SYS_clone, flags | SIGCHLD, 0, 0, 0, 0), "create namespaces", NULL);
-    if (child != 0) return child;
-
-    /* The parent is the helper's one thread. The launcher's threads retire, so its death is seen on the pipe. */
-    must(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0), "follow the parent's death", NULL);
-    if (!as_root) {
-        map_to_itself("/proc/self/uid_map", uid);
-        write_file("/proc/self/setgroups", "deny");
-        map_to_itself("/proc/self/gid_map", gid);
-    }
-    if (!host_network) {
-        stage("network");
-        raise_loopback();
-    }
-    return 0;
+    unsigned long flags = CLONE_NEWPID | CLONE_NEWIPC | (owner.is_root ? 0 : CLONE_NEWUSER);
+    return (pid_t)syscall(SYS_clone, flags | SIGCHLD, 0, 0, 0, 0);
 }
 
-void namespaces_complete(const struct account *account, bool as_root) {
-    stage("account");
-    if (!as_root && (account->uid != geteuid() || account->gid != getegid())) {
-        errno = EPERM;
-        fail("run as another account without root", NULL);
-    }
+void namespaces_map_owner(struct owner owner) {
+    if (owner.is_root) return;
+    stage("namespaces");
+    map_to_itself("/proc/self/uid_map", owner.uid);
+    write_file("/proc/self/setgroups", "deny");
+    map_to_itself("/proc/self/gid_map", owner.gid);
+}
+
+void namespaces_add_network(void) {
+    stage("namespaces");
+    must(unshare(CLONE_NEWNET), "create the network namespace", NULL);
+    stage("network");
+    raise_loopback();
+}
+
+void namespaces_add_mounts(void) {
     stage("namespaces");
     must(unshare(CLONE_NEWNS), "create the mount namespace", NULL);
 }

@@ -1,12 +1,22 @@
 #pragma once
 
-#include "plan.h"
+#include <stdbool.h>
+#include <sys/types.h>
 
-/*
- * Forks PID 1 of new PID, IPC and (unless it is to use the host's) network namespaces, and without root a user
- * namespace. Returns as fork does. The child dies with its parent.
- */
-pid_t namespaces_fork(bool host_network, bool as_root);
+/* Who runs the helper. */
+struct owner {
+    uid_t uid;
+    gid_t gid;
+    bool is_root;
+};
 
-/* Adds the mount namespace. That waits for the plan, so that it starts from the host's mounts as they are by then. */
-void namespaces_complete(const struct account *account, bool as_root);
+/* Forks PID 1 of new PID and IPC namespaces, and without root of a user namespace. Returns as fork does. */
+pid_t namespaces_fork(struct owner owner);
+
+/* The rest is for PID 1, and this comes first. */
+void namespaces_map_owner(struct owner owner);
+
+/* With a loopback that is up. */
+void namespaces_add_network(void);
+
+void namespaces_add_mounts(void);

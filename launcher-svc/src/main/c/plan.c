@@ -102,12 +102,28 @@ static void take_node(struct cursor *in, struct node *nodes, uint32_t index) {
     }
 }
 
-struct opening opening_parse(const struct frame *frame) {
-    require(frame->type == ORDER_OPEN && frame->length == 2);
-    return (struct opening){.host_network = frame->body[0], .counts_processes = frame->body[1]};
+/* Adds to the nodes that there are. They end every frame that has any. */
+static struct node *take_nodes(struct cursor *in, struct node *nodes, uint32_t *count) {
+    uint32_t more = take_u32(in);
+    require(more <= in->left && *count + more > 0);
+    nodes = realloc(nodes, ((size_t)*count + more) * sizeof *nodes);
+    if (!nodes) fail("allocate the plan", NULL);
+    while (more-- > 0) take_node(in, nodes, (*count)++);
+    require(in->left == 0 && nodes[0].kind == NODE_FILESYSTEM);
+    return nodes;
 }
 
-struct plan plan_parse(const struct frame *frame) {
+struct opening opening_parse(const struct frame *frame) {
+    require(frame->type == ORDER_OPEN);
+    struct cursor in = {frame->body, frame->length};
+    struct opening opening = {0};
+    opening.ahead = take_u32(&in);
+    opening.host_network = take_u32(&in);
+    opening.nodes = take_nodes(&in, NULL, &opening.node_count);
+    return opening;
+}
+
+struct plan plan_parse(const struct frame *frame, const struct opening *opening) {
     require(frame->type == ORDER_PLAN);
     struct cursor in = {frame->body, frame->length};
     struct plan plan;
@@ -127,10 +143,9 @@ struct plan plan_parse(const struct frame *frame) {
     plan.cwd = take_string(&in);
     plan.host_cwd = take_string(&in);
     plan.cwd_identity = take_identity(&in);
-    plan.nodes = take_array(&in, &plan.node_count, sizeof *plan.nodes);
-    for (uint32_t i = 0; i < plan.node_count; i++) take_node(&in, plan.nodes, i);
+    plan.node_count = opening->node_count;
+    plan.nodes = take_nodes(&in, opening->nodes, &plan.node_count);
     require(plan.trace <= TRACE_FULL && plan.question.kind <= QUESTION_WRITE);
     require(plan.question.kind == QUESTION_NONE ? plan.argv[0] != NULL : plan.question.path[0] == '/');
-    require(in.left == 0 && plan.nodes[0].kind == NODE_FILESYSTEM);
     return plan;
 }

@@ -38,6 +38,7 @@ struct node {
     struct bytes content;     /* A file's. */
     enum origin origin;
     uint64_t mount; /* Its id, once it is mounted. */
+    int filesystem; /* A NODE_FILESYSTEM's descriptor, while the root is being built. */
 };
 
 struct account {
@@ -66,9 +67,12 @@ struct window {
     uint32_t columns, rows;
 };
 
-/* What is needed to make the namespaces. It comes before the plan, often long before. */
+/* What most steps have in common: their namespaces, and the first nodes of their root. It comes before the plan. */
 struct opening {
-    bool host_network, counts_processes;
+    bool ahead; /* Sent before the step was known, perhaps long before. */
+    bool host_network;
+    uint32_t node_count;
+    struct node *nodes;
 };
 
 struct opening opening_parse(const struct frame *frame);
@@ -89,5 +93,5 @@ struct plan {
     struct node *nodes;
 };
 
-/* The plan points into the frame's body. */
-struct plan plan_parse(const struct frame *frame);
+/* The plan points into the frame's body, and takes over the opening's nodes as its first. */
+struct plan plan_parse(const struct frame *frame, const struct opening *opening);

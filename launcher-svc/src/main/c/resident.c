@@ -1,32 +1,31 @@
 #include "resident.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-static int or_die(long result, const char *action) {
-    if (result >= 0) return (int)result;
-    perror(action);
-    _exit(EXIT_FAILURE);
-}
+#include "channel.h"
+#include "pid_1.h"
+#include "seccomp.h"
+#include "tally.h"
 
 static int listen_in(const char *folder) {
     /* A relative name, since a socket's path is limited to 108 bytes. */
     struct sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = "socket"};
-    or_die(chdir(folder), "cannot enter the socket's folder");
-    if (unlink(address.sun_path) < 0 && errno != ENOENT) or_die(-1, "cannot remove the old socket");
+    must(chdir(folder), "enter the socket's folder", NULL);
+    if (unlink(address.sun_path) < 0 && errno != ENOENT) fail("remove the old socket", NULL);
     umask(077);
-    int listener = or_die(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot create a socket");
-    or_die(bind(listener, (struct sockaddr *)&address, sizeof address), "cannot bind the socket");
-    or_die(listen(listener, SOMAXCONN), "cannot listen");
-    or_die(chdir("/"), "cannot leave the socket's folder");
+    int listener = must(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "create a socket", NULL);
+    must(bind(listener, (struct sockaddr *)&address, sizeof address), "bind the socket", NULL);
+    must(listen(listener, SOMAXCONN), "listen", NULL);
+    must(chdir("/"), "leave the socket's folder", NULL);
     return listener;
 }
 
@@ -37,27 +36,48 @@ static bool is_from(int connection, pid_t launcher) {
     return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.pid > 0 && peer.pid == launcher;
 }
 
-void resident_serve(const char *folder) {
+static _Noreturn void become_pid_1(int connection, struct owner owner, const struct lease *lease) {
+    /* Opening the channel closes every descriptor above 2. */
+    if (lease) must(dup2(lease->tally, STDIN_FILENO), "keep the tally", NULL);
+    channel_open(connection, connection);
+    int tally = lease ? must(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "keep the tally", NULL) : -1;
+    signal(SIGCHLD, SIG_DFL);
+    must(setsid(), "leave the helper's session", NULL);
+    pid_1_run(owner, tally);
+}
+
+/* If even this fork fails, the connection closes unanswered, and the launcher refuses the step all the same. */
+static void refuse(int connection, int error) {
+    if (fork() != 0) return;
+    channel_open(connection, connection);
+    errno = error;
+    fail("create namespaces", NULL);
+}
+
+static void serve(int connection, struct owner owner) {
+    struct lease *lease = owner.is_root ? tally_lease() : NULL;
+    pid_t pid_1 = namespaces_fork(owner);
+    if (pid_1 == 0) become_pid_1(connection, owner, lease);
+    if (pid_1 < 0) refuse(connection, errno);
+    if (pid_1 > 0 && lease) lease->holder = pid_1;
+}
+
+void resident_serve(const char *folder, struct owner owner) {
     pid_t launcher = getppid();
-    or_die(setsid(), "cannot leave the launcher's session");
+    must(setsid(), "leave the launcher's session", NULL);
+    seccomp_begin();
+    stage("start");
     int listener = listen_in(folder);
     /* The kernel reaps the children, which report for themselves. */
     signal(SIGCHLD, SIG_IGN);
-    or_die(write(STDOUT_FILENO, "", 1), "cannot say that it listens");
+    must(write(STDOUT_FILENO, "", 1), "say that it listens", NULL);
 
     for (;;) {
         struct pollfd watched[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = listener, .events = POLLIN}};
         if (poll(watched, 2, -1) < 0 && errno == EINTR) continue;
         if (watched[0].revents) _exit(EXIT_SUCCESS);
-        int connection = or_die(accept(listener, NULL, NULL), "cannot accept a connection");
-        /* If the fork fails, the connection closes unanswered, and the launcher refuses that step. */
-        if (is_from(connection, launcher) && fork() == 0) {
-            or_die(dup2(connection, STDIN_FILENO), "cannot take over the connection");
-            or_die(dup2(connection, STDOUT_FILENO), "cannot take over the connection");
-            close(connection);
-            close(listener);
-            return;
-        }
+        int connection = must(accept(listener, NULL, NULL), "accept a connection", NULL);
+        if (is_from(connection, launcher)) serve(connection, owner);
         close(connection);
     }
 }

@@ -1,8 +1,7 @@
-/* A helper that stays, and forks one for each step. That costs a fraction of starting a program from a JVM. */
+/* A helper that stays, and forks a PID 1 for each step. That costs a fraction of starting a program from a JVM. */
 #pragma once
 
-/*
- * Listens in the folder, writes one byte to stdout, and ends when stdin does. It returns only in a child, whose stdin
- * and stdout are then one connection of the launcher's.
- */
-void resident_serve(const char *folder);
+#include "namespaces.h"
+
+/* Listens in the folder, writes one byte to stdout, and ends when stdin does. Its steps go on without it. */
+_Noreturn void resident_serve(const char *folder, struct owner owner);

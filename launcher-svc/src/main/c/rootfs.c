@@ -17,9 +17,8 @@ enum { SCAFFOLD_MODE = 0111 };
 static const char STAGED_FILE[] = ".staged";
 
 struct builder {
-    struct node *nodes;
+    const struct node *nodes; /* The first is the new root. */
     const struct ruleset *ruleset;
-    int *filesystems; /* By node, for each NODE_FILESYSTEM. The first is the new root. */
 };
 
 static int open_without_links(int root, const char *path, uint64_t flags, struct identity identity) {
@@ -28,9 +27,10 @@ static int open_without_links(int root, const char *path, uint64_t flags, struct
         .resolve = K_RESOLVE_NO_SYMLINKS | (root == AT_FDCWD ? 0 : K_RESOLVE_IN_ROOT),
     };
     int fd = must(syscall(NR_OPENAT2, root, path, &how, sizeof how), "open without links", path);
+    if (identity.inode == 0) return fd;
     struct stat status;
     must(fstat(fd, &status), "inspect", path);
-    if (identity.inode != 0 && (status.st_dev != identity.device || status.st_ino != identity.inode)) {
+    if (status.st_dev != identity.device || status.st_ino != identity.inode) {
         errno = ESTALE;
         fail("find the inode that was checked at", path);
     }
@@ -81,7 +81,7 @@ static int stage_file(int root, const struct node *node) {
 
 /* Creates the target and its parents. A holder is a fresh filesystem, so nothing is ever created on the host. */
 static void create_target(const struct builder *builder, const struct node *node, bool folder) {
-    int holder = builder->filesystems[node->holder];
+    int holder = builder->nodes[node->holder].filesystem;
     const char *below = node->target + strlen(builder->nodes[node->holder].target);
     char *path = strdup(below + (below[0] == '/'));
     if (!path) fail("allocate", node->target);
@@ -92,8 +92,9 @@ static void create_target(const struct builder *builder, const struct node *node
     }
     if (node->kind == NODE_LINK) {
         must(symlinkat(node->source, holder, path), "create the link", node->target);
-    } else {
-        must(folder ? mkdirat(holder, path, SCAFFOLD_MODE) : mknodat(holder, path, S_IFREG, 0), "create", node->target);
+    } else if (folder ? mkdirat(holder, path, SCAFFOLD_MODE) < 0 : mknodat(holder, path, S_IFREG, 0) < 0) {
+        /* A bare folder may have been made already, as a parent of one of the opening's nodes. */
+        if (errno != EEXIST || node->kind != NODE_FOLDER) fail("create", node->target);
     }
     free(path);
 }
@@ -112,7 +113,7 @@ static void attach(const struct builder *builder, struct node *node, int tree) {
         create_target(builder, node, S_ISDIR(status.st_mode));
         expected = (struct identity){0};
     }
-    int point = open_without_links(builder->filesystems[0], node->target, O_NOFOLLOW, expected);
+    int point = open_without_links(builder->nodes[0].filesystem, node->target, O_NOFOLLOW, expected);
     must(syscall(NR_MOVE_MOUNT, tree, "", point, "", K_MOVE_MOUNT_F_EMPTY_PATH | K_MOVE_MOUNT_T_EMPTY_PATH),
          "attach the mount at", node->target);
     close(point);
@@ -120,9 +121,8 @@ static void attach(const struct builder *builder, struct node *node, int tree) {
     landlock_allow(builder->ruleset, tree, node->rights, node->target);
 }
 
-static void place(const struct builder *builder, uint32_t index) {
-    struct node *node = &builder->nodes[index];
-    int root = builder->filesystems[0], tree;
+static void place(const struct builder *builder, struct node *node) {
+    int root = builder->nodes[0].filesystem, tree;
     switch (node->kind) {
     case NODE_BIND:
         tree = clone_tree(open_checked(node->source, node->identity), node);
@@ -130,8 +130,8 @@ static void place(const struct builder *builder, uint32_t index) {
         close(tree);
         break;
     case NODE_FILESYSTEM:
-        builder->filesystems[index] = new_filesystem(node);
-        attach(builder, node, builder->filesystems[index]);
+        node->filesystem = new_filesystem(node);
+        attach(builder, node, node->filesystem);
         break;
     case NODE_FILE:
         tree = clone_tree(stage_file(root, node), node);
@@ -146,30 +146,32 @@ static void place(const struct builder *builder, uint32_t index) {
     }
 }
 
-void rootfs_enter(struct plan *plan, const struct ruleset *ruleset) {
+void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *ruleset) {
     stage("mounts");
     /* First of all: under shared mounts, as with systemd, whatever follows would propagate to the host. */
     must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "make private the mounts below", "/");
     umask(0);
-    struct builder builder = {plan->nodes, ruleset, calloc(plan->node_count, sizeof(int))};
-    if (!builder.filesystems) fail("allocate the mount table", NULL);
 
     /* Stacked on the old root, the new one hides nothing: absolute paths start beneath it until the pivot. */
-    int root = builder.filesystems[0] = new_filesystem(&plan->nodes[0]);
+    int root = nodes[0].filesystem = new_filesystem(&nodes[0]);
     must(syscall(NR_MOVE_MOUNT, root, "", AT_FDCWD, "/", K_MOVE_MOUNT_F_EMPTY_PATH), "attach the mount at", "/");
-    plan->nodes[0].mount = mount_id(root, "/");
-    for (uint32_t i = 1; i < plan->node_count; i++) place(&builder, i);
+    nodes[0].mount = mount_id(root, "/");
+    for (uint32_t i = 1; i < count; i++) place(&(struct builder){nodes, ruleset}, &nodes[i]);
+}
 
-    must(fchdir(root), "enter the new root", NULL);
-    for (uint32_t i = 0; i < plan->node_count; i++) {
-        const struct node *node = &plan->nodes[i];
+void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *ruleset) {
+    stage("mounts");
+    struct node *nodes = plan->nodes;
+    for (uint32_t i = built; i < plan->node_count; i++) place(&(struct builder){nodes, ruleset}, &nodes[i]);
+
+    must(fchdir(nodes[0].filesystem), "enter the new root", NULL);
+    for (const struct node *node = nodes; node < nodes + plan->node_count; node++) {
         if (node->kind != NODE_FILESYSTEM) continue;
         if (node->attributes & K_MOUNT_ATTR_RDONLY) {
-            set_attributes(builder.filesystems[i], 0, K_MOUNT_ATTR_RDONLY, node->target);
+            set_attributes(node->filesystem, 0, K_MOUNT_ATTR_RDONLY, node->target);
         }
-        close(builder.filesystems[i]);
+        close(node->filesystem);
     }
-    free(builder.filesystems);
 
     stage("root");
     must(syscall(SYS_pivot_root, ".", "."), "pivot to the new root", NULL);

@@ -6,5 +6,8 @@
 /* Opens a host path with O_PATH, following no link. Fails unless it is the inode that the launcher checked. */
 int open_checked(const char *path, struct identity identity);
 
-/* Builds the plan's root, noting each mount's id and adding its rule, then enters it and lets go of the host's. */
-void rootfs_enter(struct plan *plan, const struct ruleset *ruleset);
+/* Builds a new root as far as these nodes go, noting each mount's id and adding its rule. */
+void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *ruleset);
+
+/* Adds the plan's nodes beyond those that are built, then enters the root and lets go of the host's. */
+void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *ruleset);

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -54,6 +55,7 @@ static const struct sock_filter OTHER_ABIS[] = {
     RETURN(SECCOMP_RET_ERRNO | ENOSYS),
 };
 
+/* The helper has no use for these either. */
 static const struct sock_filter WAYS_OUT[] = {
     /* A filter cannot read their arguments. Libraries fall back to clone and to plain calls on ENOSYS. */
     REFUSE(NR_CLONE3, ENOSYS),
@@ -61,26 +63,7 @@ static const struct sock_filter WAYS_OUT[] = {
     REFUSE(NR_IO_URING_ENTER, ENOSYS),
     REFUSE(NR_IO_URING_REGISTER, ENOSYS),
 
-    /* A new user namespace would bring capabilities back. */
-    REFUSE_IF(SYS_clone, 0, BPF_JSET, NEW_NAMESPACES, EPERM),
-    REFUSE_IF(SYS_unshare, 0, BPF_JSET, NEW_NAMESPACES | NEW_TIME_NAMESPACE, EPERM),
-    REFUSE(SYS_setns, EPERM),
-
-    /* Mounts are what keeps paths hidden and read-only. */
-    REFUSE(SYS_mount, EPERM),
-    REFUSE(SYS_umount2, EPERM),
-    REFUSE(SYS_pivot_root, EPERM),
-    REFUSE(SYS_chroot, EPERM),
-    REFUSE(NR_OPEN_TREE, EPERM),
-    REFUSE(NR_OPEN_TREE_ATTR, EPERM),
-    REFUSE(NR_MOVE_MOUNT, EPERM),
-    REFUSE(NR_FSOPEN, EPERM),
-    REFUSE(NR_FSCONFIG, EPERM),
-    REFUSE(NR_FSMOUNT, EPERM),
-    REFUSE(NR_FSPICK, EPERM),
-    REFUSE(NR_MOUNT_SETATTR, EPERM),
-
-    /* A handle names a file without a path. */
+    /* A handle names a file without a path. With the tracer's capabilities it would reach any of the host's. */
     REFUSE(SYS_name_to_handle_at, EPERM),
     REFUSE(SYS_open_by_handle_at, EPERM),
 
@@ -104,6 +87,28 @@ static const struct sock_filter WAYS_OUT[] = {
 
     /* A step that shares PID 1's uid could otherwise starve it. */
     REFUSE_IF(SYS_prlimit64, 0, BPF_JEQ, 1, EPERM),
+};
+
+/* The helper needs these until the sandbox stands. */
+static const struct sock_filter WAYS_TO_REBUILD[] = {
+    /* A new user namespace would bring capabilities back. */
+    REFUSE_IF(SYS_clone, 0, BPF_JSET, NEW_NAMESPACES, EPERM),
+    REFUSE_IF(SYS_unshare, 0, BPF_JSET, NEW_NAMESPACES | NEW_TIME_NAMESPACE, EPERM),
+    REFUSE(SYS_setns, EPERM),
+
+    /* Mounts are what keeps paths hidden and read-only. */
+    REFUSE(SYS_mount, EPERM),
+    REFUSE(SYS_umount2, EPERM),
+    REFUSE(SYS_pivot_root, EPERM),
+    REFUSE(SYS_chroot, EPERM),
+    REFUSE(NR_OPEN_TREE, EPERM),
+    REFUSE(NR_OPEN_TREE_ATTR, EPERM),
+    REFUSE(NR_MOVE_MOUNT, EPERM),
+    REFUSE(NR_FSOPEN, EPERM),
+    REFUSE(NR_FSCONFIG, EPERM),
+    REFUSE(NR_FSMOUNT, EPERM),
+    REFUSE(NR_FSPICK, EPERM),
+    REFUSE(NR_MOUNT_SETATTR, EPERM),
 };
 
 static const struct sock_filter WAYS_AROUND_THE_TRACER[] = {
@@ -139,12 +144,37 @@ static void append_tracing(struct sock_fprog *program, enum trace trace) {
     }
 }
 
-void seccomp_enforce(enum trace trace) {
-    struct sock_filter listed[BPF_MAXINSNS], arranged[BPF_MAXINSNS];
-    struct sock_fprog rules = {.filter = listed}, program = {.filter = arranged};
-    append(&rules, WAYS_OUT, sizeof WAYS_OUT);
+static void install(const struct sock_fprog *program) {
+    must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, program), "install the seccomp filter", NULL);
+}
+
+static struct sock_fprog final_filters[TRACE_FULL + 1];
+
+static void arrange_final_filter(enum trace trace) {
+    /* The first filter has dealt with other ABIs, and the stricter of two verdicts counts. */
+    static const struct sock_filter CALL_NUMBER[] = {LOAD(nr)};
+    static struct sock_filter arranged[TRACE_FULL + 1][BPF_MAXINSNS];
+    struct sock_filter listed[BPF_MAXINSNS];
+    struct sock_fprog rules = {.filter = listed}, *program = &final_filters[trace];
+    append(&rules, WAYS_TO_REBUILD, sizeof WAYS_TO_REBUILD);
     if (trace != TRACE_OFF) append_tracing(&rules, trace);
+    program->filter = arranged[trace];
+    append(program, CALL_NUMBER, sizeof CALL_NUMBER);
+    filter_append_search(program, &rules);
+}
+
+void seccomp_begin(void) {
+    struct sock_filter arranged[BPF_MAXINSNS];
+    struct sock_fprog program = {.filter = arranged};
+    struct sock_fprog rules = {sizeof WAYS_OUT / sizeof *WAYS_OUT, (struct sock_filter *)WAYS_OUT};
     append(&program, OTHER_ABIS, sizeof OTHER_ABIS);
     filter_append_search(&program, &rules);
-    must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program), "install the seccomp filter", NULL);
+    stage("seccomp");
+    must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "set no_new_privs", NULL);
+    install(&program);
+    for (enum trace trace = TRACE_OFF; trace <= TRACE_FULL; trace++) arrange_final_filter(trace);
+}
+
+void seccomp_enforce(enum trace trace) {
+    install(&final_filters[trace]);
 }

@@ -17,6 +17,9 @@
 /* How long to keep asking for a traced thread's next stop before sleeping, and to serve stops before all else. */
 enum { SPIN_MICROS = 50, SLICE_MICROS = 1000 };
 
+/* A step that ends within so few stops has no use for a second processor, which the next launch has. */
+enum { STOPS_BEFORE_SPINNING = 32 };
+
 enum phase { RUNNING, IN_GRACE, KILLING, ENDED };
 
 struct step {
@@ -29,6 +32,7 @@ struct step {
     int child_events;
     bool children_waiting; /* Some may have news although child_events has been read. */
     unsigned turn;
+    uint64_t stops;
     int status;
 };
 
@@ -83,7 +87,7 @@ static void terminate(struct step *step) {
 
 static void obey(struct step *step) {
     struct frame order;
-    if (!channel_receive(&order)) _exit(EXIT_FAILURE);
+    if (!channel_receive(&order)) channel_abandon();
     if (order.type == ORDER_TERMINATE) {
         terminate(step);
     } else if (order.type == ORDER_KILL) {
@@ -118,7 +122,7 @@ static void serve_children(struct step *step) {
         pid_t child = waitpid(-1, &status, WNOHANG | __WALL);
         if (child > 0) {
             hear_from(step, child, status);
-            if (WIFSTOPPED(status)) spin_ends = clock_micros() + SPIN_MICROS;
+            if (WIFSTOPPED(status) && ++step->stops > STOPS_BEFORE_SPINNING) spin_ends = clock_micros() + SPIN_MICROS;
         } else if (child < 0) {
             if (errno != ECHILD) fail("wait for the step", NULL);
             step->phase = ENDED;

@@ -1,5 +1,6 @@
 #include "tally.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/securebits.h>
 #include <sched.h>
@@ -14,7 +15,7 @@
 #include "channel.h"
 
 /*
- * The namespace's owner is this plus the helper's pid: a uid that nobody has. The account must not own it, since its
+ * The namespace's owner is this plus the helper's pid and a number: a uid that nobody has. The account must not own it, since its
  * processes on the host could enter and become any uid. Nor should root, whose inotify quota the step would use up.
  */
 static const uid_t FIRST_OWNER = 0xFF000000;
@@ -25,15 +26,15 @@ static int do_nothing(void *unused) {
 }
 
 /* Returns a child that has exited. Until it is reaped, /proc leads to its namespace. */
-static pid_t fork_into_namespace(void) {
+static pid_t fork_into_namespace(uid_t owner) {
     int securebits = must(prctl(PR_GET_SECUREBITS, 0, 0, 0, 0), "read the secure bits", NULL);
     /* With its capabilities, the owner is exempt from rules against unprivileged namespaces. */
     must(prctl(PR_SET_SECUREBITS, securebits | SECBIT_NO_SETUID_FIXUP, 0, 0, 0), "keep capabilities", NULL);
     /* A container may lack that uid. Its root then owns the namespace. */
-    bool lent = seteuid(FIRST_OWNER + (uid_t)getpid()) == 0;
-    /* It only exits, so it needs no memory of its own. */
+    bool lent = seteuid(owner) == 0;
+    /* It only exits, so it needs no memory of its own. It sends no SIGCHLD, so that nothing reaps it early. */
     static char stack[16 * 1024] __attribute__((aligned(16)));
-    pid_t child = clone(do_nothing, stack + sizeof stack, CLONE_NEWUSER | CLONE_VM | CLONE_VFORK | SIGCHLD, NULL);
+    pid_t child = clone(do_nothing, stack + sizeof stack, CLONE_NEWUSER | CLONE_VM | CLONE_VFORK, NULL);
     if (lent) must(seteuid(0), "become root again", NULL);
     must(prctl(PR_SET_SECUREBITS, securebits, 0, 0, 0), "restore the secure bits", NULL);
     return child;
@@ -68,12 +69,30 @@ static bool proc_is_ours(void) {
     return readlinkat(AT_FDCWD, "/proc/self", number, sizeof number - 1) > 0 && atoi(number) == getpid();
 }
 
-int tally_create(void) {
+int tally_create(unsigned number) {
     stage("limits");
-    pid_t child = proc_is_ours() ? fork_into_namespace() : -1;
+    pid_t child = proc_is_ours() ? fork_into_namespace(FIRST_OWNER + (uid_t)getpid() + number) : -1;
     if (child < 0) return -1;
     bool mapped = map_to_themselves(child, "uid_map") && map_to_themselves(child, "gid_map");
     int tally = mapped ? open_in_proc(child, "ns/user", O_RDONLY) : -1;
-    must(waitpid(child, NULL, 0), "reap the namespace's first process", NULL);
+    must(waitpid(child, NULL, __WALL), "reap the namespace's first process", NULL);
     return tally;
+}
+
+/* A stranger that has come by the holder's pid only makes a tally rest for longer. */
+static bool is_free(const struct lease *lease) {
+    return lease->holder == 0 || (kill(lease->holder, 0) < 0 && errno == ESRCH);
+}
+
+struct lease *tally_lease(void) {
+    static struct lease *leases;
+    static unsigned count;
+    for (unsigned i = 0; i < count; i++) {
+        if (is_free(&leases[i])) return &leases[i];
+    }
+    struct lease *more = realloc(leases, (count + 1) * sizeof *leases);
+    if (!more) return NULL;
+    leases = more;
+    leases[count] = (struct lease){.tally = tally_create(count)};
+    return leases[count].tally < 0 ? NULL : &leases[count++];
 }

@@ -4,5 +4,19 @@
  */
 #pragma once
 
-/* Needs root and the host's /proc. Returns a descriptor for setns, or -1 where the host allows no such namespace. */
-int tally_create(void);
+#include <sys/types.h>
+
+/*
+ * Needs root and the host's /proc. Returns a descriptor for setns, or -1 where the host allows no such namespace.
+ * Tallies that exist together need different numbers.
+ */
+int tally_create(unsigned number);
+
+/* No step has a capability in its tally, so it leaves nothing there, and a later step may have the same one. */
+struct lease {
+    int tally;
+    pid_t holder; /* The step's PID 1, which outlives all its other processes; or 0. */
+};
+
+/* One that no step is using, valid until the next call. NULL where tally_create would fail. */
+struct lease *tally_lease(void);

@@ -10,11 +10,13 @@ import dev.slotgate.schemas.AbsolutePath;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A step's whole environment. Nothing of the service's own is in it. */
 final class Environment {
     private static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+    private static final Pattern COUNT = Pattern.compile("[0-9]{1,6}");
 
     private Environment() {}
 
@@ -53,7 +55,7 @@ final class Environment {
      */
     private static void markSafeForGit(Map<String, String> env, OpenGrants grants) {
         String given = env.getOrDefault("GIT_CONFIG_COUNT", "0");
-        int count = given.matches("[0-9]{1,6}") ? Integer.parseInt(given) : 0;
+        int count = COUNT.matcher(given).matches() ? Integer.parseInt(given) : 0;
         Stream<String> granted = Stream.concat(grants.write().stream(), grants.read().stream())
                 .filter(CheckedPath::directory)
                 .map(grant -> grant.path().toString());

@@ -72,8 +72,7 @@ public final class Launches {
             try (RunningLaunches.Entry listed = runningLaunches.add(job, secrets)) {
                 Optional<Terminal> terminal = listed.terminal();
                 Keyboard keyboard = terminal.map(Terminal::keyboard).orElse(null);
-                job.awaitDurableClaim();
-                RunningStep running = sandbox.start(step, keyboard, new Watch(capture, terminal, denials));
+                RunningStep running = sandbox.start(step, keyboard, new Watch(job, capture, terminal, denials));
                 job.report().notice(LimitReports.notices(job.request(), step, running));
                 RestrictionGuard guard = new RestrictionGuard(step.view());
                 Exit exit = supervise(running, job, grants, guard, stop);
@@ -93,7 +92,13 @@ public final class Launches {
         return new Collected(secrets.mask(outputs.files()), outputs.failure());
     }
 
-    private record Watch(Capture capture, Optional<Terminal> terminal, DenialLog denials) implements StepListener {
+    private record Watch(Job job, Capture capture, Optional<Terminal> terminal, DenialLog denials)
+            implements StepListener {
+        @Override
+        public void aboutToStart() {
+            job.awaitDurableClaim();
+        }
+
         @Override
         public void output(Stream stream, byte[] bytes) {
             terminal.ifPresentOrElse(screen -> screen.output(bytes), () -> capture.output(stream, bytes));

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A step's own /etc/passwd and /etc/group: the host's, with entries for an account that the host may not know. */
 final class AccountFiles {
@@ -16,26 +18,41 @@ final class AccountFiles {
     private static final int NAME = 0;
     private static final int ID = 2;
 
-    private AccountFiles() {}
+    private record Entry(UnixAccount account, AbsolutePath home) {}
 
-    static List<Claim> claims(UnixAccount account, AbsolutePath home) throws IOException {
-        return List.of(file(PASSWD, users(account, home)), file(GROUP, groups(account)));
+    private final List<String> hostUsers;
+    private final List<String> hostGroups;
+    private final Map<Entry, List<Claim>> made = new ConcurrentHashMap<>();
+
+    private AccountFiles(List<String> hostUsers, List<String> hostGroups) {
+        this.hostUsers = hostUsers;
+        this.hostGroups = hostGroups;
     }
 
-    private static List<String> users(UnixAccount account, AbsolutePath home) throws IOException {
+    static AccountFiles ofHost() throws IOException {
+        return new AccountFiles(hostLines(PASSWD), hostLines(GROUP));
+    }
+
+    List<Claim> claims(UnixAccount account, AbsolutePath home) {
+        return made.computeIfAbsent(
+                new Entry(account, home),
+                unused -> List.of(file(PASSWD, users(account, home)), file(GROUP, groups(account))));
+    }
+
+    private List<String> users(UnixAccount account, AbsolutePath home) {
         String name = asField(account.name());
         String uid = Long.toString(account.uid());
         String gid = Long.toString(account.gid());
-        List<String> lines = hostLines(PASSWD);
+        List<String> lines = new ArrayList<>(hostUsers);
         lines.removeIf(line -> has(line, NAME, name) || has(line, ID, uid));
         lines.add(0, String.join(":", name, "x", uid, gid, "", asField(home.toString()), "/bin/sh"));
         return lines;
     }
 
     /** A group that the host knows keeps its name. */
-    private static List<String> groups(UnixAccount account) throws IOException {
+    private List<String> groups(UnixAccount account) {
         String member = asField(account.name());
-        List<String> lines = hostLines(GROUP);
+        List<String> lines = new ArrayList<>(hostGroups);
         addGroup(lines, member, account.gid(), "");
         for (long gid : account.groups()) {
             addGroup(lines, "slotgate-" + gid, gid, member);
@@ -64,8 +81,9 @@ final class AccountFiles {
     }
 
     private static List<String> hostLines(AbsolutePath path) throws IOException {
-        String text = new String(Files.readAllBytes(HostPaths.toFile(path)), UTF_8);
-        return new ArrayList<>(text.lines().toList());
+        return new String(Files.readAllBytes(HostPaths.toFile(path)), UTF_8)
+                .lines()
+                .toList();
     }
 
     private static Claim file(AbsolutePath path, List<String> lines) {

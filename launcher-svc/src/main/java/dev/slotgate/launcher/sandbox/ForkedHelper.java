@@ -11,14 +11,17 @@ import java.nio.channels.SocketChannel;
 
 /** A helper that the resident one forked, behind a socket. */
 final class ForkedHelper extends HelperProcess {
+    /** Enough for the reports of a quiet step. A long one is read past the buffer. */
+    private static final int BUFFER_BYTES = 512;
+
     private final SocketChannel socket;
     private final InputStream reports;
 
-    ForkedHelper(SocketAddress resident, Opening opening) throws IOException {
+    ForkedHelper(SocketAddress resident, byte[] opening) throws IOException {
         socket = SocketChannel.open(resident);
         // Writes go to the channel itself: on JDK 17 its two streams share a lock, which a waiting read holds.
-        reports = new BufferedInputStream(Channels.newInputStream(socket));
-        send(HelperProtocol.opening(opening));
+        reports = new BufferedInputStream(Channels.newInputStream(socket), BUFFER_BYTES);
+        send(opening);
     }
 
     @Override

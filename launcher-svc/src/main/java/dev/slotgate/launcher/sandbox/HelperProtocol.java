@@ -5,17 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.slotgate.client.terminal.WindowSize;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Access;
 import dev.slotgate.schemas.TraceMode;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,15 +54,17 @@ final class HelperProtocol {
     private static final int NODE_LINK = 4;
     private static final int NODE_FOLDER = 5;
 
-    private final ByteArrayOutputStream body = new ByteArrayOutputStream();
-    private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
+    private static final int NO_HOLDER = -1;
+
+    private ByteBuffer frame = ByteBuffer.allocate(4096).position(HEADER_BYTES);
 
     private HelperProtocol() {}
 
-    static byte[] opening(Opening opening) {
+    static byte[] opening(Opening opening, boolean ahead) {
         HelperProtocol out = new HelperProtocol();
-        out.body.write(opening.hostNetwork() ? 1 : 0);
-        out.body.write(opening.countsProcesses() ? 1 : 0);
+        out.u32(ahead ? 1 : 0);
+        out.u32(opening.hostNetwork() ? 1 : 0);
+        out.nodes(List.of(), opening.nodes());
         return out.frame(ORDER_OPEN);
     }
 
@@ -85,8 +90,7 @@ final class HelperProtocol {
         out.string((cwd == null ? step.home() : cwd.path()).toString());
         out.string(cwd == null ? "" : cwd.realPath().toString());
         out.identity(cwd);
-        out.u32(layout.nodes().size());
-        layout.nodes().forEach(out::node);
+        out.nodes(layout.common(), layout.own());
         return out.frame(ORDER_PLAN);
     }
 
@@ -100,7 +104,7 @@ final class HelperProtocol {
 
     static byte[] input(byte[] typed) {
         HelperProtocol out = new HelperProtocol();
-        out.body.writeBytes(typed);
+        out.room(typed.length).put(typed);
         return out.frame(ORDER_INPUT);
     }
 
@@ -174,29 +178,40 @@ final class HelperProtocol {
         account.groups().forEach(this::u32);
     }
 
+    /** A node names its holder by that one's place among all the nodes, those sent earlier included. */
+    private void nodes(List<Layout.Node> earlier, List<Layout.Node> nodes) {
+        Map<AbsolutePath, Integer> places = new HashMap<>();
+        earlier.forEach(node -> places.put(node.target(), places.size()));
+        u32(nodes.size());
+        for (Layout.Node node : nodes) {
+            node(node, node.holder() == null ? NO_HOLDER : Objects.requireNonNull(places.get(node.holder())));
+            places.put(node.target(), places.size());
+        }
+    }
+
     @SuppressWarnings("EnumOrdinal")
-    private void node(Layout.Node node) {
+    private void node(Layout.Node node, int holder) {
         Content content = node.content();
         if (content instanceof Content.Bind bind) {
-            nodeHead(NODE_BIND, node, bind.source().realPath().toString(), List.of());
+            nodeHead(NODE_BIND, node, holder, bind.source().realPath().toString(), List.of());
         } else if (content instanceof Content.Filesystem filesystem) {
             List<String> options = new ArrayList<>();
             filesystem.options().forEach((key, value) -> options.addAll(List.of(key, value)));
-            nodeHead(NODE_FILESYSTEM, node, filesystem.type(), options);
+            nodeHead(NODE_FILESYSTEM, node, holder, filesystem.type(), options);
         } else if (content instanceof Content.Link link) {
-            nodeHead(NODE_LINK, node, link.text(), List.of());
+            nodeHead(NODE_LINK, node, holder, link.text(), List.of());
         } else {
-            nodeHead(content instanceof Content.File ? NODE_FILE : NODE_FOLDER, node, "", List.of());
+            nodeHead(content instanceof Content.File ? NODE_FILE : NODE_FOLDER, node, holder, "", List.of());
         }
         u32(content instanceof Content.File file ? file.mode() : 0);
         bytes(content instanceof Content.File file ? file.bytes() : new byte[0]);
         u32(node.origin().ordinal());
     }
 
-    private void nodeHead(int kind, Layout.Node node, String source, List<String> options) {
+    private void nodeHead(int kind, Layout.Node node, int holder, String source, List<String> options) {
         u32(kind);
         string(node.target().toString());
-        u32(node.holder());
+        u32(holder);
         identity(node.checked());
         u64(node.exposure().mountAttributes());
         u64(node.exposure().landlockRights());
@@ -210,24 +225,24 @@ final class HelperProtocol {
     }
 
     private void u32(long value) {
-        body.write(number.putLong(0, value).array(), Integer.BYTES, Integer.BYTES);
+        room(Integer.BYTES).putInt((int) value);
     }
 
     private void u64(long value) {
-        body.writeBytes(number.putLong(0, value).array());
+        room(Long.BYTES).putLong(value);
     }
 
     private void bytes(byte[] bytes) {
         u32(bytes.length);
-        body.writeBytes(bytes);
+        room(bytes.length).put(bytes);
     }
 
     private void string(String text) {
         if (text.indexOf('\0') >= 0) {
             throw new IllegalArgumentException("a NUL cannot be sent to the helper");
         }
-        body.writeBytes(text.getBytes(UTF_8));
-        body.write(0);
+        byte[] bytes = text.getBytes(UTF_8);
+        room(bytes.length + 1).put(bytes).put((byte) 0);
     }
 
     private void strings(List<String> texts) {
@@ -235,11 +250,15 @@ final class HelperProtocol {
         texts.forEach(this::string);
     }
 
+    private ByteBuffer room(int bytes) {
+        if (frame.remaining() < bytes) {
+            frame = ByteBuffer.allocate(2 * frame.position() + bytes).put(frame.flip());
+        }
+        return frame;
+    }
+
     private byte[] frame(byte type) {
-        return ByteBuffer.allocate(HEADER_BYTES + body.size())
-                .put(type)
-                .putInt(body.size())
-                .put(body.toByteArray())
-                .array();
+        frame.put(0, type).putInt(1, frame.position() - HEADER_BYTES);
+        return Arrays.copyOf(frame.array(), frame.position());
     }
 }

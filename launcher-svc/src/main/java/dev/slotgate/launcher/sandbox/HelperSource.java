@@ -1,14 +1,19 @@
 package dev.slotgate.launcher.sandbox;
 
 import java.io.IOException;
+import java.util.Optional;
 
-/** Where helpers come from. Each serves one step. */
+/** Where helpers come from. Each serves one step, and is handed over having had its opening. */
 interface HelperSource extends AutoCloseable {
-    /** A helper that has had the opening and then the plan. */
-    HelperProcess start(Opening opening, byte[] plan) throws IOException;
+    HelperProcess start(Opening opening) throws IOException;
 
-    /** Called once a helper has set its step up, so that work for the next does not compete with that. */
-    default void prepareNext() {}
+    /** One that was started ahead. It may have given up since, as it does when the host's mounts change. */
+    default Optional<HelperProcess> spare(Opening opening) {
+        return Optional.empty();
+    }
+
+    /** Says that the next step is likely to have this opening. */
+    default void expect(Opening opening) {}
 
     /** Steps that are running go on. */
     @Override

@@ -3,14 +3,12 @@ package dev.slotgate.launcher.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -20,18 +18,13 @@ final class HostPaths {
 
     /** Follows links. Empty if the launcher finds nothing there, in which case a step cannot either. */
     static Optional<CheckedPath> find(AbsolutePath path) throws IOException {
-        Path file = toFile(path);
-        if (!Files.exists(file)) {
+        Optional<Descriptor> found = Descriptor.openRoot(path);
+        if (found.isEmpty()) {
             return Optional.empty();
         }
-        Path real = file.toRealPath();
-        Map<String, Object> status = Files.readAttributes(real, "unix:dev,ino,isDirectory");
-        return Optional.of(new CheckedPath(
-                path,
-                real.equals(file) ? path : nameOf(real),
-                (Long) Objects.requireNonNull(status.get("dev")),
-                (Long) Objects.requireNonNull(status.get("ino")),
-                Boolean.TRUE.equals(status.get("isDirectory"))));
+        try (Descriptor descriptor = found.get()) {
+            return Optional.of(descriptor.checked());
+        }
     }
 
     /** Stands for whichever inode has that name when the helper opens it. */

@@ -3,14 +3,21 @@ package dev.slotgate.launcher.sandbox;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A step's root, parents before children.
  *
+ * @param common the nodes that do not depend on the step's account or grants, and that lie in no node that does
+ * @param own the rest, which are built after them
  * @param cwd the working folder, at the path that it has in this root; null for the step's home
  */
-record Layout(List<Node> nodes, @Nullable CheckedPath cwd) {
+record Layout(List<Node> common, List<Node> own, @Nullable CheckedPath cwd) {
+    List<Node> nodes() {
+        return Stream.concat(common.stream(), own.stream()).toList();
+    }
+
     /** Whose files an entry holds, for the tracer. The order is that of plan.h. */
     enum Origin {
         SANDBOX,
@@ -22,17 +29,14 @@ record Layout(List<Node> nodes, @Nullable CheckedPath cwd) {
     /**
      * One entry.
      *
-     * @param holder the index of the fresh filesystem in which the target is created, or {@link #ON_HOST}
+     * @param holder the target of the fresh filesystem in which this one is created; null if it exists already
      * @param checked the inode that a bind's source, and a target on the host, must be
      */
     record Node(
             AbsolutePath target,
             Content content,
             Exposure exposure,
-            int holder,
+            @Nullable AbsolutePath holder,
             @Nullable CheckedPath checked,
-            Origin origin) {
-        /** The target exists already, in a tree of the host's. */
-        static final int ON_HOST = -1;
-    }
+            Origin origin) {}
 }

@@ -12,17 +12,19 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides a step's mounts and Landlock rules. It takes the claims from the root down, and judges each by the mount that
  * encloses it. The first claim to be placed at a path keeps it.
  */
 final class LayoutBuilder {
-    private record Mount(Claim claim, int index, boolean readable) {}
+    private record Mount(Claim claim, boolean common, boolean readable) {}
 
     private final Restrictions restrictions;
     private final Queue<Claim> claims = new PriorityQueue<>();
-    private final List<Layout.Node> nodes = new ArrayList<>();
+    private final List<Layout.Node> common = new ArrayList<>();
+    private final List<Layout.Node> own = new ArrayList<>();
     private final Set<AbsolutePath> taken = new HashSet<>();
     private final Map<AbsolutePath, Mount> mounts = new HashMap<>();
 
@@ -30,21 +32,25 @@ final class LayoutBuilder {
         this.restrictions = restrictions;
     }
 
-    static Layout of(Step step) throws IOException, RefusedException {
-        List<Claim> system = SystemPaths.claims(step);
+    static Layout of(Step step, HostSystem host) throws IOException, RefusedException {
+        List<Claim> system = SystemPaths.claims(step, host);
         ViewClaims view = new ViewClaims(step.view(), system);
         LayoutBuilder builder = new LayoutBuilder(Restrictions.of(step.view()));
         builder.claimAll(system);
         builder.claimAll(view.all());
-        return new Layout(builder.build(), view.cwd().orElse(null));
+        builder.build();
+        return new Layout(builder.common, builder.own, view.cwd().orElse(null));
     }
 
     private void claimAll(List<Claim> more) {
-        more.stream().map(restrictions::narrow).forEach(claims::add);
+        more.forEach(claim -> claims.add(restrictions.narrow(claim)));
     }
 
-    private List<Layout.Node> build() {
-        add(scaffold(AbsolutePath.ROOT), Layout.Node.ON_HOST, false);
+    private void build() {
+        Claim root = scaffold(AbsolutePath.ROOT);
+        common.add(node(root, null));
+        taken.add(root.path());
+        mounts.put(root.path(), new Mount(root, true, false));
         while (!claims.isEmpty()) {
             Claim claim = claims.remove();
             if (!taken.contains(claim.path())) {
@@ -52,7 +58,6 @@ final class LayoutBuilder {
                 judge(claim, around).ifPresent(granted -> place(granted, around));
             }
         }
-        return List.copyOf(nodes);
     }
 
     private static Optional<Claim> judge(Claim claim, Mount around) {
@@ -81,33 +86,39 @@ final class LayoutBuilder {
     private void place(Claim claim, Mount around) {
         Claim outer = around.claim();
         if (outer.isBind()) {
-            add(claim, Layout.Node.ON_HOST, around.readable());
+            add(claim, around);
         } else if (outer.exposure() == Exposure.WRITE
                 && claim.path().depth() > outer.path().depth() + 1) {
             // Folders made in /tmp to hold a mount would take writes that were meant for the host, and lose them.
             AbsolutePath top =
                     outer.path().resolve(claim.path().namesBelow(outer.path()).get(0));
-            add(scaffold(top), around.index(), around.readable());
+            add(scaffold(top), around);
             place(claim, enclosing(claim.path()));
         } else if (claim.content().equals(Content.SCAFFOLD) && outer.content().equals(Content.SCAFFOLD)) {
-            add(claim.emptied(new Content.Folder()), around.index(), around.readable());
+            add(claim.emptied(new Content.Folder()), around);
         } else {
-            add(claim, around.index(), around.readable());
+            add(claim, around);
         }
     }
 
-    private void add(Claim claim, int holder, boolean beneathRule) {
+    private void add(Claim claim, Mount around) {
         taken.add(claim.path());
+        boolean isCommon = around.common() && SystemPaths.isCommon(claim);
         if (!(claim.content() instanceof Content.Folder)) {
-            boolean readable = beneathRule || claim.exposure() != Exposure.NONE;
-            mounts.put(claim.path(), new Mount(claim, nodes.size(), readable));
+            boolean readable = around.readable() || claim.exposure() != Exposure.NONE;
+            mounts.put(claim.path(), new Mount(claim, isCommon, readable));
         }
-        nodes.add(new Layout.Node(
-                claim.path(), claim.content(), claim.exposure(), holder, claim.checked(), claim.origin()));
+        (isCommon ? common : own)
+                .add(node(claim, around.claim().isBind() ? null : around.claim().path()));
         // The tree around a pin has claimed all that is inside it already.
         if (claim.content() instanceof Content.Bind bind && claim.role() != Claim.Role.PIN) {
             claimAll(restrictions.inside(bind.source(), claim.isWritableBind()));
         }
+    }
+
+    private static Layout.Node node(Claim claim, @Nullable AbsolutePath holder) {
+        return new Layout.Node(
+                claim.path(), claim.content(), claim.exposure(), holder, claim.checked(), claim.origin());
     }
 
     private Mount enclosing(AbsolutePath path) {

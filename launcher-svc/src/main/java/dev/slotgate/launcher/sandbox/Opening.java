@@ -1,10 +1,6 @@
 package dev.slotgate.launcher.sandbox;
 
-/** What a helper must know to make its namespaces. Most steps agree on it, so that work can be done ahead. */
-record Opening(boolean hostNetwork, boolean countsProcesses) {
-    static final Opening USUAL = new Opening(false, true);
+import java.util.List;
 
-    static Opening of(Step step) {
-        return new Opening(step.hostNetwork(), step.limits().processes() > 0);
-    }
-}
+/** The namespaces of a step, and the first nodes of its root. Most steps agree on it, so it can be built ahead. */
+record Opening(boolean hostNetwork, List<Layout.Node> nodes) {}

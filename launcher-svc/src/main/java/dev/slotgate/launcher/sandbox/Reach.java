@@ -53,7 +53,7 @@ public final class Reach {
     private synchronized Map<List<String>, Layout.Node> nodes() {
         if (nodes.isEmpty()) {
             try {
-                LayoutBuilder.of(step)
+                LayoutBuilder.of(step, HostSystem.recent())
                         .nodes()
                         .forEach(node -> nodes.put(node.target().names(), node));
             } catch (IOException | RefusedException e) {

@@ -5,23 +5,39 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one helper running, which forks the others, and starts it again if it dies. It also keeps one spare fork that
- * has made its namespaces already, and that nothing has run in.
+ * has built an opening already, and that nothing has run in.
  */
 final class ResidentHelper implements HelperSource {
     private static final Logger LOG = LoggerFactory.getLogger(ResidentHelper.class);
 
+    /** Time for a very short step and its result to be on their way, before the next one's work competes with them. */
+    private static final Duration PAUSE = Duration.ofMillis(2);
+
+    private record Spare(Opening opening, ForkedHelper helper) {}
+
     private final List<String> command;
     private final SocketFolder folder;
     private final SocketAddress address;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "sandbox-spare");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private @Nullable Opening expected;
     private @Nullable SpawnedHelper resident;
-    private @Nullable ForkedHelper spare;
+    private @Nullable Spare spare;
     private boolean closed;
 
     ResidentHelper(Path helper, Path socketFolder) throws IOException {
@@ -31,33 +47,50 @@ final class ResidentHelper implements HelperSource {
     }
 
     @Override
-    public HelperProcess start(Opening opening, byte[] plan) throws IOException {
-        HelperProcess helper = take(opening);
-        helper.send(plan);
-        return helper;
-    }
-
-    private synchronized HelperProcess take(Opening opening) throws IOException {
-        ForkedHelper ready = spare;
-        if (ready == null || !opening.equals(Opening.USUAL)) {
-            return fork(opening);
-        }
-        spare = null;
-        return ready;
+    public synchronized HelperProcess start(Opening opening) throws IOException {
+        return fork(HelperProtocol.opening(opening, false));
     }
 
     @Override
-    public synchronized void prepareNext() {
+    public synchronized Optional<HelperProcess> spare(Opening opening) {
+        Spare ready = spare;
+        if (ready == null || !ready.opening().equals(opening)) {
+            return Optional.empty();
+        }
+        spare = null;
+        return Optional.of(ready.helper());
+    }
+
+    @Override
+    public synchronized void expect(Opening opening) {
+        if (expected == null && !closed) {
+            var unused = timer.schedule(this::makeSpare, PAUSE.toNanos(), TimeUnit.NANOSECONDS);
+        }
+        expected = opening;
+    }
+
+    private synchronized void makeSpare() {
+        Opening opening = expected;
+        expected = null;
+        if (closed || opening == null || (spare != null && spare.opening().equals(opening))) {
+            return;
+        }
+        dropSpare();
         try {
-            if (spare == null && !closed) {
-                spare = fork(Opening.USUAL);
-            }
+            spare = new Spare(opening, fork(HelperProtocol.opening(opening, true)));
         } catch (IOException e) {
             LOG.warn("No spare sandbox could be made cause={}", e.toString());
         }
     }
 
-    private ForkedHelper fork(Opening opening) throws IOException {
+    private void dropSpare() {
+        if (spare != null) {
+            spare.helper().close();
+            spare = null;
+        }
+    }
+
+    private ForkedHelper fork(byte[] opening) throws IOException {
         if (resident != null) {
             try {
                 return new ForkedHelper(address, opening);
@@ -84,9 +117,8 @@ final class ResidentHelper implements HelperSource {
     @Override
     public synchronized void close() {
         closed = true;
-        if (spare != null) {
-            spare.close();
-        }
+        timer.shutdown();
+        dropSpare();
         if (resident != null) {
             resident.close();
         }

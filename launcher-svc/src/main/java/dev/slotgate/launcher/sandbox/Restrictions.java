@@ -29,7 +29,7 @@ record Restrictions(List<CheckedPath> blocked, List<CheckedPath> hidden, List<Ch
         if (covers(blocked, tree)) {
             return Claim.blocked(tree);
         }
-        if (hidden.stream().anyMatch(path -> path.realPath().equals(tree.realPath()))) {
+        if (isAmong(hidden, tree)) {
             return claim.emptied(Claim.hidden(tree).content());
         }
         if (claim.role() == Claim.Role.CWD && covers(hidden, tree)) {
@@ -67,13 +67,26 @@ record Restrictions(List<CheckedPath> blocked, List<CheckedPath> hidden, List<Ch
     }
 
     private static boolean covers(List<CheckedPath> paths, CheckedPath tree) {
-        return paths.stream().anyMatch(path -> tree.realPath().isWithin(path.realPath()));
+        return !paths.isEmpty()
+                && paths.stream().anyMatch(path -> tree.realPath().isWithin(path.realPath()));
+    }
+
+    private static boolean isAmong(List<CheckedPath> paths, CheckedPath tree) {
+        for (CheckedPath path : paths) {
+            if (path.realPath().equals(tree.realPath())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static List<CheckedPath> below(CheckedPath tree, List<CheckedPath> paths) {
-        return paths.stream()
-                .filter(path -> path.realPath().isBelow(tree.realPath()))
-                .map(path -> HostPaths.shownAt(HostPaths.project(path.realPath(), tree), path))
-                .toList();
+        List<CheckedPath> shown = new ArrayList<>();
+        for (CheckedPath path : paths) {
+            if (path.realPath().isBelow(tree.realPath())) {
+                shown.add(HostPaths.shownAt(HostPaths.project(path.realPath(), tree), path));
+            }
+        }
+        return shown;
     }
 }

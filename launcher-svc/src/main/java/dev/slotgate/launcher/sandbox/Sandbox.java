@@ -18,16 +18,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Starts steps under every layer of confinement, or not at all. Safe for concurrent use. */
 public final class Sandbox implements AutoCloseable {
     private static final String HELPER_NAME = "slotgate-sandbox";
-    private static final Duration GRACE = Duration.ofSeconds(2);
     private static final Duration PROBE_PATIENCE = Duration.ofSeconds(30);
     private static final long NOBODY = 65534;
 
     private final HelperSource helpers;
+    private final AtomicInteger starting = new AtomicInteger();
 
     public Sandbox(Path helper) {
         this(List.of(helper.toAbsolutePath().toString()));
@@ -37,7 +38,7 @@ public final class Sandbox implements AutoCloseable {
         this(SpawnedHelper.source(List.copyOf(helperCommand)));
     }
 
-    private Sandbox(HelperSource helpers) {
+    Sandbox(HelperSource helpers) {
         this.helpers = helpers;
     }
 
@@ -74,7 +75,7 @@ public final class Sandbox implements AutoCloseable {
     /** Runs a trivial command under every layer. Empty if that worked. */
     public Optional<Refusal> probe() {
         try {
-            RunningStep step = start(probeStep(), (stream, bytes) -> {});
+            RunningStep step = new Start(helpers, probeStep(), null, null).run((stream, bytes) -> {});
             Optional<Exit> exit = step.await(PROBE_PATIENCE);
             if (exit.equals(Optional.of(new Exit.Exited(0)))) {
                 return Optional.empty();
@@ -112,7 +113,17 @@ public final class Sandbox implements AutoCloseable {
         if (step.command().isEmpty()) {
             throw invalidCommand();
         }
-        return run(step, null, keyboard, listener);
+        requireExecutable(step);
+        Start start = new Start(helpers, step, null, keyboard);
+        starting.incrementAndGet();
+        try {
+            return start.run(listener);
+        } finally {
+            // While others are starting, no processor is free to work ahead.
+            if (starting.decrementAndGet() == 0) {
+                start.expectAnother();
+            }
+        }
     }
 
     /**
@@ -121,32 +132,8 @@ public final class Sandbox implements AutoCloseable {
      * allowed, and else with the errno, and the listener hears of it as of the real call.
      */
     public RunningStep ask(Step step, AbsolutePath path, Access access, StepListener listener) throws RefusedException {
-        return run(step, new Question(path, access), null, listener);
-    }
-
-    private RunningStep run(Step step, @Nullable Question question, @Nullable Keyboard keyboard, StepListener listener)
-            throws RefusedException {
         requireExecutable(step);
-        byte[] plan =
-                HelperProtocol.plan(step, layOut(step), GRACE, question, keyboard == null ? null : keyboard.size());
-        HelperProcess helper = startHelper(step, plan);
-        Refusal refusal;
-        try {
-            Report first = helper.next();
-            if (first instanceof Report.Started started) {
-                RunningStep running = RunningStep.relaying(helper, keyboard, started, listener);
-                helpers.prepareNext();
-                return running;
-            }
-            if (!(first instanceof Report.Failed failed)) {
-                throw new IOException("unexpected report: " + first);
-            }
-            refusal = failed.refusal();
-        } catch (IOException e) {
-            refusal = unavailable(helper.abandon(e), "check that the helper was built for this host and is not killed");
-        }
-        helper.close();
-        throw refusal.exception();
+        return new Start(helpers, step, new Question(path, access), null).run(listener);
     }
 
     private static void requireExecutable(Step step) throws RefusedException {
@@ -168,26 +155,6 @@ public final class Sandbox implements AutoCloseable {
     private static RefusedException invalidCommand() {
         return Refusal.of(Code.INVALID_REQUEST, "the command is empty or holds a NUL", "correct the command")
                 .exception();
-    }
-
-    private static Layout layOut(Step step) throws RefusedException {
-        try {
-            return LayoutBuilder.of(step);
-        } catch (IOException e) {
-            throw unavailable("cannot inspect the host's paths: " + e, "let the launcher's account read that path")
-                    .exception();
-        }
-    }
-
-    private HelperProcess startHelper(Step step, byte[] plan) throws RefusedException {
-        try {
-            return helpers.start(Opening.of(step), plan);
-        } catch (IOException e) {
-            throw unavailable(
-                            "cannot start the sandbox helper: " + e.getMessage(),
-                            "keep the state folder on a filesystem that is not mounted noexec, and restart the launcher")
-                    .exception();
-        }
     }
 
     /** Root probes as another account, since that is what its steps need. */
@@ -213,7 +180,7 @@ public final class Sandbox implements AutoCloseable {
         helpers.close();
     }
 
-    private static Refusal unavailable(String message, String fix) {
+    static Refusal unavailable(String message, String fix) {
         return Refusal.of(Code.SANDBOX_UNAVAILABLE, message, fix);
     }
 }

@@ -12,6 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What every step has, whatever it was granted. */
 final class SystemPaths {
@@ -24,21 +27,23 @@ final class SystemPaths {
     private static final AbsolutePath RUN = AbsolutePath.of("/run");
     private static final AbsolutePath USR = AbsolutePath.of("/usr");
     private static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
-    private static final List<String> READABLE = List.of(
-            // Programs and their libraries.
-            "/usr",
-            "/bin",
-            "/sbin",
-            "/lib",
-            "/lib32",
-            "/lib64",
-            "/libx32",
-            // Certificates, time zones, the linker's cache, alternatives.
-            "/etc",
-            // Runtimes size their pools from it.
-            "/sys",
-            // Without it every program that draws text scans all fonts first.
-            "/var/cache/fontconfig");
+    private static final List<AbsolutePath> READABLE = Stream.of(
+                    // Programs and their libraries.
+                    "/usr",
+                    "/bin",
+                    "/sbin",
+                    "/lib",
+                    "/lib32",
+                    "/lib64",
+                    "/libx32",
+                    // Certificates, time zones, the linker's cache, alternatives.
+                    "/etc",
+                    // Runtimes size their pools from it.
+                    "/sys",
+                    // Without it every program that draws text scans all fonts first.
+                    "/var/cache/fontconfig")
+            .map(AbsolutePath::of)
+            .toList();
     private static final List<String> DEVICES = List.of("null", "zero", "full", "random", "urandom", "tty");
     private static final Map<String, String> DEVICE_LINKS = Map.of(
             "fd", "/proc/self/fd",
@@ -46,30 +51,40 @@ final class SystemPaths {
             "stdout", "/proc/self/fd/1",
             "stderr", "/proc/self/fd/2",
             "ptmx", "pts/ptmx");
-    private static final String GIT_CONFIG = """
+    private static final Content GIT_CONFIG = new Content.File(0644, """
             [include]
             path = /etc/gitconfig
             [safe]
             directory = *
-            """;
+            """.getBytes(UTF_8));
+    private static final Set<AbsolutePath> COMMON = Stream.concat(
+                    READABLE.stream(), Stream.of(Step.GIT_CONFIG, RUN, PROC, TMP))
+            .collect(Collectors.toUnmodifiableSet());
+
     private static final long BYTES_PER_INODE = 4096;
     private static final long SPARE_INODES = 1024;
 
     private SystemPaths() {}
 
-    static List<Claim> claims(Step step) throws IOException {
+    /** The part that depends on the host alone. */
+    static List<Claim> ofHost() throws IOException {
         List<Claim> claims = new ArrayList<>();
-        for (String path : READABLE) {
-            HostPaths.find(AbsolutePath.of(path)).map(SystemPaths::readable).ifPresent(claims::add);
+        for (AbsolutePath path : READABLE) {
+            HostPaths.find(path).map(SystemPaths::readable).ifPresent(claims::add);
         }
-        resolverTarget().ifPresent(claims::add);
-        claims.addAll(AccountFiles.claims(step.account(), step.home()));
-        claims.add(Claim.system(Step.GIT_CONFIG, new Content.File(0644, GIT_CONFIG.getBytes(UTF_8)), Exposure.READ));
+        claims.add(Claim.system(Step.GIT_CONFIG, GIT_CONFIG, Exposure.READ));
         // To name a file's owner, systemd's C library module walks to /run/systemd one folder at a time.
         claims.add(new Claim(Claim.Role.PASSAGE, RUN, Content.SCAFFOLD, Exposure.NONE, null));
         claims.addAll(devices());
         // Read-only, or uid 0 could write /proc/sys and sysrq-trigger, for which it needs no capability.
         claims.add(Claim.system(PROC, new Content.Filesystem("proc", Map.of()), Exposure.READ));
+        return List.copyOf(claims);
+    }
+
+    static List<Claim> claims(Step step, HostSystem host) throws IOException {
+        List<Claim> claims = new ArrayList<>(host.claims());
+        resolverTarget().ifPresent(claims::add);
+        claims.addAll(host.accounts().claims(step.account(), step.home()));
         claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));
         claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));
         if (step.home().equals(Step.PRIVATE_HOME)) {
@@ -80,11 +95,16 @@ final class SystemPaths {
         return claims;
     }
 
+    /** Whether other accounts' steps make this claim too, and what it mounts is never replaced on a running host. */
+    static boolean isCommon(Claim claim) {
+        return (claim.role() == Claim.Role.SYSTEM || claim.role() == Claim.Role.PASSAGE)
+                && (COMMON.contains(claim.path())
+                        || (claim.path().isWithin(DEV) && !claim.path().isBelow(SHM)));
+    }
+
     /** Whether every step has a Landlock rule above this path. */
     static boolean ruleCovers(AbsolutePath path) {
-        return path.isWithin(TMP)
-                || path.isWithin(SHM)
-                || READABLE.stream().map(AbsolutePath::of).anyMatch(path::isWithin);
+        return path.isWithin(TMP) || path.isWithin(SHM) || READABLE.stream().anyMatch(path::isWithin);
     }
 
     private static Claim readable(CheckedPath found) {

@@ -25,7 +25,7 @@ class FailClosedTest {
         "close_range, start",
         "setsid, start",
         "clone, namespaces",
-        "prctl, namespaces",
+        "prctl, seccomp",
         "unshare, namespaces",
         "ioctl, network",
         "landlock_create_ruleset, landlock",

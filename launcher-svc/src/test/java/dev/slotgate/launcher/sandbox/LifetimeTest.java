@@ -60,9 +60,10 @@ class LifetimeTest {
     void endsWhenTheLaunchersPipesCloseAsAtItsDeath() throws Exception {
         Step step = host.sh("echo up; exec sleep 600").step();
         List<ProcessHandle> processes;
-        byte[] plan = HelperProtocol.plan(step, LayoutBuilder.of(step), Duration.ZERO, null, null);
+        Layout layout = LayoutBuilder.of(step, HostSystem.now());
         try (HelperProcess helper =
-                SpawnedHelper.source(List.of(host.helper().toString())).start(Opening.of(step), plan)) {
+                SpawnedHelper.source(List.of(host.helper().toString())).start(new Opening(false, layout.common()))) {
+            helper.send(HelperProtocol.plan(step, layout, Duration.ZERO, null, null));
             assertThat(helper.next()).isInstanceOf(Report.Started.class);
             assertThat(helper.next()).isInstanceOf(Report.Output.class);
             processes = helper().descendants().toList();

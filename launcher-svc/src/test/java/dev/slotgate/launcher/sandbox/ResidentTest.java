@@ -50,6 +50,28 @@ class ResidentTest {
     }
 
     @Test
+    void eachStepHasItsWholeAllowanceOfProcessesWhateverRanBeforeOrRunsBesideIt() throws Exception {
+        StepLimits four = new StepLimits(4, 0, 0, 0);
+        String three = "sleep 600 & sleep 600 & sleep 600 & echo up; ";
+        RunningStep beside = sh(three + "wait").limits(four).startUp();
+
+        for (int i = 0; i < 4; i++) {
+            TestStep.Outcome outcome =
+                    sh(three + "sleep 600 & echo more").limits(four).run();
+            assertThat(outcome.stdout()).isEqualTo("up\n");
+            assertThat(outcome.stderr()).containsIgnoringCase("fork");
+        }
+        beside.kill();
+    }
+
+    @Test
+    void aStepHasOnlyItsStandardStreamsAndNoIgnoredOrBlockedSignal() throws Exception {
+        String script = "ls /proc/$$/fd; grep -E '^Sig(Ign|Blk)' /proc/self/status | cut -f2";
+
+        assertThat(sh(script).succeed().lines()).containsExactly("0", "1", "2", "0".repeat(16), "0".repeat(16));
+    }
+
+    @Test
     void stepOutlivesTheResidentHelperWhichIsStartedAgain() throws Exception {
         RunningStep running = sh("echo up; exec sleep 600").startUp();
         ProcessHandle resident = residents().get(0);

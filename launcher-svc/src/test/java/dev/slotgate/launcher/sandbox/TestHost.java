@@ -125,7 +125,7 @@ final class TestHost implements BeforeEachCallback, AfterEachCallback {
         return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
     }
 
-    private static void onHost(String... command) throws Exception {
+    static void onHost(String... command) throws Exception {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();

@@ -1,0 +1,104 @@
+package dev.slotgate.launcher.sandbox;
+
+import dev.slotgate.schemas.RefusedException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets one step started. The first try leans on work that was done ahead: a recent look at the host, and a spare helper.
+ * Either may be out of date, so only a second try, which does everything afresh, can refuse the step.
+ */
+final class Start {
+    private static final Duration GRACE = Duration.ofSeconds(2);
+
+    private enum Try {
+        QUICK,
+        AFRESH
+    }
+
+    private final HelperSource helpers;
+    private final Step step;
+    private final @Nullable Question question;
+    private final @Nullable Keyboard keyboard;
+    private @Nullable Opening served;
+
+    Start(HelperSource helpers, Step step, @Nullable Question question, @Nullable Keyboard keyboard) {
+        this.helpers = helpers;
+        this.step = step;
+        this.question = question;
+        this.keyboard = keyboard;
+    }
+
+    RunningStep run(StepListener listener) throws RefusedException {
+        Optional<RunningStep> running = attempt(Try.QUICK, listener);
+        return running.isPresent()
+                ? running.get()
+                : attempt(Try.AFRESH, listener).orElseThrow();
+    }
+
+    /** If this step has started, has the next one's helper made, on the guess that the two will be alike. */
+    void expectAnother() {
+        if (served != null) {
+            helpers.expect(served);
+        }
+    }
+
+    /** Empty if the quick try has failed, and it is certain that nothing ran. */
+    private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
+        Layout layout = layOut(kind);
+        Opening opening = new Opening(step.hostNetwork(), layout.common());
+        byte[] plan = HelperProtocol.plan(step, layout, GRACE, question, keyboard == null ? null : keyboard.size());
+        listener.aboutToStart();
+        HelperProcess helper = helper(kind, opening);
+        helper.send(plan);
+
+        boolean nothingRan;
+        RefusedException refused;
+        try {
+            Report first = helper.next();
+            if (first instanceof Report.Started started) {
+                served = opening;
+                return Optional.of(RunningStep.relaying(helper, keyboard, started, listener));
+            }
+            if (!(first instanceof Report.Failed failed)) {
+                throw new IOException("unexpected report: " + first);
+            }
+            nothingRan = true;
+            refused = failed.refusal().exception();
+        } catch (IOException e) {
+            nothingRan = e instanceof EOFException;
+            refused = unavailable(helper.abandon(e), "check that the helper was built for this host and is not killed");
+        }
+        helper.close();
+        if (kind == Try.QUICK && nothingRan) {
+            return Optional.empty();
+        }
+        throw refused;
+    }
+
+    private HelperProcess helper(Try kind, Opening opening) throws RefusedException {
+        Optional<HelperProcess> spare = kind == Try.QUICK ? helpers.spare(opening) : Optional.empty();
+        try {
+            return spare.isPresent() ? spare.get() : helpers.start(opening);
+        } catch (IOException e) {
+            throw unavailable(
+                    "cannot start the sandbox helper: " + e.getMessage(),
+                    "keep the state folder on a filesystem that is not mounted noexec, and restart the launcher");
+        }
+    }
+
+    private Layout layOut(Try kind) throws RefusedException {
+        try {
+            return LayoutBuilder.of(step, kind == Try.QUICK ? HostSystem.recent() : HostSystem.now());
+        } catch (IOException e) {
+            throw unavailable("cannot inspect the host's paths: " + e, "let the launcher's account read that path");
+        }
+    }
+
+    private static RefusedException unavailable(String message, String fix) {
+        return Sandbox.unavailable(message, fix).exception();
+    }
+}
