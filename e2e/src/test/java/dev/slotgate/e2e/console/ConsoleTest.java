@@ -8,6 +8,7 @@ import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import java.io.IOException;
 import java.net.URI;
@@ -17,9 +18,12 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 @OnSharedInstance
 class ConsoleTest {
@@ -61,6 +65,34 @@ class ConsoleTest {
             browser.click("input[name=noise]");
             browser.click(".filters button");
             awaitTexts(browser, "#denials td.wide code", hostile, "/proc/sys/kernel/hostname", plain);
+        }
+    }
+
+    @Test
+    void pagesShowEveryDenialOnceAndAFixCanBeCopied(Scene scene) {
+        List<String> paths = IntStream.range(0, 60)
+                .mapToObj(number -> scene.file("many/" + number, "").toString())
+                .toList();
+        Result result =
+                labelled(scene, scene.launch("cat").arguments(paths.toArray())).send();
+        String rows = "#denials td.wide code";
+
+        try (Browser browser = new Browser()) {
+            browser.open(scene.instance().signInLink());
+            browser.open(scene.instance().signInLink().resolve("/?label=scene%3D" + scene.name()));
+            awaitTexts(browser, "#causes li", "NO_GRANT\n60");
+            List<String> shown = new ArrayList<>(browser.texts(rows));
+            browser.click("a[href*=cursor]");
+            Patience.await("the older page").until(() -> browser.texts(rows).size() == 10);
+            shown.addAll(browser.texts(rows));
+            assertThat(shown).containsExactlyInAnyOrderElementsOf(paths);
+
+            browser.click("#denials a.id");
+            browser.click("button.copy");
+            browser.open(scene.instance().signInLink().resolve("/"));
+            browser.type("input[name=path]", Keys.chord(Keys.CONTROL, "v"));
+            assertThat(browser.run("return document.querySelector('input[name=path]').value"))
+                    .isIn(result.getDenials().stream().map(Denial::getFix).toList());
         }
     }
 
