@@ -59,11 +59,12 @@ final class AuditRows {
                 Table.compare(
                         measure, " ms", 300, millis(() -> large.search(filter)), millis(() -> small.search(filter)));
             }
-            double before = millis(small::rebuild).run();
-            double whole = millis(large::rebuild).run();
-            double after = millis(small::rebuild).run();
-            Table.single(
-                    "Audit rebuild, 1,000,000 events against 100,000", " s", whole / 1000, (before + after) / 2000);
+            Table.compare(
+                    "Audit rebuild, 1,000,000 events against 100,000",
+                    " ms",
+                    3,
+                    millis(large::rebuild),
+                    millis(small::rebuild));
             Table.single(
                     "Peak resident memory",
                     " MB",

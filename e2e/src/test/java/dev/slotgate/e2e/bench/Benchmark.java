@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Runs the named groups, or all, on {@code slotgate up} with its defaults. It prints figures, and judges none. */
 public final class Benchmark {
-    private static final List<String> GROUPS = List.of("memory", "launch", "tracing", "publish", "cli", "audit");
+    private static final List<String> GROUPS = List.of("launch", "memory", "tracing", "publish", "cli", "audit");
 
     private Benchmark() {}
 
@@ -35,13 +35,16 @@ public final class Benchmark {
         try (Site site = new Site();
                 Instance instance = Instance.start(site)) {
             LaunchRows launches = new LaunchRows(instance);
-            launches.warmUp();
+            launches.launchUpTo(LaunchRows.EARLY);
+            Footprint early = Footprint.of(instance);
+            if (groups.contains("launch")) {
+                launches.early();
+            }
             if (groups.contains("memory")) {
-                launches.memory();
+                launches.memory(early);
             }
             if (groups.contains("launch")) {
-                launches.latency();
-                launches.rate();
+                launches.warm();
             }
             if (groups.contains("tracing")) {
                 launches.python();

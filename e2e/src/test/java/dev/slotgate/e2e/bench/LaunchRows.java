@@ -11,21 +11,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Launches, each as a slot with one write grant, no network and full tracing unless it says otherwise. */
 final class LaunchRows {
     static final String GRANT = "bench";
+    static final int EARLY = 2_000;
 
     private static final int IN_FLIGHT = 8;
-    private static final int WARM_UP = 2_000;
     private static final int LONG_RUN = 20_000;
     private static final int BURST = 400;
-    private static final Peer BWRAP = new Peer(
+    private static final List<String> BWRAP = List.of(
             "bwrap",
             "--unshare-all",
             "--ro-bind",
@@ -40,6 +42,7 @@ final class LaunchRows {
             "/bin/true");
 
     private final Instance instance;
+    private final AtomicInteger launched = new AtomicInteger();
 
     LaunchRows(Instance instance) {
         this.instance = instance;
@@ -51,13 +54,14 @@ final class LaunchRows {
         }
     }
 
-    void warmUp() throws Exception {
-        concurrently(WARM_UP, this::launchTrue);
+    /** Launches until the instance has seen so many. */
+    void launchUpTo(int count) throws Exception {
+        concurrently(Math.max(0, count - launched.get()), this::launchTrue);
     }
 
-    void memory() throws Exception {
-        Footprint early = Footprint.of(instance);
-        concurrently(LONG_RUN - WARM_UP, this::launchTrue);
+    /** Compares with the footprint after {@link #EARLY} launches. */
+    void memory(Footprint early) throws Exception {
+        launchUpTo(LONG_RUN);
         Footprint late = Footprint.of(instance);
         Table.single(
                 "Resident memory after 20,000 launches, against 2,000", " MB", late.residentMb(), early.residentMb());
@@ -67,21 +71,34 @@ final class LaunchRows {
         Table.single("Processes", "", late.children() + 1, early.children() + 1);
     }
 
-    void latency() throws Exception {
-        Table.compare("`/bin/true`, against bwrap", " ms", 1000, millis(this::launchTrue), millis(BWRAP::run));
+    /** While the JIT compiler is still at work. */
+    void early() throws Exception {
+        latency("`/bin/true` after 2,000 launches, against bwrap", 200);
+        rate("Launches a second after 2,000 launches, against bwrap", 3);
     }
 
-    void rate() throws Exception {
-        Table.compare(
-                "Launches a second, 8 in flight, against bwrap",
-                "",
-                5,
-                () -> BURST
-                        * 1000
-                        / millis(() -> concurrently(BURST, this::launchTrue)).run(),
-                () -> BURST
-                        * 1000
-                        / millis(() -> concurrently(BURST, BWRAP::run)).run());
+    void warm() throws Exception {
+        launchUpTo(LONG_RUN);
+        latency("`/bin/true`, against bwrap", 2000);
+        rate("Launches a second, 8 in flight, against bwrap", 11);
+    }
+
+    private void latency(String measure, int rounds) throws Exception {
+        try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
+            Table.compare(measure, " ms", rounds, millis(this::launchTrue), () -> bwrap.millis(1, 1));
+        }
+    }
+
+    private void rate(String measure, int rounds) throws Exception {
+        Table.Trial burst = millis(() -> concurrently(BURST, this::launchTrue));
+        try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
+            Table.compare(
+                    measure,
+                    "",
+                    rounds,
+                    () -> BURST * 1000 / burst.run(),
+                    () -> BURST * 1000 / bwrap.millis(BURST, IN_FLIGHT));
+        }
     }
 
     void python() throws Exception {
@@ -122,6 +139,7 @@ final class LaunchRows {
 
     private void launchTrue() {
         requireSuccess(launch("/bin/true").send());
+        launched.incrementAndGet();
     }
 
     private Draft launch(Object... command) {
