@@ -3,6 +3,7 @@ package dev.slotgate.launcher.sandbox;
 import dev.slotgate.schemas.RefusedException;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,8 @@ final class Start {
             nothingRan = true;
             refused = failed.refusal().exception();
         } catch (IOException e) {
-            nothingRan = e instanceof EOFException;
+            // The helper says that it starts before it does, and what it has said is read before its end or a reset.
+            nothingRan = e instanceof EOFException || e instanceof SocketException;
             refused = unavailable(helper.abandon(e), "check that the helper was built for this host and is not killed");
         }
         helper.close();
