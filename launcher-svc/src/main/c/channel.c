@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "kernel.h"
@@ -38,7 +39,9 @@ void channel_open(int orders, int reports) {
 
 /* The kernel kills a PID 1's processes only after closing its pipes, and the launcher takes that close for their end. */
 void channel_abandon(void) {
-    if (getpid() == 1) kill(-1, SIGKILL);
+    if (getpid() == 1 && kill(-1, SIGKILL) == 0) {
+        while (waitpid(-1, NULL, __WALL) > 0) continue;
+    }
     _exit(EXIT_BROKEN);
 }
 

@@ -24,7 +24,7 @@ enum origin { ORIGIN_SANDBOX, ORIGIN_HOST, ORIGIN_SYSTEM };
 
 #define NO_HOLDER UINT32_MAX
 
-/* One entry of the new root. Parents come before their children, and the first node is the root itself. */
+/* One entry of the new root. A mount comes before all that lies in it, and the first node is the root itself. */
 struct node {
     enum node_kind kind;
     const char *target;

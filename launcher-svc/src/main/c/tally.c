@@ -27,9 +27,9 @@ static int do_nothing(void *unused) {
 
 /* Returns a child that has exited. Until it is reaped, /proc leads to its namespace. */
 static pid_t fork_into_namespace(uid_t owner) {
-    int securebits = must(prctl(PR_GET_SECUREBITS, 0, 0, 0, 0), "read the secure bits", NULL);
+    int securebits = prctl(PR_GET_SECUREBITS, 0, 0, 0, 0);
     /* With its capabilities, the owner is exempt from rules against unprivileged namespaces. */
-    must(prctl(PR_SET_SECUREBITS, securebits | SECBIT_NO_SETUID_FIXUP, 0, 0, 0), "keep capabilities", NULL);
+    if (securebits < 0 || prctl(PR_SET_SECUREBITS, securebits | SECBIT_NO_SETUID_FIXUP, 0, 0, 0) < 0) return -1;
     /* A container may lack that uid. Its root then owns the namespace. */
     bool lent = seteuid(owner) == 0;
     /* It only exits, so it needs no memory of its own. It sends no SIGCHLD, so that nothing reaps it early. */

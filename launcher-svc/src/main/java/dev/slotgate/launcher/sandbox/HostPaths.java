@@ -7,6 +7,7 @@ import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -18,7 +19,16 @@ final class HostPaths {
 
     /** Follows links. Empty if the launcher finds nothing there, in which case a step cannot either. */
     static Optional<CheckedPath> find(AbsolutePath path) throws IOException {
-        Optional<Descriptor> found = Descriptor.openRoot(path);
+        Optional<Descriptor> found;
+        try {
+            found = Descriptor.openRoot(path);
+        } catch (IOException e) {
+            // As with a link that leads to itself.
+            if (!Files.exists(toFile(path))) {
+                return Optional.empty();
+            }
+            throw e;
+        }
         if (found.isEmpty()) {
             return Optional.empty();
         }

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step's root, parents before children.
+ * A step's root. A mount comes before all that lies in it.
  *
  * @param common the nodes that do not depend on the step's account or grants, and that lie in no node that does
  * @param own the rest, which are built after them

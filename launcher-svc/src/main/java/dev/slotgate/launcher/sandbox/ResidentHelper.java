@@ -95,7 +95,7 @@ final class ResidentHelper implements HelperSource {
             try {
                 return new ForkedHelper(address, opening);
             } catch (IOException e) {
-                LOG.warn("The resident sandbox helper is started again cause={}", e.toString());
+                LOG.warn("The resident sandbox helper is started again cause={}", resident.abandon(e));
                 resident.close();
                 resident = null;
             }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gets one step started. The first try leans on work that was done ahead: a recent look at the host, and a spare helper.
- * Either may be out of date, so only a second try, which does everything afresh, can refuse the step.
+ * Either may be out of date, so if the helper fails, a second try does everything afresh.
  */
 final class Start {
     private static final Duration GRACE = Duration.ofSeconds(2);
@@ -88,7 +88,7 @@ final class Start {
         } catch (IOException e) {
             throw unavailable(
                     "cannot start the sandbox helper: " + e.getMessage(),
-                    "keep the state folder on a filesystem that is not mounted noexec, and restart the launcher");
+                    "run slotgate doctor, and keep the state folder on a filesystem that is not mounted noexec");
         }
     }
 

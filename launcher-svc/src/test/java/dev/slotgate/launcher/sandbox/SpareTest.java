@@ -8,7 +8,9 @@ import dev.slotgate.hostfs.UnixAccount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,11 +24,15 @@ class SpareTest {
     @RegisterExtension
     final TestHost host = new TestHost();
 
+    private final Set<ProcessHandle> earlierSpares = new HashSet<>();
     private Sandbox sandbox;
 
     @BeforeEach
     void start() throws IOException {
-        sandbox = residentOf(host.helper());
+        // Mounts of its own, where it can have them: a change to the machine's would end the spare.
+        String script = "#!/bin/sh\nexec " + (TestHost.ROOT ? "unshare --mount " : "") + host.helper() + " \"$@\"\n";
+        Path helper = TestHost.chmod(host.file("helper", script), "rwx------");
+        sandbox = new Sandbox(new ResidentHelper(helper, host.base().resolve("socket")));
     }
 
     @AfterEach
@@ -103,9 +109,6 @@ class SpareTest {
     @Test
     void givesWayWhenTheHostMountsSomething() throws Exception {
         assumeTrue(TestHost.ROOT, "mounting needs root");
-        Path wrapper = host.file("in-own-mounts", "#!/bin/sh\nexec unshare --mount " + host.helper() + " \"$@\"\n");
-        sandbox.close();
-        sandbox = residentOf(TestHost.chmod(wrapper, "rwx------"));
         Path inner = host.folder("in/mounted");
         sh("true").succeed();
         ProcessHandle spare = awaitSpare();
@@ -141,22 +144,22 @@ class SpareTest {
         assertThat(out).isEmptyDirectory();
     }
 
-    private Sandbox residentOf(Path helper) throws IOException {
-        return new Sandbox(new ResidentHelper(helper, host.base().resolve("socket")));
-    }
-
     private TestStep sh(String script) {
         return host.sh(script).limits(USUAL).in(sandbox);
     }
 
-    /** The resident helper's only child, once that has a new root stacked on the host's. */
+    /** The resident helper's only child, once that is a new one with a new root stacked on the host's. */
     private ProcessHandle awaitSpare() {
-        return Awaitility.await()
+        ProcessHandle spare = Awaitility.await()
                 .ignoreExceptions()
                 .until(
                         () -> host.helpers().get(0).children().toList(),
-                        children -> children.size() == 1 && isBuilding(children.get(0)))
+                        children -> children.size() == 1
+                                && !earlierSpares.contains(children.get(0))
+                                && isBuilding(children.get(0)))
                 .get(0);
+        earlierSpares.add(spare);
+        return spare;
     }
 
     private static boolean isBuilding(ProcessHandle child) {
