@@ -71,7 +71,7 @@ class ConsoleTest {
     @Test
     void pagesShowEveryDenialOnceAndAFixCanBeCopied(Scene scene) {
         List<String> paths = IntStream.range(0, 60)
-                .mapToObj(number -> scene.file("many/" + number, "").toString())
+                .mapToObj(number -> scene.file("file-" + number, "").toString())
                 .toList();
         Result result =
                 labelled(scene, scene.launch("cat").arguments(paths.toArray())).send();
@@ -88,7 +88,10 @@ class ConsoleTest {
             assertThat(shown).containsExactlyInAnyOrderElementsOf(paths);
 
             browser.click("#denials a.id");
+            Patience.await("the request's page")
+                    .until(() -> !browser.texts("button.copy").isEmpty());
             browser.click("button.copy");
+            Patience.await("the copy").until(() -> browser.texts("button.copy").contains("Copied"));
             browser.open(scene.instance().signInLink().resolve("/"));
             browser.type("input[name=path]", Keys.chord(Keys.CONTROL, "v"));
             assertThat(browser.run("return document.querySelector('input[name=path]').value"))
