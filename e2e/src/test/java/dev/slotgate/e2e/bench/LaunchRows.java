@@ -16,6 +16,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -73,32 +74,49 @@ final class LaunchRows {
 
     /** While the JIT compiler is still at work. */
     void early() throws Exception {
-        latency("`/bin/true` after 2,000 launches, against bwrap", 200);
-        rate("Launches a second after 2,000 launches, against bwrap", 3);
-    }
-
-    void warm() throws Exception {
-        launchUpTo(LONG_RUN);
-        latency("`/bin/true`, against bwrap", 2000);
-        rate("Launches a second, 8 in flight, against bwrap", 11);
-    }
-
-    private void latency(String measure, int rounds) throws Exception {
-        try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
-            Table.compare(measure, " ms", rounds, millis(this::launchTrue), () -> bwrap.millis(1, 1));
-        }
-    }
-
-    private void rate(String measure, int rounds) throws Exception {
-        Table.Trial burst = millis(() -> concurrently(BURST, this::launchTrue));
         try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
             Table.compare(
-                    measure,
-                    "",
-                    rounds,
-                    () -> BURST * 1000 / burst.run(),
-                    () -> BURST * 1000 / bwrap.millis(BURST, IN_FLIGHT));
+                    "`/bin/true` after 2,000 launches, against bwrap",
+                    " ms",
+                    200,
+                    millis(this::launchTrue),
+                    () -> bwrap.millis(1, 1));
+            rate("Launches a second after 2,000 launches, against bwrap", 3, bwrap);
         }
+    }
+
+    /**
+     * Both sides leave work behind, such as namespaces to destroy. In strict turns the other side meets it, after a rest
+     * neither does, and back to back each meets its own.
+     */
+    void warm() throws Exception {
+        launchUpTo(LONG_RUN);
+        try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
+            Table.Trial ours = millis(this::launchTrue);
+            Table.Trial theirs = () -> bwrap.millis(1, 1);
+            Table.compare("`/bin/true`, against bwrap", " ms", 2000, ours, theirs);
+            Table.compare("The same, each after a rest", " ms", 600, rested(ours), rested(theirs));
+            Table.compareInBlocks("The same, 100 back to back", " ms", 20, 100, ours, theirs);
+            rate("Launches a second, 8 in flight, against bwrap", 15, bwrap);
+        }
+    }
+
+    /** The rest varies, so that it cannot fall into step with a timer of Slotgate's. */
+    private static Table.Trial rested(Table.Trial trial) {
+        return () -> {
+            Thread.sleep(ThreadLocalRandom.current().nextInt(5, 16));
+            return trial.run();
+        };
+    }
+
+    private void rate(String measure, int rounds, Stopwatch bwrap) throws Exception {
+        Table.Trial burst = millis(() -> concurrently(BURST, this::launchTrue));
+        Table.compare(
+                measure,
+                "",
+                rounds,
+                () -> BURST * 1000 / burst.run(),
+                () -> BURST * 1000 / bwrap.millis(BURST, IN_FLIGHT));
     }
 
     void python() throws Exception {

@@ -30,11 +30,22 @@ final class Table {
 
     /** A further tenth of the rounds comes first, and is not counted. */
     static void compare(String measure, String unit, int rounds, Trial slotgate, Trial peer) throws Exception {
-        double[] ours = new double[rounds];
-        double[] theirs = new double[rounds];
+        compareInBlocks(measure, unit, rounds, 1, slotgate, peer);
+    }
+
+    /** In each round, a side has so many trials in a row. */
+    static void compareInBlocks(String measure, String unit, int rounds, int block, Trial slotgate, Trial peer)
+            throws Exception {
+        double[] ours = new double[rounds * block];
+        double[] theirs = new double[rounds * block];
         for (int round = -rounds / 10; round < rounds; round++) {
-            ours[Math.max(0, round)] = slotgate.run();
-            theirs[Math.max(0, round)] = peer.run();
+            int first = Math.max(0, round) * block;
+            for (int i = first; i < first + block; i++) {
+                ours[i] = slotgate.run();
+            }
+            for (int i = first; i < first + block; i++) {
+                theirs[i] = peer.run();
+            }
         }
         row(measure, spread(ours, unit), spread(theirs, unit), percentile(ours, 50) / percentile(theirs, 50));
     }
