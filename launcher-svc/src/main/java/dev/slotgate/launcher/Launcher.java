@@ -105,6 +105,11 @@ final class Launcher implements Service, AutoCloseable {
     }
 
     @Override
+    public void allSent() {
+        launches.workAhead();
+    }
+
+    @Override
     public synchronized void start(Job job) {
         Task task = new Task(job, new StopSwitch());
         unfinished.put(job.id(), task);

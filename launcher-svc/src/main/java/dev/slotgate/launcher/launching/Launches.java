@@ -88,6 +88,10 @@ public final class Launches {
         }
     }
 
+    public void workAhead() {
+        sandbox.workAhead();
+    }
+
     private static Collected masked(Collected outputs, Secrets secrets) {
         return new Collected(secrets.mask(outputs.files()), outputs.failure());
     }

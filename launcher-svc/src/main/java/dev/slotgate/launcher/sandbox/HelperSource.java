@@ -15,6 +15,9 @@ interface HelperSource extends AutoCloseable {
     /** Says that the next step is likely to have this opening. */
     default void expect(Opening opening) {}
 
+    /** Says that now is a good moment to prepare for what is expected. Returns at once. */
+    default void workAhead() {}
+
     /** Steps that are running go on. */
     @Override
     default void close() {}

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,11 @@ import org.slf4j.LoggerFactory;
 final class ResidentHelper implements HelperSource {
     private static final Logger LOG = LoggerFactory.getLogger(ResidentHelper.class);
 
-    /** Time for a very short step and its result to be on their way, before the next one's work competes with them. */
-    private static final Duration PAUSE = Duration.ofMillis(2);
+    /** How long a spare waits for a lull, so that making it does not hold up a very short step or its result. */
+    private static final Duration PATIENCE = Duration.ofMillis(20);
+
+    /** A result that the broker has taken has yet to reach its client, which may be on this host. */
+    private static final Duration HEAD_START = Duration.ofMillis(1);
 
     private record Spare(Opening opening, ForkedHelper helper) {}
 
@@ -36,6 +40,7 @@ final class ResidentHelper implements HelperSource {
         return thread;
     });
     private @Nullable Opening expected;
+    private @Nullable Future<?> atLatest;
     private @Nullable SpawnedHelper resident;
     private @Nullable Spare spare;
     private boolean closed;
@@ -64,9 +69,17 @@ final class ResidentHelper implements HelperSource {
     @Override
     public synchronized void expect(Opening opening) {
         if (expected == null && !closed) {
-            var unused = timer.schedule(this::makeSpare, PAUSE.toNanos(), TimeUnit.NANOSECONDS);
+            atLatest = timer.schedule(this::makeSpare, PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
         }
         expected = opening;
+    }
+
+    @Override
+    public synchronized void workAhead() {
+        if (atLatest != null && atLatest.cancel(false) && !closed) {
+            var unused = timer.schedule(this::makeSpare, HEAD_START.toNanos(), TimeUnit.NANOSECONDS);
+        }
+        atLatest = null;
     }
 
     private synchronized void makeSpare() {

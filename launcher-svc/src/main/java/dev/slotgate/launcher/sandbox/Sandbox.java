@@ -174,6 +174,11 @@ public final class Sandbox implements AutoCloseable {
                 TraceMode.FULL);
     }
 
+    /** Says that nothing urgent is under way. Without this, the next step is prepared for a moment after the last. */
+    public void workAhead() {
+        helpers.workAhead();
+    }
+
     /** Steps that are running go on. */
     @Override
     public void close() {

@@ -39,7 +39,7 @@ public final class HostAgent implements AutoCloseable {
         TrustedKeys keys = new TrustedKeys(settings.trustedKeys());
         Intake intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
         feed = new DecisionFeed(platform.bus(), settings, intake);
-        relay = new OutboxRelay(ledger.outbox(), platform.publisher());
+        relay = new OutboxRelay(ledger.outbox(), platform.publisher(), service::allSent);
         relay.start();
         var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);
         Heartbeats heartbeats = new Heartbeats(platform, settings, keys, () -> fault().or(service::fault));

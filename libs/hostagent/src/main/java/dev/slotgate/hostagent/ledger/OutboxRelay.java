@@ -17,11 +17,18 @@ public final class OutboxRelay implements AutoCloseable {
 
     private final Outbox outbox;
     private final Publisher publisher;
+    private final Runnable drained;
     private final Thread thread = new Thread(this::run, "slotgate-outbox");
     private volatile @Nullable String fault;
     private volatile boolean closing;
 
     public OutboxRelay(Outbox outbox, Publisher publisher) {
+        this(outbox, publisher, () -> {});
+    }
+
+    /** {@code drained} runs each time that the outbox has been emptied. */
+    public OutboxRelay(Outbox outbox, Publisher publisher, Runnable drained) {
+        this.drained = drained;
         this.outbox = outbox;
         this.publisher = publisher;
     }
@@ -44,6 +51,7 @@ public final class OutboxRelay implements AutoCloseable {
                 if (last) {
                     return;
                 }
+                drained.run();
                 outbox.awaitNews();
             }
         } catch (InterruptedException | InterruptException e) {
