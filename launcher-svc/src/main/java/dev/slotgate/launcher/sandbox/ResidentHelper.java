@@ -108,6 +108,8 @@ final class ResidentHelper implements HelperSource {
             try {
                 return new ForkedHelper(address, opening);
             } catch (IOException e) {
+                // A spare holds the resident's stderr open, and abandoning reads that to its end.
+                dropSpare();
                 LOG.warn("The resident sandbox helper is started again cause={}", resident.abandon(e));
                 resident.close();
                 resident = null;
