@@ -35,9 +35,6 @@ static void reset_signals(void) {
 }
 
 static int serve_one_step(struct owner owner) {
-    /* Ctrl-C at the launcher's terminal is for the launcher, which ends its steps in good order. */
-    must(setsid(), "leave the launcher's session", NULL);
-    seccomp_begin();
     int tally = owner.is_root ? tally_create(0) : -1;
     pid_t pid_1 = must(namespaces_fork(owner), "create namespaces", NULL);
     if (pid_1 == 0) {
@@ -54,6 +51,9 @@ int main(int argc, char **argv) {
     bool stays = argc == 3 && strcmp(argv[1], "--resident") == 0;
     if (!stays) channel_open(STDIN_FILENO, STDOUT_FILENO);
     reset_signals();
+    /* Ctrl-C at the launcher's terminal is for the launcher, which ends its steps in good order. */
+    must(setsid(), "leave the launcher's session", NULL);
+    seccomp_begin();
     struct owner owner = {geteuid(), getegid(), geteuid() == 0};
     if (stays) resident_serve(argv[2], owner);
     return serve_one_step(owner);

@@ -13,7 +13,6 @@
 
 #include "channel.h"
 #include "pid_1.h"
-#include "seccomp.h"
 #include "tally.h"
 
 static int listen_in(const char *folder) {
@@ -64,8 +63,6 @@ static void serve(int connection, struct owner owner) {
 
 void resident_serve(const char *folder, struct owner owner) {
     pid_t launcher = getppid();
-    must(setsid(), "leave the launcher's session", NULL);
-    seccomp_begin();
     stage("start");
     int listener = listen_in(folder);
     /* The kernel reaps the children, which report for themselves. */

@@ -34,7 +34,7 @@ public final class Descriptor implements AutoCloseable {
         if (direct >= 0 || Linux.errno() == Errno.ENOENT) {
             return opened(direct, root, root);
         }
-        AbsolutePath realPath = Links.follow(root);
+        AbsolutePath realPath = Links.followEach(root);
         return opened(CALLS.openat(AT_FDCWD, Linux.name(root.toString()), O_PATH | O_CLOEXEC, 0), root, realPath);
     }
 
@@ -57,11 +57,10 @@ public final class Descriptor implements AutoCloseable {
     /** Opens a folder in this one by the bytes of its name. A link is an error, and so is a mount point. */
     Descriptor subfolder(byte[] name) throws IOException {
         String spelt = Text.decode(name);
-        long[] how = {O_PATH | Linux.O_DIRECTORY | O_CLOEXEC, 0, Linux.RESOLVE_NO_XDEV | Linux.RESOLVE_NO_SYMLINKS};
         AbsolutePath childPath = path.resolve(spelt);
-        long size = (long) how.length * Long.BYTES;
-        long opened = check(
-                CALLS.syscall(Linux.SYS_OPENAT2, number(), Linux.terminated(name), how, size), "enter", childPath);
+        int resolve = Linux.RESOLVE_NO_XDEV | Linux.RESOLVE_NO_SYMLINKS;
+        long opened =
+                check(Linux.openPath(number(), Linux.terminated(name), Linux.O_DIRECTORY, resolve), "enter", childPath);
         return new Descriptor((int) opened, childPath, realPath.resolve(spelt));
     }
 

@@ -30,12 +30,11 @@ public final class Links {
 
     /** As {@code open} with {@code O_PATH}, but any link on the way is the error {@code ELOOP}. */
     static int openDirect(AbsolutePath path) {
-        long[] how = {Linux.O_PATH | Linux.O_CLOEXEC, 0, Linux.RESOLVE_NO_SYMLINKS};
-        long size = (long) how.length * Long.BYTES;
-        return (int) Linux.CALLS.syscall(Linux.SYS_OPENAT2, Linux.AT_FDCWD, Linux.name(path.toString()), how, size);
+        return Linux.openPath(Linux.AT_FDCWD, Linux.name(path.toString()), 0, Linux.RESOLVE_NO_SYMLINKS);
     }
 
-    private static AbsolutePath followEach(AbsolutePath path) {
+    /** As {@link #follow}, for a path that could not be opened directly. */
+    static AbsolutePath followEach(AbsolutePath path) {
         // A link's target is any bytes. Latin-1 carries them through strings unharmed.
         Deque<String> ahead = new ArrayDeque<>(split(path.toString().getBytes(UTF_8)));
         AbsolutePath reached = AbsolutePath.ROOT;

@@ -91,6 +91,12 @@ final class Linux {
 
     private Linux() {}
 
+    /** Opens with O_PATH, under the given RESOLVE rules. */
+    static int openPath(int folder, byte[] name, int flags, int resolve) {
+        long[] how = {O_PATH | O_CLOEXEC | flags, 0, resolve};
+        return (int) CALLS.syscall(SYS_OPENAT2, folder, name, how, (long) how.length * Long.BYTES);
+    }
+
     /** Why this thread's last call failed. */
     static Errno errno() {
         return Errno.valueOf(JNR.errno());
