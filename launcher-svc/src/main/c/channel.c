@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -73,6 +74,26 @@ bool channel_receive(struct frame *frame) {
     return false;
 }
 
+void channel_take_orders_from(int parent) {
+    if (!move_to(CONTROL_FD, parent)) fail("take over the control pipe", NULL);
+    close(parent);
+}
+
+static void put_header(unsigned char header[HEADER_BYTES], uint8_t type, size_t length) {
+    uint32_t encoded = htonl((uint32_t)length);
+    header[0] = type;
+    memcpy(header + 1, &encoded, sizeof encoded);
+}
+
+void channel_pass_on(const struct frame *order, int fork) {
+    unsigned char header[HEADER_BYTES];
+    put_header(header, order->type, order->length);
+    struct iovec parts[] = {{header, sizeof header}, {order->body, order->length}};
+    /* The helper handles no signal, so a write falls short only if the reader has gone. */
+    errno = EPIPE;
+    if (writev(fork, parts, 2) != (ssize_t)(sizeof header + order->length)) fail("pass an order on", NULL);
+}
+
 bool channel_pending(void) {
     return outgoing.written < outgoing.length;
 }
@@ -97,9 +118,7 @@ void channel_flush(void) {
 void channel_send(enum report type, const void *body, size_t length) {
     if (length > MAX_REPORT_BYTES) abort();
     channel_flush();
-    uint32_t encoded = htonl((uint32_t)length);
-    outgoing.bytes[0] = (unsigned char)type;
-    memcpy(outgoing.bytes + 1, &encoded, sizeof encoded);
+    put_header(outgoing.bytes, (uint8_t)type, length);
     memcpy(outgoing.bytes + HEADER_BYTES, body, length);
     outgoing.length = HEADER_BYTES + length;
     outgoing.written = 0;

@@ -10,7 +10,15 @@
 
 enum { CONTROL_FD = 3, REPORT_FD = 4 };
 
-enum order { ORDER_PLAN = 1, ORDER_TERMINATE = 2, ORDER_INPUT = 3, ORDER_RESIZE = 4, ORDER_OPEN = 5, ORDER_KILL = 9 };
+enum order {
+    ORDER_PLAN = 1,
+    ORDER_TERMINATE = 2,
+    ORDER_INPUT = 3,
+    ORDER_RESIZE = 4,
+    ORDER_OPEN = 5,
+    ORDER_RUN = 6,
+    ORDER_KILL = 9,
+};
 
 enum report {
     REPORT_FAILED = 1,
@@ -40,6 +48,12 @@ _Noreturn void channel_abandon(void);
 
 /* Waits for a whole frame. False when the launcher has gone. */
 bool channel_receive(struct frame *frame);
+
+/* For a fork, whose orders come from its parent from now on. Takes over the descriptor. */
+void channel_take_orders_from(int parent);
+
+/* Sends an order on to such a fork, and waits until all of it is on its way. */
+void channel_pass_on(const struct frame *order, int fork);
 
 /* Queues a report. Waits only for an earlier one that is still pending. Exits if the launcher has gone. */
 void channel_send(enum report type, const void *body, size_t length);

@@ -20,7 +20,6 @@
 static void adopt_streams(const int streams[3]) {
     for (int i = 0; i < 3; i++) must(dup2(streams[i], i), "attach a standard stream", NULL);
     must(syscall(NR_CLOSE_RANGE, 3, ~0U, K_CLOSE_RANGE_CLOEXEC), "close descriptors at exec", NULL);
-    must(setsid(), "start a session", NULL);
     sigset_t none;
     sigemptyset(&none);
     must(sigprocmask(SIG_SETMASK, &none, NULL), "unblock signals", NULL);
@@ -46,10 +45,26 @@ static void apply_limits(const struct limits *limits, bool as_root) {
     if (limits->cpu_seconds) lower_limit(RLIMIT_CPU, limits->cpu_seconds, limits->cpu_seconds + 1, "limit CPU time");
 }
 
-static void confine(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root) {
+/* All that can be done before the step is known to come. While it waits, the process is not yet the account's. */
+static void confine(const struct plan *plan, const struct ruleset *ruleset) {
     stage("account");
     /* First, since entering brings back every capability and the bounding set. */
     if (plan->limits.tally >= 0) must(setns(plan->limits.tally, CLONE_NEWUSER), "enter a user namespace", NULL);
+    privileges_seal();
+
+    stage("landlock");
+    landlock_enforce(ruleset);
+    /* Last, since a traced call would fail until PID 1 has attached, and wait until PID 1 supervises. */
+    stage("seccomp");
+    seccomp_enforce(plan->trace);
+}
+
+static void settle_in(const struct plan *plan, int host_cwd, bool as_root) {
+    stage("process");
+    must(setsid(), "start a session", NULL);
+    if (plan->terminal.rows) terminal_control();
+
+    stage("account");
     privileges_become(&plan->account, as_root);
 
     /* After the change of uid: before it, an account already at its process limit would have its exec refused. */
@@ -60,11 +75,22 @@ static void confine(const struct plan *plan, const struct ruleset *ruleset, int 
     stage("cwd");
     if (host_cwd >= 0) must(faccessat(host_cwd, ".", X_OK, 0), "enter", plan->cwd);
     must(chdir(plan->cwd), "enter", plan->cwd);
+}
 
-    stage("landlock");
-    landlock_enforce(ruleset);
-    stage("seccomp");
-    seccomp_enforce(plan->trace);
+static _Noreturn void run_when_told(const struct plan *plan, int host_cwd, bool as_root) {
+    stage("plan");
+    struct frame order;
+    if (!channel_receive(&order)) _exit(EXIT_FAILURE);
+    struct invocation invocation = invocation_parse(&order, plan);
+    settle_in(plan, host_cwd, as_root);
+
+    /* The kernel exempts the host's uid 0 from the limit on processes. */
+    bool counted_alone = !as_root || (plan->limits.tally >= 0 && plan->account.uid != 0);
+    /* In this order, a launcher that has heard of no start knows that nothing ran. */
+    channel_send(REPORT_STARTED, &counted_alone, 1);
+    channel_flush();
+    if (plan->question.kind != QUESTION_NONE) question_ask(&plan->question, CONTROL_FD);
+    exec_command(invocation.argv, invocation.env, CONTROL_FD);
 }
 
 static void open_stream(int number, const struct account *account, int *ours, int *theirs) {
@@ -91,31 +117,13 @@ struct command command_fork(const struct plan *plan, const struct ruleset *rules
     command.pid = must(fork(), "fork the command", NULL);
     if (command.pid == 0) {
         close(gate[0]);
+        channel_take_orders_from(gate[1]);
         adopt_streams(streams);
-        if (plan->terminal.rows) terminal_control();
-        confine(plan, ruleset, host_cwd, as_root);
-        char token = 0;
-        if (write(gate[1], &token, 1) != 1 || read(gate[1], &token, 1) != 1) _exit(EXIT_FAILURE);
-        if (plan->question.kind != QUESTION_NONE) question_ask(&plan->question, gate[1]);
-        exec_command(plan->argv, plan->env, gate[1]);
+        confine(plan, ruleset);
+        run_when_told(plan, host_cwd, as_root);
     }
     for (int i = 0; i < 3; i++) close(streams[i]);
     close(gate[1]);
     command.gate = gate[0];
-    /* The kernel exempts the host's uid 0 from the limit. */
-    command.counted_alone = !as_root || (plan->limits.tally >= 0 && plan->account.uid != 0);
     return command;
-}
-
-void command_release(struct command *command) {
-    char token;
-    if (read(command->gate, &token, 1) != 1) {
-        /* If the process reported a cause, that came first and is the one the launcher reads. */
-        errno = ESRCH;
-        fail("confine the command's process", NULL);
-    }
-    /* In this order, a launcher that has heard of no start knows that nothing ran. */
-    channel_send(REPORT_STARTED, &command->counted_alone, 1);
-    channel_flush();
-    must(write(command->gate, &token, 1), "release the command", NULL);
 }

@@ -1,7 +1,6 @@
 #include "landlock.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "channel.h"
@@ -40,15 +39,13 @@ struct ruleset landlock_create(void) {
     return (struct ruleset){fd, handled.files};
 }
 
-void landlock_allow(const struct ruleset *ruleset, int beneath, uint64_t rights, const char *path) {
+void landlock_allow(const struct ruleset *ruleset, int beneath, bool folder, uint64_t rights, const char *path) {
     if (rights == 0) return;
-    struct stat status;
-    must(fstat(beneath, &status), "inspect", path);
     struct __attribute__((packed)) {
         uint64_t rights;
         int32_t beneath;
     } rule = {rights & ruleset->handled, beneath};
-    if (!S_ISDIR(status.st_mode)) rule.rights &= FILE_RIGHTS;
+    if (!folder) rule.rights &= FILE_RIGHTS;
     must(syscall(NR_LANDLOCK_ADD_RULE, ruleset->fd, RULE_PATH_BENEATH, &rule, 0), "add a Landlock rule for", path);
 }
 

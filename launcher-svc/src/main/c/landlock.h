@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct ruleset {
@@ -11,6 +12,6 @@ struct ruleset {
 struct ruleset landlock_create(void);
 
 /* Allows those of the rights that this kernel knows and that apply to the descriptor's kind of file. */
-void landlock_allow(const struct ruleset *ruleset, int beneath, uint64_t rights, const char *path);
+void landlock_allow(const struct ruleset *ruleset, int beneath, bool folder, uint64_t rights, const char *path);
 
 void landlock_enforce(const struct ruleset *ruleset);

@@ -11,7 +11,9 @@
 #include "supervisor.h"
 #include "tracer.h"
 
-static struct frame next_order(void) {
+/* host_mounts is the watch of a sandbox that is made ahead, or -1. */
+static struct frame next_order(int host_mounts) {
+    if (host_mounts >= 0) standby_await_order(host_mounts);
     stage("plan");
     struct frame frame;
     if (!channel_receive(&frame)) _exit(EXIT_FAILURE);
@@ -26,21 +28,29 @@ static void require_reachable(const struct account *account, struct owner owner)
     }
 }
 
-static void give_up_privileges(bool traced) {
-    stage("supervision");
-    for (int inherited = 0; inherited < 3; inherited++) close(inherited);
-    privileges_keep_for_supervision(traced);
-    if (traced) {
+static struct command prepare_command(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root) {
+    struct command command = command_fork(plan, ruleset, host_cwd, as_root);
+    if (plan->trace != TRACE_OFF) {
+        stage("tracing");
+        tracer_attach(plan, &command, as_root);
         /* The tracer reads what the step has written, so it gets the rules of an untraced step. */
         stage("seccomp");
         seccomp_enforce(TRACE_OFF);
-        stage("supervision");
     }
+    return command;
+}
+
+static void give_up_privileges(bool traced) {
+    stage("supervision");
+    for (int inherited = 0; inherited < 3; inherited++) close(inherited);
+    /* The scheduler shares the processors by session. Until now, all spares together have had one share. */
+    must(setsid(), "leave the helper's session", NULL);
+    privileges_keep_for_supervision(traced);
 }
 
 void pid_1_run(struct owner owner, int tally) {
     namespaces_map_owner(owner);
-    struct frame frame = next_order();
+    struct frame frame = next_order(-1);
     struct opening opening = opening_parse(&frame);
     if (!opening.host_network) namespaces_add_network();
     int host_mounts = opening.ahead ? standby_watch_mounts() : -1;
@@ -48,24 +58,24 @@ void pid_1_run(struct owner owner, int tally) {
     stage("landlock");
     struct ruleset ruleset = landlock_create();
     rootfs_begin(opening.nodes, opening.node_count, &ruleset);
-    if (opening.ahead) standby_await_plan(host_mounts);
 
-    frame = next_order();
+    frame = next_order(host_mounts);
     struct plan plan = plan_parse(&frame, &opening);
     plan.limits.tally = plan.limits.processes ? tally : -1;
     require_reachable(&plan.account, owner);
     stage("mounts");
     int host_cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;
     rootfs_enter(&plan, opening.node_count, &ruleset);
-
-    struct command command = command_fork(&plan, &ruleset, host_cwd, owner.is_root);
-    if (plan.trace != TRACE_OFF) {
-        stage("tracing");
-        tracer_attach(&plan, &command, owner.is_root);
-    }
+    struct command command = prepare_command(&plan, &ruleset, host_cwd, owner.is_root);
     if (host_cwd >= 0) close(host_cwd);
     if (tally >= 0) close(tally);
     close(ruleset.fd);
+
+    frame = next_order(host_mounts);
+    if (opening.ahead) {
+        close(host_mounts);
+        rootfs_require_intact(&plan);
+    }
     give_up_privileges(plan.trace != TRACE_OFF);
-    supervise(&plan, command);
+    supervise(&plan, command, &frame);
 }

@@ -135,9 +135,6 @@ struct plan plan_parse(const struct frame *frame, const struct opening *opening)
     plan.trace = take_u32(&in);
     plan.question.kind = take_u32(&in);
     plan.question.path = take_string(&in);
-    plan.argv = take_strings(&in);
-    plan.env = take_strings(&in);
-    plan.input = take_bytes(&in);
     plan.terminal.columns = take_u32(&in);
     plan.terminal.rows = take_u32(&in);
     plan.cwd = take_string(&in);
@@ -146,6 +143,17 @@ struct plan plan_parse(const struct frame *frame, const struct opening *opening)
     plan.node_count = opening->node_count;
     plan.nodes = take_nodes(&in, opening->nodes, &plan.node_count);
     require(plan.trace <= TRACE_FULL && plan.question.kind <= QUESTION_WRITE);
-    require(plan.question.kind == QUESTION_NONE ? plan.argv[0] != NULL : plan.question.path[0] == '/');
+    require(plan.question.kind == QUESTION_NONE || plan.question.path[0] == '/');
     return plan;
+}
+
+struct invocation invocation_parse(const struct frame *frame, const struct plan *plan) {
+    require(frame->type == ORDER_RUN);
+    struct cursor in = {frame->body, frame->length};
+    struct invocation invocation;
+    invocation.argv = take_strings(&in);
+    invocation.env = take_strings(&in);
+    invocation.input = take_bytes(&in);
+    require(in.left == 0 && (plan->question.kind != QUESTION_NONE || invocation.argv[0] != NULL));
+    return invocation;
 }

@@ -77,14 +77,13 @@ struct opening {
 
 struct opening opening_parse(const struct frame *frame);
 
+/* The rest of the sandbox. It holds nothing of the command, so it too can be carried out ahead. */
 struct plan {
     struct account account;
     struct limits limits;
     uint32_t grace_millis;
     enum trace trace;
     struct question question;
-    char **argv, **env;
-    struct bytes input;
     struct window terminal;
     const char *cwd;
     const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */
@@ -95,3 +94,11 @@ struct plan {
 
 /* The plan points into the frame's body, and takes over the opening's nodes as its first. */
 struct plan plan_parse(const struct frame *frame, const struct opening *opening);
+
+/* What to run in the sandbox. This last order is also the leave to start. */
+struct invocation {
+    char **argv, **env;
+    struct bytes input;
+};
+
+struct invocation invocation_parse(const struct frame *frame, const struct plan *plan);

@@ -23,11 +23,14 @@ static void empty_bounding_set(void) {
     if (errno != EINVAL || capability == 0) fail("empty the capability bounding set", NULL);
 }
 
-void privileges_become(const struct account *account, bool as_root) {
-    /* Each call needs a capability that the change of uid takes away, so that comes last. */
+void privileges_seal(void) {
     empty_bounding_set();
     must(prctl(PR_SET_SECUREBITS, SECBIT_NOROOT | SECBIT_NOROOT_LOCKED, 0, 0, 0), "make uid 0 ordinary", NULL);
+}
+
+void privileges_become(const struct account *account, bool as_root) {
     if (as_root) {
+        /* Each call needs a capability that the change of uid takes away, so that comes last. */
         must(setgroups(account->group_count, account->groups), "set the groups", NULL);
         must(setresgid(account->gid, account->gid, account->gid), "set the gid", NULL);
         must(setresuid(account->uid, account->uid, account->uid), "set the uid", NULL);

@@ -2,7 +2,10 @@
 
 #include "plan.h"
 
-/* Becomes the account for good: no capability is left, and no exec brings one back, not even for uid 0. */
+/* Sees that no exec brings a capability back, not even for uid 0. It needs one, so it comes before the change of uid. */
+void privileges_seal(void);
+
+/* Becomes the account for good, with no capability left. */
 void privileges_become(const struct account *account, bool as_root);
 
 /* Leaves PID 1 only what it needs to end and trace the step, and closes its memory and descriptors to the step. */

@@ -40,8 +40,9 @@ static _Noreturn void become_pid_1(int connection, struct owner owner, const str
     if (lease) must(dup2(lease->tally, STDIN_FILENO), "keep the tally", NULL);
     channel_open(connection, connection);
     int tally = lease ? must(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "keep the tally", NULL) : -1;
+    /* If the resident helper dies, the launcher reads its stderr to the end. */
+    must(dup2(REPORT_FD, STDERR_FILENO), "let go of the helper's stderr", NULL);
     signal(SIGCHLD, SIG_DFL);
-    must(setsid(), "leave the helper's session", NULL);
     pid_1_run(owner, tally);
 }
 

@@ -79,46 +79,69 @@ static int stage_file(int root, const struct node *node) {
     return must(openat(root, STAGED_FILE, O_PATH | O_CLOEXEC), "open", node->target);
 }
 
-/* Creates the target and its parents. A holder is a fresh filesystem, so nothing is ever created on the host. */
-static void create_target(const struct builder *builder, const struct node *node, bool folder) {
-    int holder = builder->nodes[node->holder].filesystem;
-    const char *below = node->target + strlen(builder->nodes[node->holder].target);
-    char *path = strdup(below + (below[0] == '/'));
-    if (!path) fail("allocate", node->target);
+/* Where a target lies in its holder. That is a fresh filesystem, so nothing is ever created on the host. */
+struct spot {
+    int holder;
+    const char *path;
+};
+
+static struct spot spot_of(const struct builder *builder, const struct node *node) {
+    const struct node *holder = &builder->nodes[node->holder];
+    const char *below = node->target + strlen(holder->target);
+    return (struct spot){holder->filesystem, below + (below[0] == '/')};
+}
+
+static void create_parents(struct spot spot, const char *target) {
+    char *path = strdup(spot.path);
+    if (!path) fail("allocate", target);
     for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdirat(holder, path, SCAFFOLD_MODE) < 0 && errno != EEXIST) fail("create a parent of", node->target);
+        if (mkdirat(spot.holder, path, SCAFFOLD_MODE) < 0 && errno != EEXIST) fail("create a parent of", target);
         *slash = '/';
-    }
-    if (node->kind == NODE_LINK) {
-        must(symlinkat(node->source, holder, path), "create the link", node->target);
-    } else if (folder ? mkdirat(holder, path, SCAFFOLD_MODE) < 0 : mknodat(holder, path, S_IFREG, 0) < 0) {
-        /* A bare folder may have been made already, as a parent of one of the opening's nodes. */
-        if (errno != EEXIST || node->kind != NODE_FOLDER) fail("create", node->target);
     }
     free(path);
 }
 
-static uint64_t mount_id(int tree, const char *path) {
+static int create_at(struct spot spot, const struct node *node, bool folder) {
+    if (node->kind == NODE_LINK) return symlinkat(node->source, spot.holder, spot.path);
+    return folder ? mkdirat(spot.holder, spot.path, SCAFFOLD_MODE) : mknodat(spot.holder, spot.path, S_IFREG, 0);
+}
+
+static void create_target(struct spot spot, const struct node *node, bool folder) {
+    int created = create_at(spot, node, folder);
+    if (created < 0 && errno == ENOENT) {
+        create_parents(spot, node->target);
+        created = create_at(spot, node, folder);
+    }
+    /* A bare folder may have been made already, as a parent of one of the opening's nodes. */
+    if (created < 0 && (errno != EEXIST || node->kind != NODE_FOLDER)) fail("create", node->target);
+}
+
+static struct statx inspect_mount(int tree, const char *path) {
     struct statx status;
-    must(statx(tree, "", AT_EMPTY_PATH, STATX_MNT_ID, &status), "identify the mount at", path);
-    return status.stx_mnt_id;
+    must(statx(tree, "", AT_EMPTY_PATH, STATX_TYPE | STATX_MNT_ID, &status), "identify the mount at", path);
+    return status;
+}
+
+static void move_mount_to(int tree, int folder, const char *path, const char *target) {
+    must(syscall(NR_MOVE_MOUNT, tree, "", folder, path, K_MOVE_MOUNT_F_EMPTY_PATH | K_MOVE_MOUNT_T_EMPTY_PATH),
+         "attach the mount at", target);
 }
 
 static void attach(const struct builder *builder, struct node *node, int tree) {
-    struct identity expected = node->identity;
-    if (node->holder != NO_HOLDER) {
-        struct stat status;
-        must(fstat(tree, &status), "inspect", node->target);
-        create_target(builder, node, S_ISDIR(status.st_mode));
-        expected = (struct identity){0};
+    struct statx status = inspect_mount(tree, node->target);
+    bool folder = S_ISDIR(status.stx_mode);
+    if (node->holder == NO_HOLDER) {
+        int point = open_without_links(builder->nodes[0].filesystem, node->target, O_NOFOLLOW, node->identity);
+        move_mount_to(tree, point, "", node->target);
+        close(point);
+    } else {
+        struct spot spot = spot_of(builder, node);
+        create_target(spot, node, folder);
+        move_mount_to(tree, spot.holder, spot.path, node->target);
     }
-    int point = open_without_links(builder->nodes[0].filesystem, node->target, O_NOFOLLOW, expected);
-    must(syscall(NR_MOVE_MOUNT, tree, "", point, "", K_MOVE_MOUNT_F_EMPTY_PATH | K_MOVE_MOUNT_T_EMPTY_PATH),
-         "attach the mount at", node->target);
-    close(point);
-    node->mount = mount_id(tree, node->target);
-    landlock_allow(builder->ruleset, tree, node->rights, node->target);
+    node->mount = status.stx_mnt_id;
+    landlock_allow(builder->ruleset, tree, folder, node->rights, node->target);
 }
 
 static void place(const struct builder *builder, struct node *node) {
@@ -141,7 +164,7 @@ static void place(const struct builder *builder, struct node *node) {
         break;
     case NODE_LINK:
     case NODE_FOLDER:
-        create_target(builder, node, true);
+        create_target(spot_of(builder, node), node, true);
         break;
     }
 }
@@ -154,8 +177,8 @@ void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *rule
 
     /* Stacked on the old root, the new one hides nothing: absolute paths start beneath it until the pivot. */
     int root = nodes[0].filesystem = new_filesystem(&nodes[0]);
-    must(syscall(NR_MOVE_MOUNT, root, "", AT_FDCWD, "/", K_MOVE_MOUNT_F_EMPTY_PATH), "attach the mount at", "/");
-    nodes[0].mount = mount_id(root, "/");
+    move_mount_to(root, AT_FDCWD, "/", "/");
+    nodes[0].mount = inspect_mount(root, "/").stx_mnt_id;
     for (uint32_t i = 1; i < count; i++) place(&(struct builder){nodes, ruleset}, &nodes[i]);
 }
 
@@ -176,4 +199,17 @@ void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *rules
     stage("root");
     must(syscall(SYS_pivot_root, ".", "."), "pivot to the new root", NULL);
     must(umount2(".", MNT_DETACH), "detach the host's root", NULL);
+}
+
+void rootfs_require_intact(const struct plan *plan) {
+    stage("standby");
+    for (const struct node *node = plan->nodes + 1; node < plan->nodes + plan->node_count; node++) {
+        if (node->holder != NO_HOLDER) continue;
+        int found = open_checked(node->target, (struct identity){0});
+        if (inspect_mount(found, node->target).stx_mnt_id != node->mount) {
+            errno = ESTALE;
+            fail("find the mount that was made at", node->target);
+        }
+        close(found);
+    }
 }

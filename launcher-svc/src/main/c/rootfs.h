@@ -11,3 +11,9 @@ void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *rule
 
 /* Adds the plan's nodes beyond those that are built, then enters the root and lets go of the host's. */
 void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *ruleset);
+
+/*
+ * Fails unless each mount on one of the host's files is still at its path. The host can move such a mount by renaming
+ * the file, and detach it by removing the file.
+ */
+void rootfs_require_intact(const struct plan *plan);

@@ -7,5 +7,5 @@
 /* To be called before the mounts are copied. */
 int standby_watch_mounts(void);
 
-/* Returns when an order has come, and closes the watch. Fails as soon as the host's mounts have changed. */
-void standby_await_plan(int watch);
+/* Returns when an order has come. Fails as soon as the host's mounts have changed. */
+void standby_await_order(int watch);

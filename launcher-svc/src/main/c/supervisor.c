@@ -189,8 +189,9 @@ static void serve_once(struct step *step) {
     if (watched[CHILDREN].revents || step->children_waiting) serve_children(step);
 }
 
-void supervise(const struct plan *plan, struct command command) {
-    struct step step = {.command = command, .input = plan->input, .grace_millis = plan->grace_millis};
+void supervise(const struct plan *plan, struct command command, const struct frame *run) {
+    struct step step = {.command = command, .grace_millis = plan->grace_millis};
+    step.input = invocation_parse(run, plan).input;
     step.traced = plan->trace != TRACE_OFF;
     step.on_terminal = plan->terminal.rows > 0;
     sigset_t children;
@@ -198,7 +199,8 @@ void supervise(const struct plan *plan, struct command command) {
     sigaddset(&children, SIGCHLD);
     step.child_events = must(signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "watch for exits", NULL);
 
-    command_release(&step.command);
+    /* If the process has gone and reported a cause, that came first and is the one the launcher reads. */
+    channel_pass_on(run, command.gate);
     while (step.phase != ENDED) serve_once(&step);
 
     while (batch_due_in() >= 0) batch_send();

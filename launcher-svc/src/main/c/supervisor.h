@@ -7,4 +7,4 @@
  * Reports the command's end once no process of the step is left and all else has been sent. Exiting ends every process
  * of the namespace.
  */
-_Noreturn void supervise(const struct plan *plan, struct command command);
+_Noreturn void supervise(const struct plan *plan, struct command command, const struct frame *run);

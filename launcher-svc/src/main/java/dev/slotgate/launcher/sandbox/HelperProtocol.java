@@ -34,6 +34,7 @@ final class HelperProtocol {
     private static final byte ORDER_INPUT = 3;
     private static final byte ORDER_RESIZE = 4;
     private static final byte ORDER_OPEN = 5;
+    private static final byte ORDER_RUN = 6;
     private static final byte ORDER_KILL = 9;
 
     private static final byte REPORT_FAILED = 1;
@@ -79,12 +80,6 @@ final class HelperProtocol {
         out.u32(TRACE_MODES.indexOf(question == null ? step.trace() : TraceMode.FULL));
         out.u32(question == null ? 0 : QUESTIONS.indexOf(question.access()) + 1);
         out.string(question == null ? "" : question.path().toString());
-        out.strings(step.command());
-        out.strings(step.env().entrySet().stream()
-                .sorted(Map.Entry.comparingByKey())
-                .map(variable -> variable.getKey() + "=" + variable.getValue())
-                .toList());
-        out.bytes(terminal == null ? step.stdin() : new byte[0]);
         out.window(terminal);
         CheckedPath cwd = layout.cwd();
         out.string((cwd == null ? step.home() : cwd.path()).toString());
@@ -92,6 +87,17 @@ final class HelperProtocol {
         out.identity(cwd);
         out.nodes(layout.common(), layout.own());
         return out.frame(ORDER_PLAN);
+    }
+
+    static byte[] run(Step step, boolean onTerminal) {
+        HelperProtocol out = new HelperProtocol();
+        out.strings(step.command());
+        out.strings(step.env().entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
+                .map(variable -> variable.getKey() + "=" + variable.getValue())
+                .toList());
+        out.bytes(onTerminal ? new byte[0] : step.stdin());
+        return out.frame(ORDER_RUN);
     }
 
     static byte[] kill() {

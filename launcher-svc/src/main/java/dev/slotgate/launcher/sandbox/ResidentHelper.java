@@ -8,108 +8,62 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Keeps one helper running, which forks the others, and starts it again if it dies. It also keeps one spare fork that
- * has built an opening already, and that nothing has run in.
- */
+/** Keeps one helper running, which forks the others, and starts it again if it dies. */
 final class ResidentHelper implements HelperSource {
     private static final Logger LOG = LoggerFactory.getLogger(ResidentHelper.class);
-
-    /** How long a spare waits for a lull, so that making it does not hold up a very short step or its result. */
-    private static final Duration PATIENCE = Duration.ofMillis(20);
-
-    /** A result that the broker has taken has yet to reach its client, which may be on this host. */
-    private static final Duration HEAD_START = Duration.ofMillis(1);
-
-    private record Spare(Opening opening, ForkedHelper helper) {}
 
     private final List<String> command;
     private final SocketFolder folder;
     private final SocketAddress address;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "sandbox-spare");
-        thread.setDaemon(true);
-        return thread;
-    });
-    private @Nullable Opening expected;
-    private @Nullable Future<?> atLatest;
+    private final Spares spares;
     private @Nullable SpawnedHelper resident;
-    private @Nullable Spare spare;
     private boolean closed;
 
     ResidentHelper(Path helper, Path socketFolder) throws IOException {
+        this(helper, socketFolder, Spares.FRESH);
+    }
+
+    ResidentHelper(Path helper, Path socketFolder, Duration fresh) throws IOException {
         command = List.of(helper.toString(), "--resident", socketFolder.toString());
         folder = SocketFolder.create(socketFolder);
         address = folder.address();
+        spares = new Spares(opening -> fork(HelperProtocol.opening(opening, true)), fresh);
     }
 
     @Override
-    public synchronized HelperProcess start(Opening opening) throws IOException {
-        return fork(HelperProtocol.opening(opening, false));
+    public HelperProcess start(Blueprint blueprint) throws IOException {
+        HelperProcess helper = fork(HelperProtocol.opening(blueprint.opening(), false));
+        helper.send(blueprint.plan());
+        return helper;
     }
 
     @Override
-    public synchronized Optional<HelperProcess> spare(Opening opening) {
-        Spare ready = spare;
-        if (ready == null || !ready.opening().equals(opening)) {
-            return Optional.empty();
-        }
-        spare = null;
-        return Optional.of(ready.helper());
+    public Optional<HelperProcess> spare(Blueprint blueprint) {
+        return spares.take(blueprint);
     }
 
     @Override
-    public synchronized void expect(Opening opening) {
-        if (expected == null && !closed) {
-            atLatest = timer.schedule(this::makeSpare, PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
-        }
-        expected = opening;
+    public void expect(Blueprint blueprint) {
+        spares.expect(blueprint);
     }
 
     @Override
-    public synchronized void workAhead() {
-        if (atLatest != null && atLatest.cancel(false) && !closed) {
-            var unused = timer.schedule(this::makeSpare, HEAD_START.toNanos(), TimeUnit.NANOSECONDS);
-        }
-        atLatest = null;
+    public void workAhead() {
+        spares.workAhead();
     }
 
-    private synchronized void makeSpare() {
-        Opening opening = expected;
-        expected = null;
-        if (closed || opening == null || (spare != null && spare.opening().equals(opening))) {
-            return;
+    private synchronized ForkedHelper fork(byte[] opening) throws IOException {
+        if (closed) {
+            throw new IOException("the launcher is stopping");
         }
-        dropSpare();
-        try {
-            spare = new Spare(opening, fork(HelperProtocol.opening(opening, true)));
-        } catch (IOException e) {
-            LOG.warn("No spare sandbox could be made cause={}", e.toString());
-        }
-    }
-
-    private void dropSpare() {
-        if (spare != null) {
-            spare.helper().close();
-            spare = null;
-        }
-    }
-
-    private ForkedHelper fork(byte[] opening) throws IOException {
         if (resident != null) {
             try {
                 return new ForkedHelper(address, opening);
             } catch (IOException e) {
-                // A spare holds the resident's stderr open, and abandoning reads that to its end.
-                dropSpare();
                 LOG.warn("The resident sandbox helper is started again cause={}", resident.abandon(e));
                 resident.close();
                 resident = null;
@@ -130,12 +84,13 @@ final class ResidentHelper implements HelperSource {
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
-        timer.shutdown();
-        dropSpare();
-        if (resident != null) {
-            resident.close();
+    public void close() {
+        spares.close();
+        synchronized (this) {
+            closed = true;
+            if (resident != null) {
+                resident.close();
+            }
         }
         HelperProcess.release(folder);
     }

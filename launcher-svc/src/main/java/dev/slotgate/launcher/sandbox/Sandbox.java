@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Starts steps under every layer of confinement, or not at all. Safe for concurrent use. */
@@ -28,7 +27,6 @@ public final class Sandbox implements AutoCloseable {
     private static final long NOBODY = 65534;
 
     private final HelperSource helpers;
-    private final AtomicInteger starting = new AtomicInteger();
 
     public Sandbox(Path helper) {
         this(List.of(helper.toAbsolutePath().toString()));
@@ -115,15 +113,9 @@ public final class Sandbox implements AutoCloseable {
         }
         requireExecutable(step);
         Start start = new Start(helpers, step, null, keyboard);
-        starting.incrementAndGet();
-        try {
-            return start.run(listener);
-        } finally {
-            // While others are starting, no processor is free to work ahead.
-            if (starting.decrementAndGet() == 0) {
-                start.expectAnother();
-            }
-        }
+        RunningStep running = start.run(listener);
+        start.expectAnother();
+        return running;
     }
 
     /**

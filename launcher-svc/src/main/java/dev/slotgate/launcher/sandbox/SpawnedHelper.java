@@ -19,9 +19,10 @@ final class SpawnedHelper extends HelperProcess {
     }
 
     static HelperSource source(List<String> command) {
-        return opening -> {
+        return blueprint -> {
             HelperProcess helper = new SpawnedHelper(command);
-            helper.send(HelperProtocol.opening(opening, false));
+            helper.send(HelperProtocol.opening(blueprint.opening(), false));
+            helper.send(blueprint.plan());
             return helper;
         };
     }

@@ -24,7 +24,7 @@ final class Start {
     private final Step step;
     private final @Nullable Question question;
     private final @Nullable Keyboard keyboard;
-    private @Nullable Opening served;
+    private @Nullable Blueprint served;
 
     Start(HelperSource helpers, Step step, @Nullable Question question, @Nullable Keyboard keyboard) {
         this.helpers = helpers;
@@ -49,26 +49,19 @@ final class Start {
 
     /** Empty if the quick try has failed, and it is certain that nothing ran. */
     private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
-        Layout layout = layOut(kind);
-        Opening opening = new Opening(step.hostNetwork(), layout.common());
-        byte[] plan = HelperProtocol.plan(step, layout, GRACE, question, keyboard == null ? null : keyboard.size());
-        listener.aboutToStart();
-        HelperProcess helper = helper(kind, opening);
-        helper.send(plan);
-
+        Blueprint blueprint = draw(layOut(kind));
+        HelperProcess helper = helper(kind, blueprint);
+        release(helper, listener);
         boolean nothingRan;
         RefusedException refused;
         try {
             Report first = helper.next();
             if (first instanceof Report.Started started) {
-                served = opening;
+                served = blueprint;
                 return Optional.of(RunningStep.relaying(helper, keyboard, started, listener));
             }
-            if (!(first instanceof Report.Failed failed)) {
-                throw new IOException("unexpected report: " + first);
-            }
+            refused = refusal(first);
             nothingRan = true;
-            refused = failed.refusal().exception();
         } catch (IOException e) {
             // The helper says that it starts before it does, and what it has said is read before its end or a reset.
             nothingRan = e instanceof EOFException || e instanceof SocketException;
@@ -81,10 +74,40 @@ final class Start {
         throw refused;
     }
 
-    private HelperProcess helper(Try kind, Opening opening) throws RefusedException {
-        Optional<HelperProcess> spare = kind == Try.QUICK ? helpers.spare(opening) : Optional.empty();
+    private static RefusedException refusal(Report first) throws IOException {
+        if (first instanceof Report.Failed failed) {
+            return failed.refusal().exception();
+        }
+        if (first instanceof Report.Ended ended) {
+            return unavailable(
+                    "the command's process ended before it was confined: " + ended.exit(),
+                    "check that the host has memory to spare, and that nothing kills the helper's processes");
+        }
+        throw new IOException("unexpected report: " + first);
+    }
+
+    private Blueprint draw(Layout layout) {
+        return new Blueprint(
+                new Opening(step.hostNetwork(), layout.common()),
+                HelperProtocol.plan(step, layout, GRACE, question, keyboard == null ? null : keyboard.size()));
+    }
+
+    /** The helper builds the sandbox while the listener has its say. */
+    private void release(HelperProcess helper, StepListener listener) {
         try {
-            return spare.isPresent() ? spare.get() : helpers.start(opening);
+            byte[] run = HelperProtocol.run(step, keyboard != null);
+            listener.aboutToStart();
+            helper.send(run);
+        } catch (RuntimeException | Error e) {
+            helper.close();
+            throw e;
+        }
+    }
+
+    private HelperProcess helper(Try kind, Blueprint blueprint) throws RefusedException {
+        Optional<HelperProcess> spare = kind == Try.QUICK ? helpers.spare(blueprint) : Optional.empty();
+        try {
+            return spare.isPresent() ? spare.get() : helpers.start(blueprint);
         } catch (IOException e) {
             throw unavailable(
                     "cannot start the sandbox helper: " + e.getMessage(),

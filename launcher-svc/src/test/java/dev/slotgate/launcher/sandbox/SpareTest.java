@@ -1,54 +1,45 @@
 package dev.slotgate.launcher.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.hostfs.UnixAccount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A sandbox that was built ahead must be just what one built for its step would have been. */
+/** A sandbox that was begun ahead must be just what one built for its step would have been. */
 class SpareTest {
-    private static final StepLimits USUAL = new StepLimits(64, 0, 0, 1 << 20);
-
     @RegisterExtension
     final TestHost host = new TestHost();
 
-    private final Set<ProcessHandle> earlierSpares = new HashSet<>();
-    private Sandbox sandbox;
+    private TestResident resident;
 
     @BeforeEach
     void start() throws IOException {
-        // Mounts of its own, where it can have them: a change to the machine's would end the spare.
-        String script = "#!/bin/sh\nexec " + (TestHost.ROOT ? "unshare --mount " : "") + host.helper() + " \"$@\"\n";
-        Path helper = TestHost.chmod(host.file("helper", script), "rwx------");
-        sandbox = new Sandbox(new ResidentHelper(helper, host.base().resolve("socket")));
+        resident = new TestResident(host, Duration.ofHours(1));
     }
 
     @AfterEach
     void stop() {
-        sandbox.close();
-        Awaitility.await().until(() -> host.helpers().isEmpty());
+        resident.close();
     }
 
     @Test
     void servesTheNextStepWithThatStepsOwnGrantsAndNothingOfTheLast() throws Exception {
         Path first = host.folder("first");
         Path second = host.folder("second");
-        sh("touch /tmp/left /dev/shm/left").write(first).succeed();
-        ProcessHandle spare = awaitSpare();
+        resident.sh("touch /tmp/left /dev/shm/left").write(first).succeed();
+        ProcessHandle spare = resident.awaitBegun();
 
-        TestStep next = sh("find /tmp /dev/shm -mindepth 1; test -e " + first + " || touch " + second
+        TestStep next = resident.sh("find /tmp /dev/shm -mindepth 1; test -e " + first + " || touch " + second
                         + "/ran; echo up; exec sleep 600")
                 .write(second);
         RunningStep running = next.startUp();
@@ -62,11 +53,11 @@ class SpareTest {
     @Test
     void servesAnotherAccount() throws Exception {
         assumeTrue(TestHost.ROOT, "slots need root");
-        sh("true").succeed();
-        awaitSpare();
+        resident.sh("true").succeed();
+        resident.awaitBegun();
 
-        TestStep other =
-                sh("id -un; grep -c slot08 /etc/passwd || true").as(new UnixAccount("slot09", 61709, 61709, List.of()));
+        TestStep other = resident.sh("id -un; grep -c slot08 /etc/passwd || true")
+                .as(new UnixAccount("slot09", 61709, 61709, List.of()));
 
         assertThat(other.succeed()).isEqualTo("slot09\n0\n");
     }
@@ -76,100 +67,48 @@ class SpareTest {
         String hostNetwork = Files.readSymbolicLink(Path.of("/proc/self/ns/net")) + "\n";
         String network = "readlink /proc/self/ns/net";
 
-        sh("true").succeed();
-        awaitSpare();
-        assertThat(sh(network).hostNetwork().succeed()).isEqualTo(hostNetwork);
+        resident.sh("true").succeed();
+        resident.awaitBegun();
+        assertThat(resident.sh(network).hostNetwork().succeed()).isEqualTo(hostNetwork);
 
-        awaitSpare();
-        assertThat(sh(network).succeed()).isNotEqualTo(hostNetwork);
+        resident.awaitBegun();
+        assertThat(resident.sh(network).succeed()).isNotEqualTo(hostNetwork);
 
-        awaitSpare();
-        TestStep roomier = sh("df -k --output=size /tmp").limits(new StepLimits(64, 0, 0, 2 << 20));
+        resident.awaitWhole();
+        TestStep roomier = resident.sh("df -k --output=size /tmp").limits(new StepLimits(64, 0, 0, 2 << 20));
         assertThat(roomier.succeed()).endsWith(" 2048\n");
     }
 
     @Test
     void isPassedOverByAStepThatRestrictsASystemPath() throws Exception {
-        sh("true").succeed();
-        awaitSpare();
+        resident.sh("true").succeed();
+        resident.awaitBegun();
 
-        assertThat(sh("ls /sys").blocked(Path.of("/sys")).run().stderr()).contains("Permission denied");
+        assertThat(resident.sh("ls /sys").blocked(Path.of("/sys")).run().stderr())
+                .contains("Permission denied");
     }
 
     @Test
     void itsDeathCostsNoStep() throws Exception {
-        sh("true").succeed();
-        ProcessHandle spare = awaitSpare();
+        resident.sh("true").succeed();
+        ProcessHandle spare = resident.awaitBegun();
 
         spare.destroyForcibly();
 
-        assertThat(sh("echo ran").succeed()).isEqualTo("ran\n");
+        assertThat(resident.sh("echo ran").succeed()).isEqualTo("ran\n");
     }
 
     @Test
     void givesWayWhenTheHostMountsSomething() throws Exception {
         assumeTrue(TestHost.ROOT, "mounting needs root");
         Path inner = host.folder("in/mounted");
-        sh("true").succeed();
-        ProcessHandle spare = awaitSpare();
+        resident.sh("true").succeed();
+        ProcessHandle spare = resident.awaitBegun();
 
-        String namespace = "--mount=/proc/" + host.helpers().get(0).pid() + "/ns/mnt";
-        TestHost.onHost("nsenter", namespace, "mount", "-t", "tmpfs", "tmpfs", inner.toString());
+        resident.mountTmpfs(inner);
 
         Awaitility.await().until(() -> !spare.isAlive());
-        assertThat(sh("stat -f -c %T " + inner).read(inner.getParent()).succeed())
+        assertThat(resident.sh("stat -f -c %T " + inner).read(inner.getParent()).succeed())
                 .isEqualTo("tmpfs\n");
-    }
-
-    @Test
-    void runsNothingBeforeTheListenerHasHadItsSay() throws Exception {
-        Path out = host.folder("out");
-        sh("true").succeed();
-        ProcessHandle spare = awaitSpare();
-        StepListener unwilling = new StepListener() {
-            @Override
-            public void aboutToStart() {
-                throw new IllegalStateException("the claim is not on disk");
-            }
-
-            @Override
-            public void output(Stream stream, byte[] bytes) {}
-        };
-
-        assertThatThrownBy(() -> sh("touch " + out + "/ran").write(out).start(unwilling))
-                .hasMessage("the claim is not on disk");
-
-        sandbox.close();
-        Awaitility.await().until(() -> !spare.isAlive());
-        assertThat(out).isEmptyDirectory();
-    }
-
-    private TestStep sh(String script) {
-        return host.sh(script).limits(USUAL).in(sandbox);
-    }
-
-    /** The resident helper's only child, once that is a new one with a new root stacked on the host's. */
-    private ProcessHandle awaitSpare() {
-        ProcessHandle spare = Awaitility.await()
-                .ignoreExceptions()
-                .until(
-                        () -> host.helpers().get(0).children().toList(),
-                        children -> children.size() == 1
-                                && !earlierSpares.contains(children.get(0))
-                                && isBuilding(children.get(0)))
-                .get(0);
-        earlierSpares.add(spare);
-        return spare;
-    }
-
-    private static boolean isBuilding(ProcessHandle child) {
-        try {
-            return Files.readAllLines(Path.of("/proc/" + child.pid() + "/mounts")).stream()
-                            .filter(mount -> mount.split(" ", -1)[1].equals("/"))
-                            .count()
-                    > 1;
-        } catch (IOException gone) {
-            return false;
-        }
     }
 }
