@@ -21,6 +21,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
@@ -38,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 public final class Codec {
     private static final byte[] MARKER = {(byte) 0xC3, 0x01};
     private static final int HEADER_BYTES = MARKER.length + Long.BYTES;
+    private static final int USUAL_BYTES = 512;
+    private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(USUAL_BYTES);
 
     private static final ClassValue<Binding> BINDINGS = new ClassValue<>() {
         @Override
@@ -89,14 +92,16 @@ public final class Codec {
 
     public static byte[] encode(SpecificRecord event) {
         Binding binding = BINDINGS.get(event.getClass());
-        ByteArrayOutputStream out = new ByteArrayOutputStream(512);
+        ByteArrayOutputStream out = new ByteArrayOutputStream(USUAL_BYTES);
         out.writeBytes(ByteBuffer.allocate(HEADER_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(MARKER)
                 .putLong(binding.fingerprint())
                 .array());
         try {
-            binding.writer().write(event, EncoderFactory.get().directBinaryEncoder(out, null));
+            BinaryEncoder encoder = ENCODERS.binaryEncoder(out, null);
+            binding.writer().write(event, encoder);
+            encoder.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
