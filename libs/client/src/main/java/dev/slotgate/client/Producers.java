@@ -13,7 +13,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A client's two ways to the broker. A request that is nearly alone leaves at once. In a crowd it waits a moment for
- * company, since requests that leave together share every later trip, and the host's sync.
+ * company, since requests that leave together share every later trip, and the host's sync. A crowd is remembered
+ * briefly: its results come back together, so the first requests of the next one find few unanswered.
  */
 final class Producers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Producers.class);
@@ -26,6 +27,7 @@ final class Producers implements AutoCloseable {
     private final Producer<String, byte[]> eager;
     private @Nullable Producer<String, byte[]> lingering;
     private long lastSent = System.nanoTime();
+    private long lastCrowd = lastSent - RECENT.toNanos();
     private boolean tried;
     private boolean closed;
 
@@ -41,7 +43,10 @@ final class Producers implements AutoCloseable {
     /** The one for a request that makes this many unanswered. It never waits. */
     synchronized Producer<String, byte[]> among(int unanswered) {
         long now = System.nanoTime();
-        boolean crowded = unanswered >= SEVERAL && now - lastSent < RECENT.toNanos();
+        if (unanswered >= SEVERAL && now - lastSent < RECENT.toNanos()) {
+            lastCrowd = now;
+        }
+        boolean crowded = now - lastCrowd < RECENT.toNanos();
         lastSent = now;
         if (crowded && !tried && !closed) {
             tried = true;

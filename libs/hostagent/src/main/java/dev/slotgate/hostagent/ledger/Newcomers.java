@@ -8,11 +8,16 @@ import java.util.function.LongSupplier;
 
 /**
  * The unfinished requests that were claimed a moment ago. While there are several, more results are likely to follow
- * soon, and one result does well to wait for them: they then share a sync and a trip to the broker. Results wait only
- * while they are the smaller half, so the host still has work while they travel.
+ * soon, and one result does well to wait for them: they then share a sync and a trip to the broker.
  */
 final class Newcomers {
     static final Duration MOMENT = Duration.ofMillis(100);
+
+    /** Fewer requests than this leave the processors time for a trip each. */
+    private static final int CROWD = 4;
+
+    /** A larger group would save little more, and under steady load the last newcomer never comes. */
+    private static final int GROUP = 8;
 
     private final LongSupplier nanoTime;
     private final Map<String, Long> claimedAt = new LinkedHashMap<>();
@@ -34,7 +39,9 @@ final class Newcomers {
         while (oldestFirst.hasNext() && now - oldestFirst.next() > MOMENT.toNanos()) {
             oldestFirst.remove();
         }
-        waiting = waiting + 1 < claimedAt.size() ? waiting + 1 : 0;
-        return waiting > 0;
+        int finished = waiting + 1;
+        boolean waits = !claimedAt.isEmpty() && finished + claimedAt.size() >= CROWD && finished < GROUP;
+        waiting = waits ? finished : 0;
+        return waits;
     }
 }

@@ -12,18 +12,25 @@ class NewcomersTest {
     private final Newcomers newcomers = new Newcomers(now::get);
 
     @Test
-    void theResultOfOneOrTwoRequestsNeverWaits() {
-        claim("a", "b");
+    void theResultsOfAFewRequestsNeverWait() {
+        claim("a", "b", "c");
 
-        assertThat(waits("a", "b")).containsExactly(false, false);
+        assertThat(waits("a", "b", "c")).containsOnly(false);
     }
 
     @Test
-    void resultsLeaveTogetherOnceTheyAreHalf() {
-        claim("a", "b", "c", "d", "e", "f", "g", "h");
+    void aCrowdsResultsLeaveWithTheLast() {
+        claim("a", "b", "c", "d");
 
         assertThat(waits("a", "b", "c", "d")).containsExactly(true, true, true, false);
-        assertThat(waits("e", "f", "g", "h")).containsExactly(true, false, false, false);
+    }
+
+    @Test
+    void underSteadyLoadResultsLeaveInEights() {
+        claim("a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l");
+
+        assertThat(waits("a", "b", "c", "d", "e", "f", "g")).containsOnly(true);
+        assertThat(waits("h", "i")).containsExactly(false, true);
     }
 
     @Test
