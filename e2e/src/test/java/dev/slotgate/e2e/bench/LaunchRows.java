@@ -4,6 +4,7 @@ import static dev.slotgate.e2e.bench.Table.millis;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.events.Limits;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import java.io.IOException;
@@ -81,7 +82,7 @@ final class LaunchRows {
                     200,
                     millis(this::launchTrue),
                     () -> bwrap.millis(1, 1));
-            rate("Launches a second after 2,000 launches, against bwrap", 3, bwrap);
+            rate("Launches a second after 2,000 launches, against bwrap", 3, this::launchTrue, bwrap);
         }
     }
 
@@ -97,7 +98,9 @@ final class LaunchRows {
             Table.compare("`/bin/true`, against bwrap", " ms", 2000, ours, theirs);
             Table.compare("The same, each after a rest", " ms", 600, rested(ours), rested(theirs));
             Table.compareInBlocks("The same, 100 back to back", " ms", 20, 100, ours, theirs);
-            rate("Launches a second, 8 in flight, against bwrap", 15, bwrap);
+            rate("Launches a second, 8 in flight, against bwrap", 15, this::launchTrue, bwrap);
+            Table.compare("`/bin/true`, each unlike the last", " ms", 1000, millis(this::launchUnlike), theirs);
+            rate("Launches a second, each unlike the last", 7, this::launchUnlike, bwrap);
         }
     }
 
@@ -109,8 +112,8 @@ final class LaunchRows {
         };
     }
 
-    private void rate(String measure, int rounds, Stopwatch bwrap) throws Exception {
-        Table.Trial burst = millis(() -> concurrently(BURST, this::launchTrue));
+    private void rate(String measure, int rounds, Table.Work launch, Stopwatch bwrap) throws Exception {
+        Table.Trial burst = millis(() -> concurrently(BURST, launch));
         Table.compare(
                 measure,
                 "",
@@ -158,6 +161,15 @@ final class LaunchRows {
     private void launchTrue() {
         requireSuccess(launch("/bin/true").send());
         launched.incrementAndGet();
+    }
+
+    /** Its limit is one that no earlier step had, so its sandbox cannot have been built whole ahead of it. */
+    private void launchUnlike() {
+        Limits limits = Limits.newBuilder()
+                .setCpuSeconds((long) launched.incrementAndGet())
+                .build();
+        requireSuccess(
+                launch("/bin/true").with(fields -> fields.setLimits(limits)).send());
     }
 
     private Draft launch(Object... command) {
