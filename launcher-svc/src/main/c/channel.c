@@ -38,11 +38,15 @@ void channel_open(int orders, int reports) {
     must(fcntl(REPORT_FD, F_SETFL, O_NONBLOCK), "configure the report pipe", NULL);
 }
 
-/* The kernel kills a PID 1's processes only after closing its pipes, and the launcher takes that close for their end. */
-void channel_abandon(void) {
+static void end_the_step_if_pid_1(void) {
     if (getpid() == 1 && kill(-1, SIGKILL) == 0) {
         while (waitpid(-1, NULL, __WALL) > 0) continue;
     }
+}
+
+/* The kernel kills a PID 1's processes only after closing its pipes, and the launcher takes that close for their end. */
+void channel_abandon(void) {
+    end_the_step_if_pid_1();
     _exit(EXIT_BROKEN);
 }
 
@@ -148,9 +152,11 @@ void fail(const char *action, const char *path) {
     char text[4000];
     int length = snprintf(text, sizeof text, "%.50s%c%.200s%c%.3500s%c%.100s%c%.100s", current_stage, 0, action, 0,
                           path ? path : "", 0, errno_name(error), 0, strerror(error));
+    /* First, since the launcher takes a failure that comes before the start to mean that nothing ran. */
+    end_the_step_if_pid_1();
     channel_send(REPORT_FAILED, text, (size_t)length);
     channel_flush();
-    channel_abandon();
+    _exit(EXIT_BROKEN);
 }
 
 int must(long result, const char *action, const char *path) {

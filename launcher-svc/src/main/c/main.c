@@ -1,5 +1,5 @@
 /*
- * slotgate-sandbox: reads a plan from stdin, carries it out, and reports on stdout. It is never setuid.
+ * slotgate-sandbox: reads orders from stdin, carries them out, and reports on stdout. It is never setuid.
  *
  *   launcher -- helper (waits) -- PID 1 (builds the root, then supervises and traces) -- the command
  *
