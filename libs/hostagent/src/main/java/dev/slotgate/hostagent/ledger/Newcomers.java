@@ -38,6 +38,8 @@ final class Newcomers {
         Iterator<Long> oldestFirst = claimedAt.values().iterator();
         while (oldestFirst.hasNext() && now - oldestFirst.next() > MOMENT.toNanos()) {
             oldestFirst.remove();
+            // Results that waited for this one have left long since.
+            waiting = 0;
         }
         int finished = waiting + 1;
         boolean waits = !claimedAt.isEmpty() && finished + claimedAt.size() >= CROWD && finished < GROUP;

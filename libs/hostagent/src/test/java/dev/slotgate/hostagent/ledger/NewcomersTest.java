@@ -42,6 +42,16 @@ class NewcomersTest {
         assertThat(waits("e")).containsExactly(false);
     }
 
+    @Test
+    void aCrowdThatHasLeftHoldsNoLaterPairBack() {
+        claim("a", "b", "c", "slow");
+        assertThat(waits("a", "b", "c")).containsOnly(true);
+        now.addAndGet(Newcomers.MOMENT.toNanos() + 1);
+        claim("d", "e");
+
+        assertThat(waits("d", "e")).containsOnly(false);
+    }
+
     private void claim(String... ids) {
         Stream.of(ids).forEach(newcomers::add);
     }
