@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -89,13 +89,19 @@ static void put_header(unsigned char header[HEADER_BYTES], uint8_t type, size_t 
     memcpy(header + 1, &encoded, sizeof encoded);
 }
 
-void channel_pass_on(const struct frame *order, int fork) {
+bool channel_pass_on(const struct frame *order, size_t *sent, int fork) {
     unsigned char header[HEADER_BYTES];
     put_header(header, order->type, order->length);
-    struct iovec parts[] = {{header, sizeof header}, {order->body, order->length}};
-    /* The helper handles no signal, so a write falls short only if the reader has gone. */
-    errno = EPIPE;
-    if (writev(fork, parts, 2) != (ssize_t)(sizeof header + order->length)) fail("pass an order on", NULL);
+    size_t of_header = *sent < sizeof header ? *sent : sizeof header, of_body = *sent - of_header;
+    struct iovec rest[] = {
+        {header + of_header, sizeof header - of_header},
+        {order->body + of_body, order->length - of_body},
+    };
+    ssize_t count = sendmsg(fork, &(struct msghdr){.msg_iov = rest, .msg_iovlen = 2}, MSG_DONTWAIT);
+    if (count < 0 && errno == EAGAIN) return false;
+    if (count < 0 && (errno == EPIPE || errno == ECONNRESET)) return true;
+    *sent += (size_t)must(count, "pass an order on", NULL);
+    return *sent == sizeof header + order->length;
 }
 
 bool channel_pending(void) {

@@ -52,8 +52,11 @@ bool channel_receive(struct frame *frame);
 /* For a fork, whose orders come from its parent from now on. Takes over the descriptor. */
 void channel_take_orders_from(int parent);
 
-/* Sends an order on to such a fork, and waits until all of it is on its way. */
-void channel_pass_on(const struct frame *order, int fork);
+/*
+ * Sends such a fork more of an order, of which *sent bytes have gone. It never waits, since a traced fork may be stopped
+ * until its parent sees to it. True once nothing is left to send, or the fork has gone.
+ */
+bool channel_pass_on(const struct frame *order, size_t *sent, int fork);
 
 /* Queues a report. Waits only for an earlier one that is still pending. Exits if the launcher has gone. */
 void channel_send(enum report type, const void *body, size_t length);

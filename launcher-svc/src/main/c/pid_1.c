@@ -72,10 +72,8 @@ void pid_1_run(struct owner owner, int tally) {
     close(ruleset.fd);
 
     frame = next_order(host_mounts);
-    if (opening.ahead) {
-        close(host_mounts);
-        rootfs_require_intact(&plan);
-    }
+    if (host_mounts >= 0) close(host_mounts);
+    rootfs_require_intact(&plan, opening.node_count);
     give_up_privileges(plan.trace != TRACE_OFF);
     supervise(&plan, command, &frame);
 }

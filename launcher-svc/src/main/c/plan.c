@@ -12,7 +12,7 @@ struct cursor {
 static void require(bool well_formed) {
     if (well_formed) return;
     errno = EPROTO;
-    fail("parse the plan", NULL);
+    fail("parse an order", NULL);
 }
 
 static unsigned char *take(struct cursor *in, size_t length) {

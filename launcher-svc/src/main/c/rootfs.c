@@ -79,7 +79,10 @@ static int stage_file(int root, const struct node *node) {
     return must(openat(root, STAGED_FILE, O_PATH | O_CLOEXEC), "open", node->target);
 }
 
-/* Where a target lies in its holder. That is a fresh filesystem, so nothing is ever created on the host. */
+/*
+ * Where a target lies in its holder. That is a fresh filesystem, and the launcher plans nothing beneath a link, so
+ * nothing is ever created on the host.
+ */
 struct spot {
     int holder;
     const char *path;
@@ -117,9 +120,9 @@ static void create_target(struct spot spot, const struct node *node, bool folder
     if (created < 0 && (errno != EEXIST || node->kind != NODE_FOLDER)) fail("create", node->target);
 }
 
-static struct statx inspect_mount(int tree, const char *path) {
+static struct statx inspect_mount(int tree, int flags, const char *path) {
     struct statx status;
-    must(statx(tree, "", AT_EMPTY_PATH, STATX_TYPE | STATX_MNT_ID, &status), "identify the mount at", path);
+    must(statx(tree, "", AT_EMPTY_PATH | flags, STATX_TYPE | STATX_MNT_ID, &status), "identify the mount at", path);
     return status;
 }
 
@@ -129,7 +132,7 @@ static void move_mount_to(int tree, int folder, const char *path, const char *ta
 }
 
 static void attach(const struct builder *builder, struct node *node, int tree) {
-    struct statx status = inspect_mount(tree, node->target);
+    struct statx status = inspect_mount(tree, 0, node->target);
     bool folder = S_ISDIR(status.stx_mode);
     if (node->holder == NO_HOLDER) {
         int point = open_without_links(builder->nodes[0].filesystem, node->target, O_NOFOLLOW, node->identity);
@@ -178,7 +181,7 @@ void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *rule
     /* Stacked on the old root, the new one hides nothing: absolute paths start beneath it until the pivot. */
     int root = nodes[0].filesystem = new_filesystem(&nodes[0]);
     move_mount_to(root, AT_FDCWD, "/", "/");
-    nodes[0].mount = inspect_mount(root, "/").stx_mnt_id;
+    nodes[0].mount = inspect_mount(root, 0, "/").stx_mnt_id;
     for (uint32_t i = 1; i < count; i++) place(&(struct builder){nodes, ruleset}, &nodes[i]);
 }
 
@@ -201,12 +204,13 @@ void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *rules
     must(umount2(".", MNT_DETACH), "detach the host's root", NULL);
 }
 
-void rootfs_require_intact(const struct plan *plan) {
-    stage("standby");
-    for (const struct node *node = plan->nodes + 1; node < plan->nodes + plan->node_count; node++) {
-        if (node->holder != NO_HOLDER) continue;
+void rootfs_require_intact(const struct plan *plan, uint32_t built) {
+    stage("mounts");
+    for (uint32_t i = 1; i < plan->node_count; i++) {
+        const struct node *node = &plan->nodes[i];
+        if (node->holder != NO_HOLDER && (i < built || node->kind != NODE_BIND)) continue;
         int found = open_checked(node->target, (struct identity){0});
-        if (inspect_mount(found, node->target).stx_mnt_id != node->mount) {
+        if (inspect_mount(found, AT_STATX_FORCE_SYNC, node->target).stx_mnt_id != node->mount) {
             errno = ESTALE;
             fail("find the mount that was made at", node->target);
         }

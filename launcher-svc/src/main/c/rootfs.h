@@ -13,7 +13,7 @@ void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *rule
 void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *ruleset);
 
 /*
- * Fails unless each mount on one of the host's files is still at its path. The host can move such a mount by renaming
- * the file, and detach it by removing the file.
+ * Fails unless the plan's mounts are still good. The host can move one that is on a file of its own by renaming the
+ * file, and detach it by removing the file. A file server can remove a bind's source, and reuse the inode's number.
  */
-void rootfs_require_intact(const struct plan *plan);
+void rootfs_require_intact(const struct plan *plan, uint32_t built);

@@ -24,6 +24,8 @@ enum phase { RUNNING, IN_GRACE, KILLING, ENDED };
 
 struct step {
     struct command command;
+    const struct frame *run; /* Until all of it has been passed on. */
+    size_t run_sent;
     struct bytes input; /* What is left to feed. */
     uint32_t grace_millis;
     enum phase phase;
@@ -49,6 +51,11 @@ static void kill_all(struct step *step) {
 static void close_stream(struct step *step, int number) {
     close(step->command.streams[number]);
     step->command.streams[number] = -1;
+}
+
+/* If the command's process has gone, its own report says why, or else the report of its end is the first. */
+static void release(struct step *step) {
+    if (channel_pass_on(step->run, &step->run_sent, step->command.gate)) step->run = NULL;
 }
 
 static void feed(struct step *step) {
@@ -168,7 +175,7 @@ static void report(struct step *step, const struct pollfd *streams) {
 
 /* A report is begun only while none is pending, so this never waits on the launcher. */
 static void serve_once(struct step *step) {
-    enum { CONTROL = 3, REPORT, CHILDREN, WATCHED };
+    enum { CONTROL = 3, REPORT, CHILDREN, GATE, WATCHED };
     const int *streams = step->command.streams;
     bool pending = channel_pending();
     bool idle_keyboard = step->on_terminal && !terminal_has_input();
@@ -179,9 +186,11 @@ static void serve_once(struct step *step) {
         [CONTROL] = {.fd = CONTROL_FD, .events = POLLIN},
         [REPORT] = {.fd = pending || terminal_owes_report() ? REPORT_FD : -1, .events = POLLOUT},
         [CHILDREN] = {.fd = batch_is_full() ? -1 : step->child_events, .events = POLLIN},
+        [GATE] = {.fd = step->run ? step->command.gate : -1, .events = POLLOUT},
     };
     if (poll(watched, WATCHED, poll_timeout(step)) < 0 && errno != EINTR) fail("wait for events", NULL);
 
+    if (watched[GATE].revents) release(step);
     if (watched[CONTROL].revents) obey(step);
     if (pending && watched[REPORT].revents) channel_write_some();
     if (watched[STDIN_FILENO].revents) feed(step);
@@ -190,7 +199,7 @@ static void serve_once(struct step *step) {
 }
 
 void supervise(const struct plan *plan, struct command command, const struct frame *run) {
-    struct step step = {.command = command, .grace_millis = plan->grace_millis};
+    struct step step = {.command = command, .run = run, .grace_millis = plan->grace_millis};
     step.input = invocation_parse(run, plan).input;
     step.traced = plan->trace != TRACE_OFF;
     step.on_terminal = plan->terminal.rows > 0;
@@ -199,8 +208,7 @@ void supervise(const struct plan *plan, struct command command, const struct fra
     sigaddset(&children, SIGCHLD);
     step.child_events = must(signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "watch for exits", NULL);
 
-    /* If the process has gone and reported a cause, that came first and is the one the launcher reads. */
-    channel_pass_on(run, command.gate);
+    release(&step);
     while (step.phase != ENDED) serve_once(&step);
 
     while (batch_due_in() >= 0) batch_send();

@@ -5,7 +5,7 @@ import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import java.util.List;
 
-/** What the helper says: a failure alone, or a start, any output and failed calls, and an end. */
+/** What the helper says: a start, any output and failed calls, and an end. If anything else is first, nothing ran. */
 sealed interface Report {
     record Started(boolean countedAlone) implements Report {}
 

@@ -18,29 +18,35 @@ import org.slf4j.LoggerFactory;
 /**
  * Sandboxes that are built while the processors have nothing better to do, and that nothing has run in. Each step that
  * starts has one made for a successor. If it repeats a recent step's blueprint, that spare is built whole. Otherwise it
- * is built as far as the opening, which suits nearly any step.
+ * is only begun: built as far as the opening, which suits nearly any step. One begun spare is always kept.
  */
 final class Spares implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Spares.class);
 
-    /** How long a step counts as recent, and a spare is kept. A host at rest keeps a single one, with only an opening. */
+    /** How long a step counts as recent. Soon after that, the spare that it had made is dropped. */
     static final Duration FRESH = Duration.ofSeconds(1);
 
+    /** Of each sort. */
     private static final int MOST = 8;
 
     /** How long they wait for a lull, so that making them does not hold up very short steps or their results. */
     private static final Duration PATIENCE = Duration.ofMillis(20);
 
-    /** A result that the broker has taken has yet to reach its client, which may be on this host. */
+    /** A lone result that the broker has taken has yet to reach its client, which may be on this host. */
     private static final Duration HEAD_START = Duration.ofMillis(1);
 
     interface Forks {
         HelperProcess ahead(Opening opening) throws IOException;
     }
 
-    private record Guess(Blueprint blueprint, boolean whole, long madeAt) {}
+    /** A step that has started. */
+    private record Model(Blueprint blueprint, boolean repeats, long startedAt) {}
 
-    private record Spare(Guess guess, HelperProcess helper) {}
+    private record Spare(Model model, HelperProcess helper) {
+        boolean isBegunFor(Blueprint blueprint) {
+            return model.blueprint().opening().equals(blueprint.opening());
+        }
+    }
 
     private final Forks forks;
     private final Duration fresh;
@@ -51,9 +57,10 @@ final class Spares implements AutoCloseable {
     });
 
     // Each has its oldest first.
-    private final Deque<Guess> recent = new ArrayDeque<>();
-    private final Deque<Guess> due = new ArrayDeque<>();
-    private final Deque<Spare> ready = new ArrayDeque<>();
+    private final Deque<Model> recent = new ArrayDeque<>();
+    private final Deque<Model> due = new ArrayDeque<>();
+    private final Deque<Spare> begun = new ArrayDeque<>();
+    private final Deque<Spare> whole = new ArrayDeque<>();
 
     private @Nullable Future<?> atLatest;
 
@@ -66,34 +73,18 @@ final class Spares implements AutoCloseable {
 
     /** A spare that has had this blueprint's orders. */
     Optional<HelperProcess> take(Blueprint blueprint) {
-        Optional<HelperProcess> whole = remove(
-                guess -> guess.whole() && isFresh(guess) && guess.blueprint().equals(blueprint));
-        if (whole.isPresent()) {
-            return whole;
-        }
-        Optional<HelperProcess> begun =
-                remove(guess -> !guess.whole() && guess.blueprint().opening().equals(blueprint.opening()));
-        begun.ifPresent(helper -> helper.send(blueprint.plan()));
-        return begun;
-    }
-
-    private synchronized Optional<HelperProcess> remove(Predicate<Guess> fits) {
-        for (var spares = ready.iterator(); spares.hasNext(); ) {
-            Spare spare = spares.next();
-            if (fits.test(spare.guess())) {
-                spares.remove();
-                return Optional.of(spare.helper());
-            }
-        }
-        return Optional.empty();
+        return remove(whole, spare -> isRecentLike(spare.model(), blueprint)).or(() -> {
+            Optional<HelperProcess> helper = remove(begun, spare -> spare.isBegunFor(blueprint));
+            helper.ifPresent(found -> found.send(blueprint.plan()));
+            return helper;
+        });
     }
 
     synchronized void expect(Blueprint blueprint) {
-        boolean repeats =
-                recent.removeIf(last -> isFresh(last) && last.blueprint().equals(blueprint));
-        Guess guess = new Guess(blueprint, repeats, System.nanoTime());
-        addCapped(recent, guess);
-        addCapped(due, guess);
+        boolean repeats = recent.removeIf(last -> isRecentLike(last, blueprint));
+        Model model = new Model(blueprint, repeats, System.nanoTime());
+        addCapped(recent, model);
+        addCapped(due, model);
         if (atLatest == null && !timer.isShutdown()) {
             atLatest = timer.schedule(this::makeDue, PATIENCE.toNanos(), NANOSECONDS);
         }
@@ -106,13 +97,29 @@ final class Spares implements AutoCloseable {
         }
     }
 
+    private synchronized Optional<HelperProcess> remove(Deque<Spare> spares, Predicate<Spare> fits) {
+        for (var oldestFirst = spares.iterator(); oldestFirst.hasNext(); ) {
+            Spare spare = oldestFirst.next();
+            if (fits.test(spare)) {
+                oldestFirst.remove();
+                return Optional.of(spare.helper());
+            }
+        }
+        return Optional.empty();
+    }
+
     private void makeDue() {
-        for (Guess guess = nextDue(); guess != null; guess = nextDue()) {
-            make(guess);
+        Model last = null;
+        for (Model model = nextDue(); model != null; model = nextDue()) {
+            make(model, model.repeats());
+            last = model;
+        }
+        if (last != null && last.repeats() && lacksBegun(last.blueprint())) {
+            make(last, false);
         }
     }
 
-    private synchronized @Nullable Guess nextDue() {
+    private synchronized @Nullable Model nextDue() {
         if (due.isEmpty() && atLatest != null) {
             atLatest.cancel(false);
             atLatest = null;
@@ -120,60 +127,60 @@ final class Spares implements AutoCloseable {
         return due.poll();
     }
 
-    private void make(Guess guess) {
+    private synchronized boolean lacksBegun(Blueprint blueprint) {
+        return !timer.isShutdown() && begun.stream().noneMatch(spare -> spare.isBegunFor(blueprint));
+    }
+
+    private void make(Model model, boolean wholly) {
         try {
-            HelperProcess helper = forks.ahead(guess.blueprint().opening());
-            if (guess.whole()) {
-                helper.send(guess.blueprint().plan());
+            HelperProcess helper = forks.ahead(model.blueprint().opening());
+            if (wholly) {
+                helper.send(model.blueprint().plan());
             }
-            keep(new Spare(guess, helper));
-        } catch (IOException e) {
+            keep(wholly ? whole : begun, new Spare(model, helper));
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            // The last is how the JVM says that it can start no thread, which passes.
             LOG.warn("No spare sandbox could be made cause={}", e.toString());
         }
     }
 
-    private synchronized void keep(Spare spare) {
-        ready.add(spare);
-        while (ready.size() > (timer.isShutdown() ? 0 : MOST)) {
-            ready.remove().helper().close();
+    private synchronized void keep(Deque<Spare> spares, Spare spare) {
+        spares.add(spare);
+        dropAllBut(timer.isShutdown() ? 0 : MOST, spares, any -> true);
+    }
+
+    private synchronized void dropStale() {
+        dropAllBut(0, whole, spare -> !isRecent(spare.model()));
+        dropAllBut(1, begun, spare -> !isRecent(spare.model()));
+    }
+
+    private static void dropAllBut(int kept, Deque<Spare> spares, Predicate<Spare> mayGo) {
+        while (spares.size() > kept && mayGo.test(spares.element())) {
+            spares.remove().helper().close();
         }
     }
 
-    private void dropStale() {
-        lastToBeDropped().ifPresent(last -> make(new Guess(last.blueprint(), false, last.madeAt())));
+    private boolean isRecentLike(Model model, Blueprint blueprint) {
+        return isRecent(model) && model.blueprint().equals(blueprint);
     }
 
-    /** Empty unless no spare is left. */
-    private synchronized Optional<Guess> lastToBeDropped() {
-        Guess dropped = null;
-        while (!ready.isEmpty() && isSurplus(ready.element().guess())) {
-            Spare spare = ready.remove();
-            spare.helper().close();
-            dropped = spare.guess();
-        }
-        return ready.isEmpty() ? Optional.ofNullable(dropped) : Optional.empty();
+    private boolean isRecent(Model model) {
+        return System.nanoTime() - model.startedAt() < fresh.toNanos();
     }
 
-    private boolean isSurplus(Guess oldest) {
-        return !isFresh(oldest) && (oldest.whole() || ready.size() > 1);
-    }
-
-    private boolean isFresh(Guess guess) {
-        return System.nanoTime() - guess.madeAt() < fresh.toNanos();
-    }
-
-    private static void addCapped(Deque<Guess> guesses, Guess guess) {
-        guesses.add(guess);
-        if (guesses.size() > MOST) {
-            guesses.remove();
+    private static void addCapped(Deque<Model> models, Model model) {
+        models.add(model);
+        if (models.size() > MOST) {
+            models.remove();
         }
     }
 
+    /** It interrupts nothing: a fork that is cut short would look like the resident helper's death. */
     @Override
     public synchronized void close() {
-        timer.shutdownNow();
+        timer.shutdown();
         due.clear();
-        ready.forEach(spare -> spare.helper().close());
-        ready.clear();
+        dropAllBut(0, whole, any -> true);
+        dropAllBut(0, begun, any -> true);
     }
 }

@@ -80,7 +80,7 @@ final class Start {
         }
         if (first instanceof Report.Ended ended) {
             return unavailable(
-                    "the command's process ended before it was confined: " + ended.exit(),
+                    "the command's process ended before it started: " + ended.exit(),
                     "check that the host has memory to spare, and that nothing kills the helper's processes");
         }
         throw new IOException("unexpected report: " + first);

@@ -120,9 +120,9 @@ final class SystemPaths {
             return Optional.empty();
         }
         AbsolutePath target = HostPaths.nameOf(link.resolveSibling(Files.readSymbolicLink(link)));
-        // Unchecked, because the resolver replaces the file whenever the network changes.
+        // By its inode, which the resolver replaces whenever the network changes: a spare may hold the old one.
         return HostPaths.find(target)
-                .map(found -> HostPaths.unchecked(target, found.realPath(), false))
+                .map(found -> HostPaths.shownAt(target, found))
                 .map(file -> Claim.bind(Claim.Role.SYSTEM, file, Exposure.READ));
     }
 

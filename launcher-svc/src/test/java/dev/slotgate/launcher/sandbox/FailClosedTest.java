@@ -1,6 +1,7 @@
 package dev.slotgate.launcher.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -118,6 +119,30 @@ class FailClosedTest {
         assertThat(step.refusal().message()).contains(grant.toString(), "ESTALE");
         assertThat(List.of(grant, moved))
                 .allSatisfy(folder -> assertThat(folder).isEmptyDirectory());
+    }
+
+    @Test
+    void refusesABlockedFileReplacedWhileTheSandboxWaitsForTheListener() throws Exception {
+        Path work = host.folder("work");
+        Path secret = host.file("work/secret", "old");
+        Path saved = host.file("saved", "new");
+        TestStep step = host.sh("cp secret copy").cwd(work).write(work).blocked(secret);
+        StepListener saving = new StepListener() {
+            @Override
+            public void aboutToStart() {
+                if (Files.exists(saved)) {
+                    Awaitility.await()
+                            .until(() -> host.helpers().get(0).descendants().count() == 2);
+                    assertThat(saved.toFile().renameTo(secret.toFile())).isTrue();
+                }
+            }
+
+            @Override
+            public void output(Stream stream, byte[] bytes) {}
+        };
+
+        assertThatThrownBy(() -> step.start(saving)).hasMessageContainingAll(secret.toString(), "ESTALE");
+        assertThat(work.resolve("copy")).doesNotExist();
     }
 
     @ParameterizedTest

@@ -71,8 +71,7 @@ final class TestResident implements AutoCloseable {
     }
 
     private static boolean waitsAtItsGate(ProcessHandle command) {
-        List<String> status = lines(command, "status");
-        return status.contains("State:\tS (sleeping)") && !status.contains("TracerPid:\t0");
+        return lines(command, "status").contains("State:\tS (sleeping)");
     }
 
     private ProcessHandle awaitNew(Predicate<ProcessHandle> ready) {

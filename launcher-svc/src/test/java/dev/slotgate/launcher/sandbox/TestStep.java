@@ -124,6 +124,10 @@ final class TestStep implements StepListener {
         return sandbox.start(step(), this);
     }
 
+    RunningStep startOn(Keyboard keyboard) throws RefusedException {
+        return sandbox.start(step(), keyboard, this);
+    }
+
     RunningStep start(StepListener listener) throws RefusedException {
         return sandbox.start(step(), listener);
     }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.slotgate.client.terminal.WindowSize;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.TraceMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +57,29 @@ class WholeSpareTest {
     }
 
     @Test
+    void takesALongOrderEvenIfASignalHasStoppedItForTheTracer() throws Exception {
+        ProcessHandle waiting = repeat();
+        TestHost.onHost("sh", "-c", "kill -WINCH " + waiting.pid());
+
+        assertThat(usual("wc -c").stdin(new byte[900_000]).succeed()).isEqualTo("900000\n");
+        assertThat(waiting.isAlive()).isFalse();
+    }
+
+    @Test
+    void servesAnUntracedStepOnATerminal() throws Exception {
+        for (int i = 0; i < 2; i++) {
+            usual("true").trace(TraceMode.OFF).startOn(keyboard()).await();
+        }
+        ProcessHandle waiting = resident.awaitWhole();
+
+        TestStep next = usual("stty size < /dev/tty").trace(TraceMode.OFF);
+        next.startOn(keyboard()).await();
+
+        assertThat(next.stdout()).isEqualTo("50 50\r\n");
+        assertThat(waiting.isAlive()).isFalse();
+    }
+
+    @Test
     void isNotTheAccountsWhileItWaits() throws Exception {
         assumeTrue(TestHost.ROOT, "slots need root");
 
@@ -71,6 +96,16 @@ class WholeSpareTest {
         assertThat(usual("ulimit -t").limits(new StepLimits(64, 7, 7, 1 << 20)).succeed())
                 .isEqualTo("7\n");
         assertThat(waiting.isAlive()).isTrue();
+    }
+
+    @Test
+    void leavesABegunSpareForAStepOfAnotherKind() throws Exception {
+        repeat();
+        ProcessHandle begun = resident.awaitBegun();
+
+        resident.sh("true").succeed();
+
+        Awaitility.await().until(() -> !begun.isAlive());
     }
 
     @Test
@@ -190,6 +225,10 @@ class WholeSpareTest {
         usual("true").succeed();
         usual("touch /tmp/left /dev/shm/left").succeed();
         return resident.awaitWhole();
+    }
+
+    private static Keyboard keyboard() {
+        return new Keyboard(new WindowSize(50, 50));
     }
 
     private TestStep usual(String script) throws IOException {
