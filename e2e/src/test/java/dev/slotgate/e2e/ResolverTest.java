@@ -1,0 +1,51 @@
+package dev.slotgate.e2e;
+
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.slotgate.e2e.harness.Draft;
+import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.NeedsRoot;
+import dev.slotgate.e2e.harness.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+
+/** A whole instance on what looks to it like a host with systemd-resolved, whose resolv.conf is a link out of /etc. */
+class ResolverTest {
+    private static final String WITH_OWN_ETC = """
+            mount -t tmpfs tmpfs "$1"; cp -a /etc "$1"; ln -sfn "$2" "$1/etc/resolv.conf"; mount --bind "$1/etc" /etc
+            shift 2; exec "$@"
+            """;
+
+    @Test
+    @NeedsRoot
+    void eachStepReadsTheFileThatTheResolverSavedLast() throws IOException {
+        try (Site site = new Site()) {
+            Path copy = Files.createDirectory(site.root().resolve("copy"));
+            Path target = site.root().resolve("resolv.conf");
+            save(target, "");
+            Object[] wrapper = {"unshare", "--mount", "sh", "-ec", WITH_OWN_ETC, "sh", copy, target};
+
+            try (Instance instance = Instance.start(site, up -> up.under(wrapper))) {
+                for (int round = 1; round <= 6; round++) {
+                    String setting = "options ndots:" + round + "\n";
+                    save(target, setting);
+
+                    // It lasts until its successor's sandbox has been built.
+                    Draft step = Draft.launch(instance.client(), "sh", "-c", "cat /etc/resolv.conf; sleep 0.1");
+
+                    assertResult(step.user("alice").send()).succeeded().printed(setting);
+                }
+            }
+        }
+    }
+
+    private static void save(Path file, String text) throws IOException {
+        Path fresh = Files.writeString(file.resolveSibling("fresh"), text);
+        Files.setPosixFilePermissions(fresh, PosixFilePermissions.fromString("rw-r--r--"));
+        Files.move(fresh, file, ATOMIC_MOVE);
+    }
+}
