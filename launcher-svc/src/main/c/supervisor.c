@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
@@ -11,14 +10,12 @@
 
 #include "batch.h"
 #include "clock.h"
+#include "spin.h"
 #include "terminal.h"
 #include "tracer.h"
 
-/* How long to keep asking for a traced thread's next stop before sleeping, and to serve stops before all else. */
-enum { SPIN_MICROS = 50, SLICE_MICROS = 1000 };
-
-/* A step that ends within so few stops has no use for a second processor, which the next launch has. */
-enum { STOPS_BEFORE_SPINNING = 32 };
+/* How long to serve stops before all else. */
+enum { SLICE_MICROS = 1000 };
 
 enum phase { RUNNING, IN_GRACE, KILLING, ENDED };
 
@@ -34,7 +31,6 @@ struct step {
     int child_events;
     bool children_waiting; /* Some may have news although child_events has been read. */
     unsigned turn;
-    uint64_t stops;
     int status;
 };
 
@@ -122,22 +118,18 @@ static void hear_from(struct step *step, pid_t child, int status) {
 static void serve_children(struct step *step) {
     struct signalfd_siginfo event;
     if (read(step->child_events, &event, sizeof event) < 0 && errno != EAGAIN) fail("watch for exits", NULL);
-    int64_t began = clock_micros(), spin_ends = began;
     step->children_waiting = true;
-    for (int64_t now = began; now - began < SLICE_MICROS && !batch_is_full(); now = clock_micros()) {
+    for (int64_t began = clock_micros(); clock_micros() - began < SLICE_MICROS && !batch_is_full();) {
         int status;
         pid_t child = waitpid(-1, &status, WNOHANG | __WALL);
         if (child > 0) {
             hear_from(step, child, status);
-            if (WIFSTOPPED(status) && ++step->stops > STOPS_BEFORE_SPINNING) spin_ends = clock_micros() + SPIN_MICROS;
+            if (WIFSTOPPED(status)) spin_note_stop();
         } else if (child < 0) {
             if (errno != ECHILD) fail("wait for the step", NULL);
             step->phase = ENDED;
             return;
-        } else if (now < spin_ends) {
-            /* Stops come in quick runs, and waking a sleeping processor costs more than the stop itself. */
-            sched_yield();
-        } else {
+        } else if (!spin_once_more()) {
             step->children_waiting = false;
             return;
         }
