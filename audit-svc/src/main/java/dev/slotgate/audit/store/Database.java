@@ -103,6 +103,8 @@ final class Database implements AutoCloseable {
         config.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
         config.setCacheSize(-WRITER_CACHE_KIB);
         config.setJournalSizeLimit(WAL_KEPT_BYTES);
+        // A sort that outgrows memory, as a rebuild's does, shares its work with a second thread.
+        config.setPragma(SQLiteConfig.Pragma.LIMIT_WORKER_THREADS, "1");
         config.setGetGeneratedKeys(false);
         return source(config);
     }

@@ -25,8 +25,6 @@ final class SearchIndexes {
 
     static void restore(Sql sql) throws SQLException {
         for (String statement : deferred(sql)) {
-            // A sort that outgrows memory then shares its work with a second thread.
-            sql.list("PRAGMA threads = 1", row -> row.getInt(1));
             sql.update(statement);
             sql.update("DELETE FROM deferred_indexes WHERE statement = ?", statement);
         }
