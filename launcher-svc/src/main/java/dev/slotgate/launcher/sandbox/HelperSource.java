@@ -3,11 +3,12 @@ package dev.slotgate.launcher.sandbox;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Where helpers come from. Each serves one step, and is handed over having had every order but the one to run. */
+/** Where helpers come from. Each serves one step. */
 interface HelperSource extends AutoCloseable {
-    HelperProcess start(Blueprint blueprint) throws IOException;
+    /** A new one, which has had the opening. */
+    HelperProcess start(Opening opening) throws IOException;
 
-    /** One that was started ahead. It may have given up since, as it does when the host's mounts change. */
+    /** One started ahead, which has had the plan too. It may have given up since, as when the host's mounts change. */
     default Optional<HelperProcess> spare(Blueprint blueprint) {
         return Optional.empty();
     }

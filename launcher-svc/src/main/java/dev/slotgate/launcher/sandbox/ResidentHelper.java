@@ -35,10 +35,8 @@ final class ResidentHelper implements HelperSource {
     }
 
     @Override
-    public HelperProcess start(Blueprint blueprint) throws IOException {
-        HelperProcess helper = fork(HelperProtocol.opening(blueprint.opening(), false));
-        helper.send(blueprint.plan());
-        return helper;
+    public HelperProcess start(Opening opening) throws IOException {
+        return fork(HelperProtocol.opening(opening, false));
     }
 
     @Override

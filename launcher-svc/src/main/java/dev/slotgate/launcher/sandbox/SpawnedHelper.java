@@ -19,10 +19,9 @@ final class SpawnedHelper extends HelperProcess {
     }
 
     static HelperSource source(List<String> command) {
-        return blueprint -> {
+        return opening -> {
             HelperProcess helper = new SpawnedHelper(command);
-            helper.send(HelperProtocol.opening(blueprint.opening(), false));
-            helper.send(blueprint.plan());
+            helper.send(HelperProtocol.opening(opening, false));
             return helper;
         };
     }

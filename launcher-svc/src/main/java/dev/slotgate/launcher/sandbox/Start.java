@@ -106,8 +106,14 @@ final class Start {
 
     private HelperProcess helper(Try kind, Blueprint blueprint) throws RefusedException {
         Optional<HelperProcess> spare = kind == Try.QUICK ? helpers.spare(blueprint) : Optional.empty();
+        return spare.isPresent() ? spare.get() : newHelper(blueprint);
+    }
+
+    private HelperProcess newHelper(Blueprint blueprint) throws RefusedException {
         try {
-            return spare.isPresent() ? spare.get() : helpers.start(blueprint);
+            HelperProcess helper = helpers.start(blueprint.opening());
+            helper.send(blueprint.plan());
+            return helper;
         } catch (IOException e) {
             throw unavailable(
                     "cannot start the sandbox helper: " + e.getMessage(),

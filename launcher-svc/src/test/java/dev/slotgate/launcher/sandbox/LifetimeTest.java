@@ -61,10 +61,9 @@ class LifetimeTest {
         Step step = host.sh("echo up; exec sleep 600").step();
         List<ProcessHandle> processes;
         Layout layout = LayoutBuilder.of(step, HostSystem.now());
-        Blueprint blueprint = new Blueprint(
-                new Opening(false, layout.common()), HelperProtocol.plan(step, layout, Duration.ZERO, null, null));
         try (HelperProcess helper =
-                SpawnedHelper.source(List.of(host.helper().toString())).start(blueprint)) {
+                SpawnedHelper.source(List.of(host.helper().toString())).start(new Opening(false, layout.common()))) {
+            helper.send(HelperProtocol.plan(step, layout, Duration.ZERO, null, null));
             helper.send(HelperProtocol.run(step, false));
             assertThat(helper.next()).isInstanceOf(Report.Started.class);
             assertThat(helper.next()).isInstanceOf(Report.Output.class);
