@@ -1,6 +1,7 @@
 package dev.slotgate.launcher.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.hostfs.UnixAccount;
@@ -110,5 +111,18 @@ class SpareTest {
         Awaitility.await().until(() -> !spare.isAlive());
         assertThat(resident.sh("stat -f -c %T " + inner).read(inner.getParent()).succeed())
                 .isEqualTo("tmpfs\n");
+    }
+
+    @Test
+    void runsNothingBeforeTheListenerHasHadItsSay() throws Exception {
+        Path out = host.folder("out");
+        resident.sh("true").succeed();
+        ProcessHandle spare = resident.awaitBegun();
+
+        assertThatThrownBy(() -> resident.sh("touch " + out + "/ran").write(out).start(TestResident.UNWILLING))
+                .hasMessage("the claim is not on disk");
+
+        Awaitility.await().until(() -> !spare.isAlive());
+        assertThat(out).isEmptyDirectory();
     }
 }

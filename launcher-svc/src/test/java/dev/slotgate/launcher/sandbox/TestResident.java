@@ -12,6 +12,16 @@ import org.awaitility.Awaitility;
 
 /** A sandbox with a resident helper, whose spares can be watched. */
 final class TestResident implements AutoCloseable {
+    static final StepListener UNWILLING = new StepListener() {
+        @Override
+        public void aboutToStart() {
+            throw new IllegalStateException("the claim is not on disk");
+        }
+
+        @Override
+        public void output(Stream stream, byte[] bytes) {}
+    };
+
     private static final StepLimits USUAL = new StepLimits(64, 0, 0, 1 << 20);
 
     private final TestHost host;

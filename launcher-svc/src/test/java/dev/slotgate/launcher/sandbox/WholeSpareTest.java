@@ -190,17 +190,9 @@ class WholeSpareTest {
     @Test
     void runsNothingBeforeTheListenerHasHadItsSay() throws Exception {
         ProcessHandle waiting = repeat();
-        StepListener unwilling = new StepListener() {
-            @Override
-            public void aboutToStart() {
-                throw new IllegalStateException("the claim is not on disk");
-            }
 
-            @Override
-            public void output(Stream stream, byte[] bytes) {}
-        };
-
-        assertThatThrownBy(() -> usual("touch ran").start(unwilling)).hasMessage("the claim is not on disk");
+        assertThatThrownBy(() -> usual("touch ran").start(TestResident.UNWILLING))
+                .hasMessage("the claim is not on disk");
 
         Awaitility.await().until(() -> !waiting.isAlive());
         assertThat(work.resolve("ran")).doesNotExist();
