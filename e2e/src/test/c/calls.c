@@ -36,7 +36,7 @@
     if (strcmp(name, label) == 0) return (call)
 
 /* Newer than some C libraries' headers, and the same on every architecture. */
-enum { OPENAT2 = 437, FACCESSAT2 = 439, FCHMODAT2 = 452, SETXATTRAT = 463, GETXATTRAT, LISTXATTRAT, REMOVEXATTRAT };
+enum { FACCESSAT2 = 439, FCHMODAT2 = 452, SETXATTRAT = 463, GETXATTRAT, LISTXATTRAT, REMOVEXATTRAT };
 enum { FILE_GETATTR = 468, FILE_SETATTR };
 enum { THREADS = 4, CALLS_A_THREAD = 25, FLOOD = 1000000 };
 
@@ -114,11 +114,10 @@ static long call(const char *name, const char *path) {
     char source[PATH_MAX];
     snprintf(source, sizeof source, "%s.source", path);
     const char *attribute = "user.test";
-    uint64_t how[3] = {O_RDONLY}, value[2] = {(uintptr_t)buffer, 1}, times[4] = {1, 0, 1, 0}, flags[3] = {0};
+    uint64_t value[2] = {(uintptr_t)buffer, 1}, times[4] = {1, 0, 1, 0}, flags[3] = {0};
 
     CASE("open", OLD(open, path, O_RDONLY));
     CASE("openat", NEW(openat, folder, path, O_RDONLY));
-    CASE("openat2", syscall(OPENAT2, folder, path, how, sizeof how));
     CASE("open_folder", NEW(openat, folder, path, O_RDONLY | O_DIRECTORY));
     CASE("open_write", NEW(openat, folder, path, O_WRONLY));
     CASE("open_create", NEW(openat, folder, path, O_WRONLY | O_CREAT, 0600));

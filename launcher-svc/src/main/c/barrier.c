@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "kernel.h"
+#include "proc_file.h"
 #include "view.h"
 
 static const struct account *caller;
@@ -56,6 +57,8 @@ static bool access_list_allows(const char *path, const struct inode *inode, int 
 
 static bool allows(const char *path, const struct inode *inode, int access) {
     if (holds(inode->mode >> 6 & inode->mode >> 3 & inode->mode, access)) return true;
+    const struct node *node = view_node(inode);
+    if (node && node->kind == NODE_PUBLIC_TREE && !holds(inode->mode, access & ~W_OK)) return false;
     /* In a user namespace PID 1 is the account, and access() sets its capabilities aside. */
     if (!knows_owners) return faccessat(AT_FDCWD, path, access, 0) == 0 || errno != EACCES;
     if (inode->uid == caller->uid) return holds(inode->mode >> 6, access);
@@ -100,12 +103,7 @@ void barrier_check_touch(struct place *place) {
 
 /* Distributions turn it on, so that is assumed where the setting cannot be read. */
 static bool hard_links_are_protected(void) {
-    int file = open("/proc/sys/fs/protected_hardlinks", O_RDONLY | O_CLOEXEC);
-    if (file < 0) return true;
-    char setting;
-    bool off = read(file, &setting, 1) == 1 && setting == '0';
-    close(file);
-    return !off;
+    return proc_file_initial("/proc/sys/fs/protected_hardlinks") != '0';
 }
 
 void barrier_check_link(struct place *place) {

@@ -21,7 +21,6 @@ const struct call CALLS[] = {
     {SYS_openat, OP_READ, NEED_READ, AT(0, 1), WITH(OPEN_FLAGS, 2)},
     {SYS_newfstatat, OP_STAT, NEED_LOOKUP, AT(0, 1), AT_FLAGS(3)},
     {SYS_statx, OP_STAT, NEED_LOOKUP, AT(0, 1), AT_FLAGS(2)},
-    {NR_OPENAT2, OP_READ, NEED_READ, AT(0, 1), WITH(OPEN_HOW, 2)},
     {SYS_truncate, OP_WRITE, NEED_WRITE, PATH(0), FOLLOWS},
     {SYS_mknodat, OP_CREATE, NEED_CREATE, AT(0, 1)},
     {SYS_execve, OP_EXECUTE, NEED_EXECUTE, PATH(0), FOLLOWS},
@@ -39,9 +38,9 @@ const struct call CALLS[] = {
     {SYS_renameat2, OP_RENAME, NEED_REMOVE, AT(0, 1), TO(2, 3)},
     {SYS_linkat, OP_LINK, NEED_READ, AT(0, 1), FOLLOWS_IF(4, AT_SYMLINK_FOLLOW), TO(2, 3)},
     {SYS_symlinkat, OP_SYMLINK, NEED_CREATE, AT(1, 2)},
-    {SYS_fchmod, OP_CHMOD, NEED_OWN, DESCRIPTOR},
-    {SYS_fchmodat, OP_CHMOD, NEED_OWN, AT(0, 1), FOLLOWS},
-    {NR_FCHMODAT2, OP_CHMOD, NEED_OWN, AT(0, 1), AT_FLAGS(3)},
+    {SYS_fchmod, OP_CHMOD, NEED_OWN, DESCRIPTOR, WITH(MODE, 1)},
+    {SYS_fchmodat, OP_CHMOD, NEED_OWN, AT(0, 1), FOLLOWS, WITH(MODE, 2)},
+    {NR_FCHMODAT2, OP_CHMOD, NEED_OWN, AT(0, 1), AT_FLAGS(3), WITH(MODE, 2)},
     {NR_FILE_SETATTR, OP_CHMOD, NEED_OWN, AT(0, 1), AT_FLAGS(4)},
     {SYS_fchown, OP_CHOWN, NEED_OWN, DESCRIPTOR},
     {SYS_fchownat, OP_CHOWN, NEED_OWN, AT(0, 1), AT_FLAGS(4)},
@@ -83,7 +82,7 @@ const struct call CALLS[] = {
     {SYS_rename, OP_RENAME, NEED_REMOVE, PATH(0), TO(NO_ARGUMENT, 1)},
     {SYS_link, OP_LINK, NEED_READ, PATH(0), TO(NO_ARGUMENT, 1)},
     {SYS_symlink, OP_SYMLINK, NEED_CREATE, PATH(1)},
-    {SYS_chmod, OP_CHMOD, NEED_OWN, PATH(0), FOLLOWS},
+    {SYS_chmod, OP_CHMOD, NEED_OWN, PATH(0), FOLLOWS, WITH(MODE, 1)},
     {SYS_chown, OP_CHOWN, NEED_OWN, PATH(0), FOLLOWS},
     {SYS_lchown, OP_CHOWN, NEED_OWN, PATH(0)},
     {SYS_utime, OP_UTIME, NEED_OWN, PATH(0), FOLLOWS, WITH(TIMES, 1)},
@@ -103,4 +102,8 @@ const struct call *call_numbered(int number) {
 
 bool call_only_looks(const struct call *call) {
     return call->operation == OP_STAT || call->operation == OP_ACCESS;
+}
+
+bool call_is_on_socket(const struct call *call) {
+    return call->operation == OP_CONNECT || call->operation == OP_BIND;
 }

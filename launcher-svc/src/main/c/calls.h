@@ -14,7 +14,7 @@ struct path_arguments {
 enum detail {
     DETAIL_NONE,
     DETAIL_OPEN_FLAGS,
-    DETAIL_OPEN_HOW,
+    DETAIL_MODE,
     DETAIL_ACCESS_MODE,
     DETAIL_TIMES,
     DETAIL_TIMESPECS,
@@ -48,3 +48,5 @@ const struct call *call_numbered(int number);
 
 /* Whether it is of the stat, access and readlink families, which TRACE_OPENS leaves out. */
 bool call_only_looks(const struct call *call);
+
+bool call_is_on_socket(const struct call *call);

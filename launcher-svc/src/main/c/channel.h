@@ -29,6 +29,7 @@ enum report {
     REPORT_SIGNALLED = 6,
     REPORT_CALLS = 7,
     REPORT_TYPED = 8,
+    REPORT_BREACH = 9,
 };
 
 enum { MAX_REPORT_BYTES = 64 * 1024 };

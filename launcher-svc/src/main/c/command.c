@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "exec.h"
+#include "handover.h"
 #include "kernel.h"
 #include "privileges.h"
 #include "question.h"
@@ -35,8 +36,6 @@ static void lower_limit(int resource, rlim_t soft, rlim_t hard, const char *acti
 }
 
 static void apply_limits(const struct limits *limits, bool as_root) {
-    /* A core would put the step's secrets in a file. */
-    lower_limit(RLIMIT_CORE, 0, 0, "turn off core dumps");
     /* Without root, PID 1 has the account's uid and is counted too. */
     rlim_t processes = limits->processes + !as_root;
     if (limits->processes) lower_limit(RLIMIT_NPROC, processes, processes, "limit processes");
@@ -56,7 +55,8 @@ static void confine(const struct plan *plan, const struct ruleset *ruleset) {
     landlock_enforce(ruleset);
     /* Last, since a traced call would fail until PID 1 has attached, and wait until PID 1 supervises. */
     stage("seccomp");
-    seccomp_enforce(plan->trace);
+    int listener = seccomp_enforce(plan_stops(plan));
+    if (listener >= 0) handover_send(CONTROL_FD, listener);
 }
 
 static void settle_in(const struct plan *plan, int host_cwd, bool as_root) {
@@ -125,5 +125,6 @@ struct command command_fork(const struct plan *plan, const struct ruleset *rules
     for (int i = 0; i < 3; i++) close(streams[i]);
     close(gate[1]);
     command.gate = gate[0];
+    command.listener = plan_stops(plan) == TRACE_OFF ? handover_receive(command.gate) : -1;
     return command;
 }

@@ -11,6 +11,7 @@ struct command {
     pid_t pid;
     int streams[3]; /* PID 1's non-blocking ends of stdin, stdout and stderr. */
     int gate;       /* A socket whose other end stays open for as long as the process runs the helper's own code. */
+    int listener;   /* Where an untraced step's set-id calls wait, or -1. */
 };
 
 /* host_cwd is a descriptor of the working folder on the host, or -1. */

@@ -1,4 +1,4 @@
-/* What is known of one failed call, as FailedCall.java has it. Evidence only: nothing is enforced by it. */
+/* What is known of one call, as FailedCall.java has it. The step can falsify it, so nothing is allowed by it alone. */
 #pragma once
 
 #include <limits.h>

@@ -13,7 +13,6 @@
 #include "view.h"
 
 bool file_call_may_be_denied(const struct call *call, int error) {
-    /* From openat2 it only means that the caller's own RESOLVE flags held. */
     if (error == EXDEV) return call->operation == OP_RENAME || call->operation == OP_LINK;
     return error == ENOENT || error == EACCES || error == EPERM || error == EROFS || error == EBUSY;
 }
@@ -52,7 +51,7 @@ static void check_open(struct evidence *evidence, uint64_t flags) {
         evidence->operation = OP_CREATE;
         file->need = NEED_CREATE;
         barrier_check_access(place, W_OK | X_OK);
-    } else if ((flags & O_CREAT) && place->missing > 0) {
+    } else if ((flags & O_CREAT) && (place->missing > 0 || (flags & O_EXCL))) {
         evidence->operation = OP_CREATE;
         check_need(file, NEED_CREATE);
     } else if (mode != O_RDONLY || (flags & O_TRUNC)) {
@@ -104,12 +103,12 @@ static void check_target(const struct call *call, pid_t thread, uint64_t detail,
 }
 
 /* False for the empty string, which names nothing unless a descriptor comes with it. */
-static bool locate(const struct returned *returned, struct path_arguments at, struct lookup lookup,
+static bool locate(const struct made_call *made, struct path_arguments at, struct lookup lookup,
                    struct target *target) {
     struct file_target *file = &target->file;
-    uint64_t address = at.path == NO_ARGUMENT ? 0 : returned->arguments[at.path];
-    lookup.thread = returned->thread;
-    lookup.folder = at.folder == NO_ARGUMENT ? AT_FDCWD : (int)returned->arguments[at.folder];
+    uint64_t address = at.path == NO_ARGUMENT ? 0 : made->arguments[at.path];
+    lookup.thread = made->thread;
+    lookup.folder = at.folder == NO_ARGUMENT ? AT_FDCWD : (int)made->arguments[at.folder];
     target->kind = TARGET_FILE;
     file->written[0] = '\0';
     if (address && !tracee_read_string(lookup.thread, address, file->written, sizeof file->written)) {
@@ -117,7 +116,7 @@ static bool locate(const struct returned *returned, struct path_arguments at, st
         return true;
     }
     bool names_nothing = file->written[0] == '\0' && lookup.folder == AT_FDCWD;
-    if (names_nothing && returned->result == -ENOENT) return false;
+    if (names_nothing && made->result == -ENOENT) return false;
     if (!resolve(&lookup, file->written, &file->place)) file->written[0] = '\0';
     return true;
 }
@@ -127,27 +126,17 @@ static bool in_same_folder(const char *path, const char *other) {
     return strrchr(other, '/') == other + length && strncmp(path, other, length) == 0;
 }
 
-static bool describe_new_name(const struct call *call, const struct returned *returned, struct evidence *evidence) {
+static bool describe_new_name(const struct call *call, const struct made_call *made, struct evidence *evidence) {
     struct place *source = &evidence->target.file.place;
     struct file_target *name = &evidence->other.file;
     evidence->has_other = true;
-    if (!locate(returned, call->new_name, (struct lookup){.names_entry = true}, &evidence->other)) return false;
+    if (!locate(made, call->new_name, (struct lookup){.names_entry = true}, &evidence->other)) return false;
     check_need(name, NEED_CREATE);
     /* Moving a folder to another parent rewrites its "..". */
     if (call->operation == OP_RENAME && is_folder(source) && !in_same_folder(source->path, name->place.path)) {
         barrier_check_access(source, W_OK);
     }
     return true;
-}
-
-static struct k_open_how read_open(const struct call *call, pid_t thread, uint64_t detail) {
-    struct k_open_how how = {0};
-    if (call->detail.kind == DETAIL_OPEN_FLAGS) {
-        how.flags = call->detail.argument == NO_ARGUMENT ? O_WRONLY | O_CREAT | O_TRUNC : (uint32_t)detail;
-    } else if (!tracee_read(thread, detail, &how, sizeof how)) {
-        how = (struct k_open_how){.flags = O_RDONLY};
-    }
-    return how;
 }
 
 /* Nothing is hidden in a system tree but by a mask, and programs look there for thousands of files. */
@@ -165,26 +154,25 @@ static bool is_plainly_no_program(const struct evidence *evidence, int asked) {
            place->barrier.kind != BARRIER_ON_THE_WAY && S_ISREG(mode) && (mode & 0444) && !(mode & 0111);
 }
 
-bool file_call_describe(const struct call *call, const struct returned *returned, struct evidence *evidence) {
+bool file_call_describe(const struct call *call, const struct made_call *made, struct evidence *evidence) {
     if (!file_call_may_be_denied(call, evidence->error)) return false;
-    uint64_t detail = call->detail.argument == NO_ARGUMENT ? 0 : returned->arguments[call->detail.argument];
-    if (call->detail.kind == DETAIL_OPEN_FLAGS || call->detail.kind == DETAIL_OPEN_HOW) {
-        struct k_open_how how = read_open(call, returned->thread, detail);
-        bool exclusive = (how.flags & O_CREAT) && (how.flags & O_EXCL);
-        struct lookup lookup = {.follow = !exclusive && !(how.flags & O_NOFOLLOW),
-                                .in_root = how.resolve & K_RESOLVE_IN_ROOT};
-        if (!locate(returned, call->target, lookup, &evidence->target)) return false;
-        check_open(evidence, how.flags);
+    uint64_t detail = call->detail.argument == NO_ARGUMENT ? 0 : made->arguments[call->detail.argument];
+    if (call->detail.kind == DETAIL_OPEN_FLAGS) {
+        uint32_t flags = call->detail.argument == NO_ARGUMENT ? O_WRONLY | O_CREAT | O_TRUNC : (uint32_t)detail;
+        bool exclusive = (flags & O_CREAT) && (flags & O_EXCL);
+        struct lookup lookup = {.follow = !exclusive && !(flags & O_NOFOLLOW)};
+        if (!locate(made, call->target, lookup, &evidence->target)) return false;
+        check_open(evidence, flags);
     } else {
-        bool flagged = returned->arguments[call->link.argument] & call->link.flag;
+        bool flagged = made->arguments[call->link.argument] & call->link.flag;
         bool changes_name = call->need == NEED_CREATE || call->need == NEED_REMOVE;
         struct lookup lookup = {.follow = call->link.followed != flagged, .names_entry = changes_name};
-        if (!locate(returned, call->target, lookup, &evidence->target)) return false;
-        check_target(call, returned->thread, detail, evidence);
+        if (!locate(made, call->target, lookup, &evidence->target)) return false;
+        check_target(call, made->thread, detail, evidence);
         if (call->detail.kind == DETAIL_ACCESS_MODE && is_plainly_no_program(evidence, (int)detail)) return false;
     }
     bool has_new_name = call->operation == OP_RENAME || call->operation == OP_LINK;
-    return has_new_name ? describe_new_name(call, returned, evidence) : !is_plainly_absent(evidence);
+    return has_new_name ? describe_new_name(call, made, evidence) : !is_plainly_absent(evidence);
 }
 
 static void locate_path(pid_t thread, const char *path, bool follow, struct target *target) {

@@ -5,7 +5,7 @@
 #include "plan.h"
 #include "tracee.h"
 
-bool file_call_describe(const struct call *call, const struct returned *returned, struct evidence *evidence);
+bool file_call_describe(const struct call *call, const struct made_call *made, struct evidence *evidence);
 
 /* For a call whose path is in a socket address. */
 bool file_call_describe_path(const struct call *call, pid_t thread, const char *path, struct evidence *evidence);

@@ -36,6 +36,8 @@ enum {
 /* Prefixed, because some C libraries define the kernel's own names and some do not. */
 enum {
     K_AT_RECURSIVE = 0x8000,
+    K_AT_STATX_FORCE_SYNC = 0x2000,
+    K_AT_STATX_DONT_SYNC = 0x4000,
     K_CLOSE_RANGE_CLOEXEC = 4,
     K_ERESTARTNOHAND = 514,
     K_FSCONFIG_SET_STRING = 1,
@@ -50,11 +52,21 @@ enum {
     K_PID_MAX_LIMIT = 1 << 22,
     K_RESOLVE_NO_SYMLINKS = 0x04,
     K_RESOLVE_IN_ROOT = 0x10,
+    K_STATX_WANTED = 0x111b, /* Type, mode, uid, gid, inode and mount. */
 };
 
 struct k_open_how {
     uint64_t flags, mode, resolve;
 };
+
+struct k_statx {
+    uint32_t mask, block_size;
+    uint64_t attributes;
+    uint32_t links, uid, gid;
+    uint16_t mode;
+    uint64_t inode, sizes_and_times[13], mount, rest[13];
+};
+_Static_assert(sizeof(struct k_statx) == 256, "the kernel's struct statx");
 
 struct k_mount_attr {
     uint64_t set, clear, propagation, user_namespace;

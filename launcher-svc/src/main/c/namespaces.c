@@ -1,28 +1,21 @@
 #include "namespaces.h"
 
-#include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "channel.h"
-
-static void write_file(const char *path, const char *text) {
-    int file = must(open(path, O_WRONLY | O_CLOEXEC), "open", path);
-    must(write(file, text, strlen(text)), "write", path);
-    close(file);
-}
+#include "proc_file.h"
 
 static void map_to_itself(const char *map, unsigned id) {
     char line[32];
     snprintf(line, sizeof line, "%u %u 1\n", id, id);
-    write_file(map, line);
+    proc_file_write(map, line);
 }
 
 static void raise_loopback(void) {
@@ -42,7 +35,7 @@ void namespaces_map_owner(struct owner owner) {
     if (owner.is_root) return;
     stage("namespaces");
     map_to_itself("/proc/self/uid_map", owner.uid);
-    write_file("/proc/self/setgroups", "deny");
+    proc_file_write("/proc/self/setgroups", "deny");
     map_to_itself("/proc/self/gid_map", owner.gid);
 }
 

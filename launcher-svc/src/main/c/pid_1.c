@@ -4,12 +4,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "barrier.h"
+#include "guard.h"
+#include "memory.h"
 #include "privileges.h"
 #include "rootfs.h"
 #include "seccomp.h"
 #include "standby.h"
 #include "supervisor.h"
 #include "tracer.h"
+#include "view.h"
 
 /* host_mounts is the watch of a sandbox that is made ahead, or -1. */
 static struct frame next_order(int host_mounts) {
@@ -30,26 +34,30 @@ static void require_reachable(const struct account *account, struct owner owner)
 
 static struct command prepare_command(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root) {
     struct command command = command_fork(plan, ruleset, host_cwd, as_root);
-    if (plan->trace != TRACE_OFF) {
+    view_open(plan);
+    barrier_open(&plan->account, as_root);
+    guard_open(plan);
+    if (plan_stops(plan) != TRACE_OFF) {
         stage("tracing");
-        tracer_attach(plan, &command, as_root);
-        /* The tracer reads what the step has written, so it gets the rules of an untraced step. */
-        stage("seccomp");
-        seccomp_enforce(TRACE_OFF);
+        tracer_attach(plan, &command);
     }
+    stage("seccomp");
+    seccomp_enforce_on_supervisor();
     return command;
 }
 
-static void give_up_privileges(bool traced) {
+static void give_up_privileges(const struct account *account, bool as_root) {
     stage("supervision");
     for (int inherited = 0; inherited < 3; inherited++) close(inherited);
     /* The scheduler shares the processors by session. Until now, all spares together have had one share. */
     must(setsid(), "leave the helper's session", NULL);
-    privileges_keep_for_supervision(traced);
+    privileges_keep_for_supervision(account, as_root);
 }
 
 void pid_1_run(struct owner owner, int tally) {
     namespaces_map_owner(owner);
+    memory_yield_first();
+    memory_forbid_dumps();
     struct frame frame = next_order(-1);
     struct opening opening = opening_parse(&frame);
     if (!opening.host_network) namespaces_add_network();
@@ -74,6 +82,6 @@ void pid_1_run(struct owner owner, int tally) {
     frame = next_order(host_mounts);
     if (host_mounts >= 0) close(host_mounts);
     rootfs_require_intact(&plan, opening.node_count);
-    give_up_privileges(plan.trace != TRACE_OFF);
+    give_up_privileges(&plan.account, owner.is_root);
     supervise(&plan, command, &frame);
 }

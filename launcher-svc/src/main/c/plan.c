@@ -76,12 +76,25 @@ static struct account take_account(struct cursor *in) {
     return account;
 }
 
+static struct guard *take_guards(struct cursor *in, uint32_t *count) {
+    struct guard *guards = take_array(in, count, sizeof *guards);
+    for (struct guard *guard = guards; guard < guards + *count; guard++) {
+        guard->kind = take_u32(in);
+        guard->may_vanish = take_u32(in);
+        guard->path = take_string(in);
+        guard->mount = NO_MOUNT;
+        require(guard->kind <= GUARD_HIDDEN && guard->path[0] == '/');
+    }
+    return guards;
+}
+
 static void take_node(struct cursor *in, struct node *nodes, uint32_t index) {
     struct node *node = &nodes[index];
     node->kind = take_u32(in);
     node->target = take_string(in);
     node->holder = take_u32(in);
     node->identity = take_identity(in);
+    node->covered = take_identity(in);
     node->attributes = take_u64(in);
     node->rights = take_u64(in);
     node->source = take_string(in);
@@ -89,10 +102,10 @@ static void take_node(struct cursor *in, struct node *nodes, uint32_t index) {
     node->mode = take_u32(in);
     node->content = take_bytes(in);
     node->origin = take_u32(in);
-    node->mount = UINT64_MAX;
+    node->mount = NO_MOUNT;
 
     require(node->origin <= ORIGIN_SYSTEM);
-    require(node->kind >= NODE_BIND && node->kind <= NODE_FOLDER && node->target[0] == '/');
+    require(node->kind >= NODE_BIND && node->kind <= NODE_PUBLIC_TREE && node->target[0] == '/');
     if (node->holder == NO_HOLDER) {
         require(node->kind != NODE_LINK && node->kind != NODE_FOLDER);
     } else {
@@ -140,6 +153,7 @@ struct plan plan_parse(const struct frame *frame, const struct opening *opening)
     plan.cwd = take_string(&in);
     plan.host_cwd = take_string(&in);
     plan.cwd_identity = take_identity(&in);
+    plan.guards = take_guards(&in, &plan.guard_count);
     plan.node_count = opening->node_count;
     plan.nodes = take_nodes(&in, opening->nodes, &plan.node_count);
     require(plan.trace <= TRACE_FULL && plan.question.kind <= QUESTION_WRITE);

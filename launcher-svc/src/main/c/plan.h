@@ -17,22 +17,24 @@ struct identity {
     uint64_t device, inode;
 };
 
-enum node_kind { NODE_BIND = 1, NODE_FILESYSTEM, NODE_FILE, NODE_LINK, NODE_FOLDER };
+enum node_kind { NODE_BIND = 1, NODE_FILESYSTEM, NODE_FILE, NODE_LINK, NODE_FOLDER, NODE_PUBLIC_TREE };
 
 /* Whose files a mount holds. A system tree is the host's too. In the order of Layout.Origin. */
 enum origin { ORIGIN_SANDBOX, ORIGIN_HOST, ORIGIN_SYSTEM };
 
 #define NO_HOLDER UINT32_MAX
+#define NO_MOUNT UINT64_MAX
 
 /* One entry of the new root. A mount comes before all that lies in it, and the first node is the root itself. */
 struct node {
     enum node_kind kind;
     const char *target;
     uint32_t holder;          /* The NODE_FILESYSTEM in which to create the target; with NO_HOLDER it must exist. */
-    struct identity identity; /* Of a bind's source, and of a target that exists. */
+    struct identity identity; /* Of the source on the host. */
+    struct identity covered;  /* Of a target that exists. */
     uint64_t attributes;      /* MOUNT_ATTR_* */
     uint64_t rights;          /* LANDLOCK_ACCESS_FS_*, for all beneath the target. */
-    const char *source;       /* A bind's host path, a filesystem's type or a link's text. */
+    const char *source;       /* A path on the host, a filesystem's type or a link's text. */
     char **options;           /* A filesystem's keys and values, alternating. */
     uint32_t mode;            /* A file's. */
     struct bytes content;     /* A file's. */
@@ -55,6 +57,17 @@ struct limits {
 };
 
 enum trace { TRACE_OFF, TRACE_OPENS, TRACE_FULL };
+
+/* In the order of Guard.Kind. */
+enum guard_kind { GUARD_BLOCKED, GUARD_READ_ONLY, GUARD_HIDDEN };
+
+/* A name in a folder of the host's that only its node keeps from the step. With no node, it must stay missing. */
+struct guard {
+    enum guard_kind kind;
+    bool may_vanish; /* The step could put nothing in its place. */
+    const char *path;
+    uint64_t mount; /* Its node's, once the root is built. */
+};
 
 /* What to ask of the kernel in place of running a command. */
 struct question {
@@ -88,12 +101,19 @@ struct plan {
     const char *cwd;
     const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */
     struct identity cwd_identity;
+    uint32_t guard_count;
+    struct guard *guards;
     uint32_t node_count;
     struct node *nodes;
 };
 
 /* The plan points into the frame's body, and takes over the opening's nodes as its first. */
 struct plan plan_parse(const struct frame *frame, const struct opening *opening);
+
+/* Which calls stop for the tracer. Guards need it even where nothing is to be reported. */
+static inline enum trace plan_stops(const struct plan *plan) {
+    return plan->trace == TRACE_OFF && plan->guard_count > 0 ? TRACE_OPENS : plan->trace;
+}
 
 /* What to run in the sandbox. This last order is also the leave to start. */
 struct invocation {

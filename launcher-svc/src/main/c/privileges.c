@@ -4,6 +4,7 @@
 #include <grp.h>
 #include <linux/capability.h>
 #include <linux/securebits.h>
+#include <sys/fsuid.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -38,9 +39,34 @@ void privileges_become(const struct account *account, bool as_root) {
     keep_capabilities(0);
 }
 
-void privileges_keep_for_supervision(bool traced) {
+/* With an fsuid other than 0, the kernel sets aside the capabilities that override a file's mode. */
+static void use_files_as(const struct account *account) {
+    int death_signal;
+    must(prctl(PR_GET_PDEATHSIG, &death_signal, 0, 0, 0), "follow the parent's death", NULL);
+    must(prctl(PR_SET_SECUREBITS, 0, 0, 0, 0), "tie capabilities to the uid", NULL);
+    must(setgroups(account->group_count, account->groups), "set the groups", NULL);
+    setfsgid(account->gid);
+    setfsuid(account->uid);
+    /* Neither reports an error. */
+    errno = EPERM;
+    if ((gid_t)setfsgid((gid_t)-1) != account->gid || (uid_t)setfsuid((uid_t)-1) != account->uid) {
+        fail("use files as another account", NULL);
+    }
+    /* The change has cleared it. */
+    must(prctl(PR_SET_PDEATHSIG, death_signal, 0, 0, 0), "follow the parent's death", NULL);
+}
+
+void privileges_use_files_as_nobody(void) {
+    use_files_as(&(struct account){.uid = 65534, .gid = 65534});
+}
+
+void privileges_use_files_as_root(void) {
+    use_files_as(&(struct account){.uid = 0, .gid = getegid()});
+}
+
+void privileges_keep_for_supervision(const struct account *account, bool as_root) {
+    if (as_root) use_files_as(account);
     must(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "make PID 1 non-dumpable", NULL);
-    /* To read another account's memory, and to follow a path past a folder that stopped the account. */
-    uint32_t for_tracing = 1U << CAP_SYS_PTRACE | 1U << CAP_DAC_READ_SEARCH;
-    keep_capabilities(1U << CAP_KILL | (traced ? for_tracing : 0));
+    /* To end the step, to read its memory, and to follow a path past a folder that stopped the account. */
+    keep_capabilities(1U << CAP_KILL | 1U << CAP_SYS_PTRACE | 1U << CAP_DAC_READ_SEARCH);
 }

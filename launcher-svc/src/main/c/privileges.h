@@ -8,5 +8,12 @@ void privileges_seal(void);
 /* Becomes the account for good, with no capability left. */
 void privileges_become(const struct account *account, bool as_root);
 
-/* Leaves PID 1 only what it needs to end and trace the step, and closes its memory and descriptors to the step. */
-void privileges_keep_for_supervision(bool traced);
+/* For root: changes whose files the process may use, and nothing else. */
+void privileges_use_files_as_nobody(void);
+void privileges_use_files_as_root(void);
+
+/*
+ * Leaves PID 1 only what it needs to end and trace the step, and closes its memory and descriptors to the step. It may
+ * change no file that the account may not.
+ */
+void privileges_keep_for_supervision(const struct account *account, bool as_root);

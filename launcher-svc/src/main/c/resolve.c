@@ -18,7 +18,6 @@ enum { MAX_LINKS = 40, MAX_LOOKS = 2500 };
 struct walk {
     const struct lookup *lookup;
     struct place *place;
-    size_t root_length; /* Of the part of the path that neither ".." nor an absolute link leaves. */
     int links, looks;
     bool lexical; /* The walk has left what exists, so that only names are left to go by. */
     bool recount; /* Since then, `missing` has lost track. */
@@ -35,14 +34,14 @@ static void lose_track(struct walk *walk) {
 }
 
 static void go_to_root(struct walk *walk) {
-    walk->place->path[walk->root_length] = '\0';
+    walk->place->path[1] = '\0';
     if (!look(walk)) lose_track(walk);
 }
 
 static void drop_last_name(struct walk *walk) {
     char *path = walk->place->path;
     size_t length = (size_t)(strrchr(path, '/') - path);
-    path[length < walk->root_length ? walk->root_length : length] = '\0';
+    path[length > 0 ? length : 1] = '\0';
 }
 
 static bool add_name(struct place *place, const char *name, size_t length) {
@@ -143,7 +142,7 @@ static void walk_along(struct walk *walk, const char *path, bool follow_last) {
 static void count_missing_names(const struct lookup *lookup, struct place *place) {
     char path[MAX_RESOLVED];
     strcpy(path, place->path);
-    struct walk walk = {.lookup = lookup, .place = place, .root_length = 1, .lexical = true};
+    struct walk walk = {.lookup = lookup, .place = place, .lexical = true};
     place->missing = 0;
     go_to_root(&walk);
     walk_along(&walk, path, false);
@@ -167,13 +166,12 @@ static bool start_at_folder(struct walk *walk) {
 }
 
 bool resolve(const struct lookup *lookup, const char *path, struct place *place) {
-    struct walk walk = {.lookup = lookup, .place = place, .root_length = 1};
+    struct walk walk = {.lookup = lookup, .place = place};
     resolve_unknown(place);
-    if ((path[0] != '/' || lookup->in_root) && !start_at_folder(&walk)) {
+    if (path[0] != '/' && !start_at_folder(&walk)) {
         resolve_unknown(place);
         return false;
     }
-    if (lookup->in_root) walk.root_length = strlen(place->path);
     bool ends_in_slash = path[0] && path[strlen(path) - 1] == '/';
     walk_along(&walk, path, lookup->follow || (ends_in_slash && !lookup->names_entry));
     if (walk.recount) count_missing_names(lookup, place);

@@ -10,7 +10,6 @@ struct lookup {
     int folder;       /* The thread's descriptor at which a relative path starts, or AT_FDCWD. */
     bool follow;      /* A link in the last place. A trailing slash has the same effect, */
     bool names_entry; /* unless the call adds or removes that very name. */
-    bool in_root;     /* The folder stands for the root, as with openat2's RESOLVE_IN_ROOT. */
 };
 
 /* An empty path is the folder itself. Notes the first folder that the account cannot pass. The work is bounded. */

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "kernel.h"
+#include "public_tree.h"
 
 /* Anyone may pass, nobody may list: a listing would show a part of the host's folder as if it were the whole. */
 enum { SCAFFOLD_MODE = 0111 };
@@ -120,9 +121,9 @@ static void create_target(struct spot spot, const struct node *node, bool folder
     if (created < 0 && (errno != EEXIST || node->kind != NODE_FOLDER)) fail("create", node->target);
 }
 
-static struct statx inspect_mount(int tree, int flags, const char *path) {
-    struct statx status;
-    must(statx(tree, "", AT_EMPTY_PATH | flags, STATX_TYPE | STATX_MNT_ID, &status), "identify the mount at", path);
+static struct k_statx inspect_mount(int tree, int flags, const char *path) {
+    struct k_statx status;
+    must(syscall(SYS_statx, tree, "", AT_EMPTY_PATH | flags, K_STATX_WANTED, &status), "identify the mount at", path);
     return status;
 }
 
@@ -132,10 +133,10 @@ static void move_mount_to(int tree, int folder, const char *path, const char *ta
 }
 
 static void attach(const struct builder *builder, struct node *node, int tree) {
-    struct statx status = inspect_mount(tree, 0, node->target);
-    bool folder = S_ISDIR(status.stx_mode);
+    struct k_statx status = inspect_mount(tree, 0, node->target);
+    bool folder = S_ISDIR(status.mode);
     if (node->holder == NO_HOLDER) {
-        int point = open_without_links(builder->nodes[0].filesystem, node->target, O_NOFOLLOW, node->identity);
+        int point = open_without_links(builder->nodes[0].filesystem, node->target, O_NOFOLLOW, node->covered);
         move_mount_to(tree, point, "", node->target);
         close(point);
     } else {
@@ -143,7 +144,7 @@ static void attach(const struct builder *builder, struct node *node, int tree) {
         create_target(spot, node, folder);
         move_mount_to(tree, spot.holder, spot.path, node->target);
     }
-    node->mount = status.stx_mnt_id;
+    node->mount = status.mount;
     landlock_allow(builder->ruleset, tree, folder, node->rights, node->target);
 }
 
@@ -152,6 +153,11 @@ static void place(const struct builder *builder, struct node *node) {
     switch (node->kind) {
     case NODE_BIND:
         tree = clone_tree(open_checked(node->source, node->identity), node);
+        attach(builder, node, tree);
+        close(tree);
+        break;
+    case NODE_PUBLIC_TREE:
+        tree = public_tree_mount(node, root);
         attach(builder, node, tree);
         close(tree);
         break;
@@ -181,7 +187,7 @@ void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *rule
     /* Stacked on the old root, the new one hides nothing: absolute paths start beneath it until the pivot. */
     int root = nodes[0].filesystem = new_filesystem(&nodes[0]);
     move_mount_to(root, AT_FDCWD, "/", "/");
-    nodes[0].mount = inspect_mount(root, 0, "/").stx_mnt_id;
+    nodes[0].mount = inspect_mount(root, 0, "/").mount;
     for (uint32_t i = 1; i < count; i++) place(&(struct builder){nodes, ruleset}, &nodes[i]);
 }
 
@@ -210,7 +216,7 @@ void rootfs_require_intact(const struct plan *plan, uint32_t built) {
         const struct node *node = &plan->nodes[i];
         if (node->holder != NO_HOLDER && (i < built || node->kind != NODE_BIND)) continue;
         int found = open_checked(node->target, (struct identity){0});
-        if (inspect_mount(found, AT_STATX_FORCE_SYNC, node->target).stx_mnt_id != node->mount) {
+        if (inspect_mount(found, K_AT_STATX_FORCE_SYNC, node->target).mount != node->mount) {
             errno = ESTALE;
             fail("find the mount that was made at", node->target);
         }

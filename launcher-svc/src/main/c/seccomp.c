@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@
 #include "channel.h"
 #include "filter.h"
 #include "kernel.h"
+#include "set_id.h"
 
 #if defined(__x86_64__)
 #define NATIVE_ARCH AUDIT_ARCH_X86_64
@@ -111,6 +113,44 @@ static const struct sock_filter WAYS_TO_REBUILD[] = {
     REFUSE(NR_MOUNT_SETATTR, EPERM),
 };
 
+#define CREATING (O_CREAT | (O_TMPFILE & ~O_DIRECTORY))
+#define REFUSE_SET_ID_IF_CREATING(call, flags, mode)                                                   \
+    UNLESS_SKIP(BPF_JEQ, call, 6), LOAD(args[flags]), UNLESS_SKIP(BPF_JSET, CREATING, 3), LOAD(args[mode]), \
+        UNLESS_SKIP(BPF_JSET, SET_ID_BITS, 1), RETURN(SECCOMP_RET_ERRNO | EPERM), LOAD(nr)
+
+static const struct sock_filter WAYS_TO_CREATE_SET_ID_FILES[] = {
+    REFUSE_SET_ID_IF_CREATING(SYS_openat, 2, 3),
+    REFUSE_IF(SYS_mknodat, 2, BPF_JSET, SET_ID_BITS, EPERM),
+    /* Its mode is in memory, where another thread could change it after any check. Libraries fall back to openat. */
+    REFUSE(NR_OPENAT2, ENOSYS),
+#ifdef __x86_64__
+    REFUSE_SET_ID_IF_CREATING(SYS_open, 1, 2),
+    REFUSE_IF(SYS_creat, 1, BPF_JSET, SET_ID_BITS, EPERM),
+    REFUSE_IF(SYS_mknod, 1, BPF_JSET, SET_ID_BITS, EPERM),
+#endif
+};
+
+#define LOAD_HIGH_HALF(argument) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[argument]) + 4)
+#define IF_NULL_SKIP(argument, count)                                           \
+    LOAD(args[argument]), UNLESS_SKIP(BPF_JEQ, 0, 2), LOAD_HIGH_HALF(argument), \
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, count, 0)
+
+/*
+ * Careful programs set the limit on core files to 0, which would undo memory_forbid_dumps. Some give up if they cannot, so
+ * the call succeeds and does nothing, unless it also asks for the old limit.
+ */
+static const struct sock_filter WAYS_TO_DUMP_CORE[] = {
+    REFUSE_IF(SYS_setrlimit, 0, BPF_JEQ, RLIMIT_CORE, 0),
+    UNLESS_SKIP(BPF_JEQ, SYS_prlimit64, 13),
+    LOAD(args[1]),
+    UNLESS_SKIP(BPF_JEQ, RLIMIT_CORE, 10),
+    IF_NULL_SKIP(2, 6),
+    IF_NULL_SKIP(3, 1),
+    RETURN(SECCOMP_RET_ERRNO | EPERM),
+    RETURN(SECCOMP_RET_ERRNO | 0),
+    LOAD(nr),
+};
+
 static const struct sock_filter WAYS_AROUND_THE_TRACER[] = {
     REFUSE_IF(SYS_clone, 0, BPF_JSET, CLONE_UNTRACED, EPERM),
     /* A listener outranks a tracer, and can let a call go on unseen. */
@@ -144,21 +184,36 @@ static void append_tracing(struct sock_fprog *program, enum trace trace) {
     }
 }
 
-static void install(const struct sock_fprog *program) {
-    must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, program), "install the seccomp filter", NULL);
+static void append_listening(struct sock_fprog *program) {
+    for (const struct call *call = CALLS; call < CALLS + CALL_COUNT; call++) {
+        if (call->detail.kind != DETAIL_MODE) continue;
+        struct sock_filter wait[] = {
+            RETURN_IF(call->number, call->detail.argument, BPF_JSET, SET_ID_BITS, SECCOMP_RET_USER_NOTIF)};
+        append(program, wait, sizeof wait);
+    }
 }
 
-static struct sock_fprog final_filters[TRACE_FULL + 1];
+static int install(const struct sock_fprog *program, unsigned flags) {
+    return must(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, program), "install the seccomp filter", NULL);
+}
 
-static void arrange_final_filter(enum trace trace) {
+/* One for each kind of trace, and then PID 1's. */
+enum { SUPERVISOR = TRACE_FULL + 1, FINAL_FILTERS };
+static struct sock_fprog final_filters[FINAL_FILTERS];
+
+static void arrange_final_filter(unsigned kind) {
     /* The first filter has dealt with other ABIs, and the stricter of two verdicts counts. */
     static const struct sock_filter CALL_NUMBER[] = {LOAD(nr)};
-    static struct sock_filter arranged[TRACE_FULL + 1][BPF_MAXINSNS];
+    static struct sock_filter arranged[FINAL_FILTERS][BPF_MAXINSNS];
     struct sock_filter listed[BPF_MAXINSNS];
-    struct sock_fprog rules = {.filter = listed}, *program = &final_filters[trace];
+    struct sock_fprog rules = {.filter = listed}, *program = &final_filters[kind];
     append(&rules, WAYS_TO_REBUILD, sizeof WAYS_TO_REBUILD);
-    if (trace != TRACE_OFF) append_tracing(&rules, trace);
-    program->filter = arranged[trace];
+    if (kind != SUPERVISOR) {
+        append(&rules, WAYS_TO_CREATE_SET_ID_FILES, sizeof WAYS_TO_CREATE_SET_ID_FILES);
+        append(&rules, WAYS_TO_DUMP_CORE, sizeof WAYS_TO_DUMP_CORE);
+        kind == TRACE_OFF ? append_listening(&rules) : append_tracing(&rules, kind);
+    }
+    program->filter = arranged[kind];
     append(program, CALL_NUMBER, sizeof CALL_NUMBER);
     filter_append_search(program, &rules);
 }
@@ -171,10 +226,16 @@ void seccomp_begin(void) {
     filter_append_search(&program, &rules);
     stage("seccomp");
     must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "set no_new_privs", NULL);
-    install(&program);
-    for (enum trace trace = TRACE_OFF; trace <= TRACE_FULL; trace++) arrange_final_filter(trace);
+    install(&program, 0);
+    for (unsigned kind = 0; kind < FINAL_FILTERS; kind++) arrange_final_filter(kind);
 }
 
-void seccomp_enforce(enum trace trace) {
-    install(&final_filters[trace]);
+int seccomp_enforce(enum trace trace) {
+    if (trace == TRACE_OFF) return install(&final_filters[trace], SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    install(&final_filters[trace], 0);
+    return -1;
+}
+
+void seccomp_enforce_on_supervisor(void) {
+    install(&final_filters[SUPERVISOR], 0);
 }

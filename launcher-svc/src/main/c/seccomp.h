@@ -9,5 +9,11 @@
 /* Installs the first, for the helper and all that it forks. */
 void seccomp_begin(void);
 
-/* Installs the second, which refuses mounts and namespaces and stops the traced calls. */
-void seccomp_enforce(enum trace trace);
+/*
+ * Installs a step's second, which refuses mounts, namespaces and set-id files, and stops the traced calls. For TRACE_OFF it
+ * returns the listener of set_id.h, and otherwise -1.
+ */
+int seccomp_enforce(enum trace trace);
+
+/* Installs PID 1's second, since it reads what the step has written. */
+void seccomp_enforce_on_supervisor(void);

@@ -28,17 +28,17 @@ static bool is_refusal(int error) {
 }
 
 /* A call without an address leaves the family AF_UNSPEC. */
-static bool read_address(const struct call *call, const struct returned *returned, struct address *address) {
-    uint64_t at = returned->arguments[call->detail.argument];
-    address->length = (uint32_t)returned->arguments[call->detail.argument + 1];
+static bool read_address(const struct call *call, const struct made_call *made, struct address *address) {
+    uint64_t at = made->arguments[call->detail.argument];
+    address->length = (uint32_t)made->arguments[call->detail.argument + 1];
     if (call->detail.kind == DETAIL_MESSAGE) {
         struct msghdr message;
-        if (!tracee_read(returned->thread, at, &message, sizeof message)) return false;
+        if (!tracee_read(made->thread, at, &message, sizeof message)) return false;
         at = (uint64_t)message.msg_name;
         address->length = message.msg_namelen;
     }
     if (address->length > sizeof address->local) address->length = sizeof address->local;
-    return at == 0 || tracee_read(returned->thread, at, address->bytes, address->length);
+    return at == 0 || tracee_read(made->thread, at, address->bytes, address->length);
 }
 
 /* The kernel takes the wildcard address for this host too. */
@@ -74,11 +74,11 @@ static bool has_been_refused(pid_t thread, int descriptor) {
     return refused;
 }
 
-static bool describe_connection(const struct returned *returned, const struct address *address,
+static bool describe_connection(const struct made_call *made, const struct address *address,
                                 struct evidence *evidence) {
     describe_internet(address, &evidence->target);
     if (evidence->error == EINPROGRESS && evidence->target.address.loopback &&
-        has_been_refused(returned->thread, (int)returned->arguments[0])) {
+        has_been_refused(made->thread, (int)made->arguments[0])) {
         evidence->error = ECONNREFUSED;
     }
     return is_refusal(evidence->error);
@@ -100,20 +100,20 @@ static bool describe_unreadable(const struct call *call, struct evidence *eviden
     return evidence->error != EINPROGRESS;
 }
 
-bool socket_call_describe(const struct call *call, const struct returned *returned, struct evidence *evidence) {
+bool socket_call_describe(const struct call *call, const struct made_call *made, struct evidence *evidence) {
     int error = evidence->error;
     if (!is_refusal(error) && error != EINPROGRESS && !file_call_may_be_denied(call, error)) return false;
     struct address address;
     memset(&address, 0, sizeof address);
-    if (!read_address(call, returned, &address)) return describe_unreadable(call, evidence);
+    if (!read_address(call, made, &address)) return describe_unreadable(call, evidence);
 
     const size_t path_offset = offsetof(struct sockaddr_un, sun_path);
     sa_family_t family = address.any.sa_family;
     bool named = family == AF_UNIX && address.length > path_offset;
     if (named && address.bytes[path_offset]) {
-        return file_call_describe_path(call, returned->thread, address.bytes + path_offset, evidence);
+        return file_call_describe_path(call, made->thread, address.bytes + path_offset, evidence);
     }
     if (call->operation == OP_BIND) return false;
     if (named) return describe_abstract(&address, evidence);
-    return (family == AF_INET || family == AF_INET6) && describe_connection(returned, &address, evidence);
+    return (family == AF_INET || family == AF_INET6) && describe_connection(made, &address, evidence);
 }

@@ -10,6 +10,8 @@
 
 #include "batch.h"
 #include "clock.h"
+#include "guard.h"
+#include "set_id.h"
 #include "spin.h"
 #include "terminal.h"
 #include "tracer.h"
@@ -105,7 +107,7 @@ static void obey(struct step *step) {
 static void hear_from(struct step *step, pid_t child, int status) {
     if (WIFSTOPPED(status)) {
         /* In an untraced step, this is a process that asked PID 1 to trace it. */
-        if (step->traced) tracer_resume(child, status);
+        if (step->traced && !tracer_resume(child, status)) kill_all(step);
     } else if (child == step->command.pid) {
         step->status = status;
         step->command.pid = 0;
@@ -133,6 +135,16 @@ static void serve_children(struct step *step) {
             step->children_waiting = false;
             return;
         }
+    }
+}
+
+/* It hangs up when the step's last process has gone. */
+static void serve_listener(struct step *step, short events) {
+    if (events & POLLIN) {
+        set_id_serve(step->command.listener);
+    } else {
+        close(step->command.listener);
+        step->command.listener = -1;
     }
 }
 
@@ -167,7 +179,7 @@ static void report(struct step *step, const struct pollfd *streams) {
 
 /* A report is begun only while none is pending, so this never waits on the launcher. */
 static void serve_once(struct step *step) {
-    enum { CONTROL = 3, REPORT, CHILDREN, GATE, WATCHED };
+    enum { CONTROL = 3, REPORT, CHILDREN, GATE, LISTENER, WATCHED };
     const int *streams = step->command.streams;
     bool pending = channel_pending();
     bool idle_keyboard = step->on_terminal && !terminal_has_input();
@@ -179,10 +191,12 @@ static void serve_once(struct step *step) {
         [REPORT] = {.fd = pending || terminal_owes_report() ? REPORT_FD : -1, .events = POLLOUT},
         [CHILDREN] = {.fd = batch_is_full() ? -1 : step->child_events, .events = POLLIN},
         [GATE] = {.fd = step->run ? step->command.gate : -1, .events = POLLOUT},
+        [LISTENER] = {.fd = step->command.listener, .events = POLLIN},
     };
     if (poll(watched, WATCHED, poll_timeout(step)) < 0 && errno != EINTR) fail("wait for events", NULL);
 
     if (watched[GATE].revents) release(step);
+    if (watched[LISTENER].revents) serve_listener(step, watched[LISTENER].revents);
     if (watched[CONTROL].revents) obey(step);
     if (pending && watched[REPORT].revents) channel_write_some();
     if (watched[STDIN_FILENO].revents) feed(step);
@@ -193,7 +207,7 @@ static void serve_once(struct step *step) {
 void supervise(const struct plan *plan, struct command command, const struct frame *run) {
     struct step step = {.command = command, .run = run, .grace_millis = plan->grace_millis};
     step.input = invocation_parse(run, plan).input;
-    step.traced = plan->trace != TRACE_OFF;
+    step.traced = plan_stops(plan) != TRACE_OFF;
     step.on_terminal = plan->terminal.rows > 0;
     sigset_t children;
     sigemptyset(&children);
@@ -206,6 +220,7 @@ void supervise(const struct plan *plan, struct command command, const struct fra
     while (batch_due_in() >= 0) batch_send();
     while (relay(&step, STDOUT_FILENO)) continue;
     while (relay(&step, STDERR_FILENO)) continue;
+    guard_report();
     bool exited = WIFEXITED(step.status);
     uint8_t number = (uint8_t)(exited ? WEXITSTATUS(step.status) : WTERMSIG(step.status));
     channel_send(exited ? REPORT_EXITED : REPORT_SIGNALLED, &number, 1);

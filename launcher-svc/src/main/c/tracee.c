@@ -25,16 +25,21 @@ void tracee_entered(pid_t thread) {
     (void)thread;
 }
 
-bool tracee_returned(pid_t thread, struct returned *call) {
+bool tracee_call(pid_t thread, struct made_call *call) {
     struct user_regs_struct r;
     if (!read_registers(thread, &r)) return false;
-    *call = (struct returned){thread, (int)r.orig_rax, (int64_t)r.rax, {r.rdi, r.rsi, r.rdx, r.r10, r.r8, r.r9}};
+    *call = (struct made_call){thread, (int)r.orig_rax, (int64_t)r.rax, {r.rdi, r.rsi, r.rdx, r.r10, r.r8, r.r9}};
     return true;
 }
 
+void tracee_answer(pid_t thread, int64_t result) {
+    ptrace(PTRACE_POKEUSER, thread, offsetof(struct user, regs.orig_rax), -1L);
+    ptrace(PTRACE_POKEUSER, thread, offsetof(struct user, regs.rax), (long)result);
+}
+
 void tracee_resume_interrupted_call(pid_t thread) {
-    struct returned call;
-    if (!tracee_returned(thread, &call) || call.number < 0 || call.result != -EINTR) return;
+    struct made_call call;
+    if (!tracee_call(thread, &call) || call.number < 0 || call.result != -EINTR) return;
     /* These have had their effect, and cannot be made twice. */
     if (call.number == SYS_close || call.number == SYS_connect) return;
     ptrace(PTRACE_POKEUSER, thread, offsetof(struct user, regs.rax), (long)-K_ERESTARTNOHAND);
@@ -50,13 +55,22 @@ void tracee_entered(pid_t thread) {
     if (read_registers(thread, &r)) first_arguments[thread % K_PID_MAX_LIMIT] = r.regs[0];
 }
 
-bool tracee_returned(pid_t thread, struct returned *call) {
+bool tracee_call(pid_t thread, struct made_call *call) {
     struct user_regs_struct r;
     if (!read_registers(thread, &r)) return false;
     uint64_t first = first_arguments[thread % K_PID_MAX_LIMIT];
-    *call = (struct returned){
+    *call = (struct made_call){
         thread, (int)r.regs[8], (int64_t)r.regs[0], {first, r.regs[1], r.regs[2], r.regs[3], r.regs[4], r.regs[5]}};
     return true;
+}
+
+void tracee_answer(pid_t thread, int64_t result) {
+    struct user_regs_struct r;
+    int no_call = -1;
+    if (!read_registers(thread, &r)) return;
+    r.regs[0] = (uint64_t)result;
+    ptrace(PTRACE_SETREGSET, thread, NT_ARM_SYSTEM_CALL, &(struct iovec){&no_call, sizeof no_call});
+    ptrace(PTRACE_SETREGSET, thread, NT_PRSTATUS, &(struct iovec){&r, sizeof r});
 }
 
 /* Here the kernel has decided against a restart before the tracer hears of the signal. */

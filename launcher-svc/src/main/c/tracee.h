@@ -6,18 +6,21 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* A system call that has returned. */
-struct returned {
+/* A system call that a thread has made. */
+struct made_call {
     pid_t thread;
     int number;
-    int64_t result;
+    int64_t result; /* Once it has returned. */
     uint64_t arguments[6];
 };
 
 /* At a call's entry: keeps whatever the call will overwrite. */
 void tracee_entered(pid_t thread);
 
-bool tracee_returned(pid_t thread, struct returned *call);
+bool tracee_call(pid_t thread, struct made_call *call);
+
+/* At a call's entry: has it return this result, without running. */
+void tracee_answer(pid_t thread, int64_t result);
 
 /* At a signal's delivery: if it made a call fail with EINTR, lets the call go on unless a handler runs. */
 void tracee_resume_interrupted_call(pid_t thread);

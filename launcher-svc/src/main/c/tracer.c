@@ -7,21 +7,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "barrier.h"
 #include "batch.h"
 #include "file_calls.h"
+#include "guard.h"
+#include "set_id.h"
 #include "socket_calls.h"
-#include "view.h"
 
 enum { CALL_RETURNED = SIGTRAP | 0x80, MAX_ERRNO = 4095 };
 
 static const struct question *question;
+static bool reports;
 static int gate = -1;
 
-void tracer_attach(const struct plan *plan, const struct command *command, bool as_root) {
-    view_open(plan);
-    barrier_open(&plan->account, as_root);
+void tracer_attach(const struct plan *plan, const struct command *command) {
     question = plan->question.kind == QUESTION_NONE ? NULL : &plan->question;
+    reports = plan->trace != TRACE_OFF;
     gate = command->gate;
     long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK |
                    PTRACE_O_TRACEVFORK | PTRACE_O_EXITKILL;
@@ -38,28 +38,60 @@ static bool step_has_begun(void) {
     return true;
 }
 
-static bool describe(const struct call *call, const struct returned *returned, struct evidence *evidence) {
+static bool describe(const struct call *call, const struct made_call *made, struct evidence *evidence) {
     if (question) {
         return file_call_may_be_denied(call, evidence->error) &&
-               file_call_describe_question(question, returned->thread, evidence);
+               file_call_describe_question(question, made->thread, evidence);
     }
-    bool on_socket = call->operation == OP_CONNECT || call->operation == OP_BIND;
-    return on_socket ? socket_call_describe(call, returned, evidence) : file_call_describe(call, returned, evidence);
+    return call_is_on_socket(call) ? socket_call_describe(call, made, evidence) : file_call_describe(call, made, evidence);
 }
 
-static void examine(pid_t thread) {
+static void report(const struct call *call, const struct made_call *made) {
     static struct evidence evidence;
-    struct returned returned;
-    if (!tracee_returned(thread, &returned) || returned.result >= 0 || returned.result < -MAX_ERRNO) return;
-    /* By its number, because a filter of the step's own can stop any call, with any data. */
-    const struct call *call = call_numbered(returned.number);
-    if (!call || !step_has_begun()) return;
+    if (!reports || made->result >= 0 || made->result < -MAX_ERRNO || !step_has_begun()) return;
     evidence.operation = call->operation;
-    evidence.error = (int)-returned.result;
+    evidence.error = (int)-made->result;
     evidence.has_other = false;
-    if (!describe(call, &returned, &evidence)) return;
-    tracee_program(thread, evidence.program, sizeof evidence.program);
+    if (!describe(call, made, &evidence)) return;
+    tracee_program(made->thread, evidence.program, sizeof evidence.program);
     batch_add(&evidence);
+}
+
+/* By its number, because a filter of the step's own can stop any call, with any data. */
+static const struct call *read_call(pid_t thread, struct made_call *made) {
+    return tracee_call(thread, made) ? call_numbered(made->number) : NULL;
+}
+
+static void answer(const struct call *call, struct made_call *made, int error) {
+    made->result = -error;
+    tracee_answer(made->thread, made->result);
+    report(call, made);
+    ptrace(PTRACE_CONT, made->thread, 0, 0);
+}
+
+static bool enter(pid_t thread) {
+    tracee_entered(thread);
+    struct made_call made;
+    const struct call *call = read_call(thread, &made);
+    int objection = call ? guard_objection(call, &made) : 0;
+    if (call && !call_only_looks(call) && !guard_holds()) return false;
+    if (objection) {
+        answer(call, &made, objection);
+    } else if (call && set_id_is_asked(call, &made)) {
+        answer(call, &made, set_id_chmod(call, &made));
+    } else {
+        ptrace(PTRACE_SYSCALL, thread, 0, 0);
+    }
+    return true;
+}
+
+static bool leave(pid_t thread) {
+    struct made_call made;
+    const struct call *call = read_call(thread, &made);
+    if (call && !call_only_looks(call) && !guard_holds()) return false;
+    if (call) report(call, &made);
+    ptrace(PTRACE_CONT, thread, 0, 0);
+    return true;
 }
 
 static bool stops_the_process(int signal) {
@@ -67,15 +99,11 @@ static bool stops_the_process(int signal) {
 }
 
 /* A request fails only if the thread has been killed meanwhile, and then its end is reported next. */
-void tracer_resume(pid_t thread, int status) {
+bool tracer_resume(pid_t thread, int status) {
     int signal = WSTOPSIG(status), event = status >> 16;
-    if (event == PTRACE_EVENT_SECCOMP) {
-        tracee_entered(thread);
-        ptrace(PTRACE_SYSCALL, thread, 0, 0);
-    } else if (signal == CALL_RETURNED) {
-        examine(thread);
-        ptrace(PTRACE_CONT, thread, 0, 0);
-    } else if (event == PTRACE_EVENT_STOP && stops_the_process(signal)) {
+    if (event == PTRACE_EVENT_SECCOMP) return enter(thread);
+    if (signal == CALL_RETURNED) return leave(thread);
+    if (event == PTRACE_EVENT_STOP && stops_the_process(signal)) {
         ptrace(PTRACE_LISTEN, thread, 0, 0);
     } else if (event != 0) {
         ptrace(PTRACE_CONT, thread, 0, 0);
@@ -84,4 +112,5 @@ void tracer_resume(pid_t thread, int status) {
         if (!stops_the_process(signal) && signal != SIGCONT) tracee_resume_interrupted_call(thread);
         ptrace(PTRACE_CONT, thread, 0, (long)signal);
     }
+    return true;
 }

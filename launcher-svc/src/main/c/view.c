@@ -15,11 +15,10 @@ void view_open(const struct plan *plan) {
 }
 
 static bool look_at(int folder, const char *path, bool follow, struct inode *inode) {
-    struct statx status;
-    int flags = AT_NO_AUTOMOUNT | AT_STATX_DONT_SYNC | (follow ? 0 : AT_SYMLINK_NOFOLLOW);
-    unsigned wanted = STATX_TYPE | STATX_MODE | STATX_UID | STATX_GID | STATX_INO | STATX_MNT_ID;
-    if (statx(folder, path, flags, wanted, &status) < 0) return false;
-    *inode = (struct inode){status.stx_mnt_id, status.stx_ino, status.stx_uid, status.stx_gid, status.stx_mode};
+    struct k_statx status;
+    int flags = AT_NO_AUTOMOUNT | K_AT_STATX_DONT_SYNC | (follow ? 0 : AT_SYMLINK_NOFOLLOW);
+    if (syscall(SYS_statx, folder, path, flags, K_STATX_WANTED, &status) < 0) return false;
+    *inode = (struct inode){status.mount, status.inode, status.uid, status.gid, status.mode};
     return true;
 }
 
@@ -53,12 +52,14 @@ enum origin view_origin(const struct inode *inode) {
     return node ? node->origin : ORIGIN_HOST;
 }
 
+const char *view_below(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0') ? path + length : NULL;
+}
+
 bool view_lets_execute(const char *path) {
-    for (uint32_t i = 0; i < shown->node_count; i++) {
-        const struct node *node = &shown->nodes[i];
-        size_t length = strlen(node->target);
-        bool covers = strncmp(path, node->target, length) == 0 && (path[length] == '/' || path[length] == '\0');
-        if (covers && (node->rights & K_LANDLOCK_ACCESS_FS_EXECUTE)) return true;
+    for (const struct node *node = shown->nodes; node < shown->nodes + shown->node_count; node++) {
+        if (view_below(path, node->target) && (node->rights & K_LANDLOCK_ACCESS_FS_EXECUTE)) return true;
     }
     return false;
 }

@@ -17,3 +17,6 @@ enum origin view_origin(const struct inode *inode);
 
 /* Whether a Landlock rule at or above the path lets files be executed. */
 bool view_lets_execute(const char *path);
+
+/* What is left of a path after a folder that holds it, which is empty for the folder itself; or else NULL. */
+const char *view_below(const char *path, const char *folder);

@@ -21,7 +21,6 @@
 
 #define CALL(label, expression) if (strcmp(name, label) == 0) return (expression)
 
-enum { NR_OPENAT2 = 437, RESOLVE_IN_FOLDER = 0x10 };
 
 static long on_local_socket(int (*call)(int, __CONST_SOCKADDR_ARG, socklen_t), const char *path) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -74,8 +73,6 @@ static long make(const char *name, char *path, char *other) {
     CALL("open-undumpable", prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) + open(path, O_RDONLY));
     CALL("open-many", open_many(path, atol(other)));
     CALL("openat", openat(open(other, O_PATH), path, O_RDONLY));
-    CALL("openat2", syscall(NR_OPENAT2, AT_FDCWD, path, (uint64_t[3]){O_RDONLY}, 24));
-    CALL("openat2-in", syscall(NR_OPENAT2, open(other, O_PATH), path, (uint64_t[3]){0, 0, RESOLVE_IN_FOLDER}, 24));
     CALL("creat", creat(path, 0600));
     CALL("truncate", truncate(path, 0));
     CALL("mknod", mkfifo(path, 0600));

@@ -78,6 +78,11 @@ public record AbsolutePath(List<String> names) implements Comparable<AbsolutePat
         return names.subList(ancestor.depth(), depth());
     }
 
+    /** Where this path is once {@code ancestor} goes by another name. */
+    public AbsolutePath rebase(AbsolutePath ancestor, AbsolutePath otherName) {
+        return otherName.resolve(String.join("/", namesBelow(ancestor)));
+    }
+
     public Optional<AbsolutePath> parent() {
         return names.isEmpty() ? Optional.empty() : Optional.of(new AbsolutePath(names.subList(0, depth() - 1)));
     }

@@ -7,6 +7,7 @@ import dev.slotgate.cli.instance.PersonalUse;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.PathPattern;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -44,14 +45,25 @@ record PersonalLaunch(Request request, Path here) {
                         List.of(resolve(here, "."), request.getCwd()),
                         request.getRead(),
                         writable(),
-                        request.getBlocked(),
-                        request.getReadOnly())
+                        plainParts(request.getBlocked()),
+                        plainParts(request.getReadOnly()))
                 .flatMap(List::stream)
                 .filter(path -> !path.isEmpty())
                 .distinct()
                 .map(AbsolutePath::of)
                 .toList();
         return new PersonalUse(caller, home.folder().toAbsolutePath(), roots);
+    }
+
+    /** In a root a star is an ordinary character, so a pattern's root ends before its first. */
+    private List<String> plainParts(List<String> patterns) {
+        AbsolutePath start = AbsolutePath.of(resolve(here, "."));
+        return patterns.stream()
+                .filter(pattern -> !pattern.isEmpty())
+                .map(AbsolutePath::of)
+                .map(path -> PathPattern.of(path.isWithin(start) ? start : AbsolutePath.ROOT, path))
+                .map(pattern -> pattern.base().toString())
+                .toList();
     }
 
     /** The instance changes nothing in the caller's folders, so a missing write grant is made here. */

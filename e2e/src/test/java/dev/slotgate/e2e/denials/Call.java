@@ -14,7 +14,6 @@ import java.util.Locale;
 enum Call {
     OPEN("read", On.FILE, Effect.READS),
     OPENAT("read", On.FILE, Effect.READS),
-    OPENAT2("read", On.FILE, Effect.READS),
     OPEN_FOLDER("list", On.FOLDER, Effect.READS),
     OPEN_WRITE("write", On.FILE, Effect.WRITES),
     OPEN_CREATE("create", On.NOTHING, Effect.WRITES),

@@ -1,6 +1,7 @@
 package dev.slotgate.launcher.doctor;
 
 import dev.slotgate.client.hosts.Finding;
+import dev.slotgate.hostfs.Mount;
 import dev.slotgate.launcher.sandbox.Sandbox;
 import dev.slotgate.launcher.workspace.SlotHolders;
 import dev.slotgate.policy.Policy;
@@ -75,14 +76,14 @@ public final class Doctor {
     }
 
     private void checkState() throws IOException {
-        Path existing = Mount.nearestExisting(state);
-        Mount mount = Mount.holding(existing);
-        if (mount.isNoexec()) {
+        Path existing = Mounts.nearestExisting(state);
+        Optional<Mount> mount = Mounts.noexec(existing);
+        if (mount.isPresent()) {
             report.accept(Finding.fault(
                     "state",
                     state + " is on a noexec mount, so the sandbox helper cannot run from it",
                     "keep the state elsewhere, or: mount -o remount,bind,exec "
-                            + Shell.quote(mount.point().toString())));
+                            + Shell.quote(mount.get().point().toString())));
         } else if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
             report.accept(Finding.fault(
                     "state",

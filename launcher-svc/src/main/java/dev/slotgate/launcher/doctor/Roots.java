@@ -77,7 +77,7 @@ final class Roots {
     }
 
     private void checkMissing(Root root) throws IOException {
-        Path parent = Mount.nearestExisting(Path.of(root.path.toString()));
+        Path parent = Mounts.nearestExisting(Path.of(root.path.toString()));
         if (!root.keeps) {
             findings.add(Finding.warning(CHECK, root + " does not exist", "create it, or take it out of hostRoots"));
         } else if (!Files.isDirectory(parent) || !Files.isWritable(parent)) {

@@ -14,7 +14,7 @@ record Scratch(Path folder) implements AutoCloseable {
         for (Path place : places) {
             if (Files.isDirectory(place)
                     && Files.isWritable(place)
-                    && !Mount.holding(place.toRealPath()).isNoexec()) {
+                    && Mounts.noexec(place.toRealPath()).isEmpty()) {
                 Path folder = Files.createTempDirectory(place.toRealPath(), "slotgate-doctor");
                 // jnr unpacks its own library, by default into a /tmp that may be noexec.
                 System.setProperty("jffi.extract.dir", folder.toString());

@@ -9,6 +9,7 @@ import dev.slotgate.launcher.outputs.Collected;
 import dev.slotgate.launcher.outputs.DeclaredOutputs;
 import dev.slotgate.launcher.sandbox.Exit;
 import dev.slotgate.launcher.sandbox.FailedCall;
+import dev.slotgate.launcher.sandbox.Guard;
 import dev.slotgate.launcher.sandbox.Keyboard;
 import dev.slotgate.launcher.sandbox.RunningStep;
 import dev.slotgate.launcher.sandbox.Sandbox;
@@ -74,14 +75,19 @@ public final class Launches {
                 Keyboard keyboard = terminal.map(Terminal::keyboard).orElse(null);
                 RunningStep running = sandbox.start(step, keyboard, new Watch(job, capture, terminal, denials));
                 job.report().notice(LimitReports.notices(job.request(), step, running));
-                RestrictionGuard guard = new RestrictionGuard(step.view());
-                Exit exit = supervise(running, job, grants, guard, stop);
+                Exit exit = supervise(running, job, grants, stop);
                 denials.flush();
                 job.report().notFound(denials.notFound());
                 Collected collected = masked(outputs.collect(), secrets);
-                Result.Builder result = capture.addTo(
-                        new Outcome(job, exit, stop.reason(), guard.breach(), grants.notices(), denials, collected)
-                                .result());
+                Result.Builder result = capture.addTo(new Outcome(
+                                job,
+                                exit,
+                                stop.reason(),
+                                running.brokenGuard().map(Guard::breach),
+                                grants.notices(),
+                                denials,
+                                collected)
+                        .result());
                 terminal.ifPresent(ended -> ended.finish(result));
                 return result;
             }
@@ -122,25 +128,19 @@ public final class Launches {
         return grants;
     }
 
-    /** Waits for the step, and ends it early at its timeout, with its browser scope, or if a restriction is lost. */
-    private static Exit supervise(
-            RunningStep running, Job job, OpenGrants grants, RestrictionGuard guard, StopSwitch stop)
+    /** Waits for the step, and ends it early at its timeout or with its browser scope. */
+    private static Exit supervise(RunningStep running, Job job, OpenGrants grants, StopSwitch stop)
             throws InterruptedException {
         stop.connect(running);
         Optional<BrowserScope> scope = ScopeGrant.of(job);
         Duration timeout = LaunchSettings.of(job.request()).timeout().orElse(ChronoUnit.FOREVER.getDuration());
         long began = System.nanoTime();
         Duration left = timeout;
-        boolean polls = scope.isPresent() || guard.isNeeded();
         while (stop.reason().isEmpty()
-                && running.await(polls && left.compareTo(POLL) > 0 ? POLL : left)
+                && running.await(scope.isPresent() && left.compareTo(POLL) > 0 ? POLL : left)
                         .isEmpty()) {
             left = timeout.minusNanos(System.nanoTime() - began);
-            if (guard.breach().isPresent()) {
-                // A grace period would be time to use the path.
-                running.kill();
-                break;
-            } else if (left.isNegative()) {
+            if (left.isNegative()) {
                 stop.trip(StopSwitch.Reason.TIMEOUT);
             } else if (scope.isPresent() && !ScopeGrant.isStillOpen(scope.get(), grants)) {
                 stop.trip(StopSwitch.Reason.SCOPE_CLOSED);

@@ -83,7 +83,7 @@ public final class Steps {
                 grants.write(),
                 grants.blocked(),
                 grants.readOnly(),
-                grants.pinned(),
+                grants.absent(),
                 cwd);
     }
 

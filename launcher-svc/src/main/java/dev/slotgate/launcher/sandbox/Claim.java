@@ -31,7 +31,11 @@ record Claim(
     }
 
     static Claim bind(Role role, CheckedPath source, Exposure exposure) {
-        return new Claim(role, source.path(), new Content.Bind(source), exposure, source);
+        return new Claim(role, source.path(), new Content.Bind(source, false), exposure, source);
+    }
+
+    static Claim publicTree(CheckedPath source) {
+        return new Claim(Role.SYSTEM, source.path(), new Content.Bind(source, true), Exposure.READ, source);
     }
 
     static Claim system(AbsolutePath path, Content content, Exposure exposure) {
@@ -54,6 +58,10 @@ record Claim(
 
     boolean isBind() {
         return content instanceof Content.Bind;
+    }
+
+    boolean isPublicTree() {
+        return content instanceof Content.Bind bind && bind.isPublic();
     }
 
     Layout.Origin origin() {

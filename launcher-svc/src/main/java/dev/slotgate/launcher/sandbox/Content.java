@@ -8,8 +8,12 @@ sealed interface Content {
     /** Holds mount points. It can be passed but not listed, as a listing would pass for the host's folder. */
     Content SCAFFOLD = new Filesystem("tmpfs", Map.of("mode", "0111"));
 
-    /** The host's file or folder, with its submounts. */
-    record Bind(CheckedPath source) implements Content {}
+    /**
+     * The host's file or folder, with its submounts.
+     *
+     * @param isPublic shows only what any user may read, and no submount; see {@link PublicTrees}
+     */
+    record Bind(CheckedPath source, boolean isPublic) implements Content {}
 
     record Filesystem(String type, Map<String, String> options) implements Content {}
 

@@ -45,6 +45,7 @@ final class HelperProtocol {
     private static final byte REPORT_SIGNALLED = 6;
     private static final byte REPORT_CALLS = 7;
     private static final byte REPORT_TYPED = 8;
+    private static final byte REPORT_BREACH = 9;
 
     private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
     private static final List<Access> QUESTIONS = List.of(Access.READ, Access.WRITE);
@@ -54,6 +55,7 @@ final class HelperProtocol {
     private static final int NODE_FILE = 3;
     private static final int NODE_LINK = 4;
     private static final int NODE_FOLDER = 5;
+    private static final int NODE_PUBLIC_TREE = 6;
 
     private static final int NO_HOLDER = -1;
 
@@ -85,6 +87,7 @@ final class HelperProtocol {
         out.string((cwd == null ? step.home() : cwd.path()).toString());
         out.string(cwd == null ? "" : cwd.realPath().toString());
         out.identity(cwd);
+        out.guards(layout.guards());
         out.nodes(layout.common(), layout.own());
         return out.frame(ORDER_PLAN);
     }
@@ -138,6 +141,7 @@ final class HelperProtocol {
             case REPORT_SIGNALLED -> new Report.Ended(new Exit.Signalled(onlyByte(body)));
             case REPORT_CALLS -> new Report.Calls(FailedCallReader.read(body));
             case REPORT_TYPED -> new Report.Typed(onlyNumber(body));
+            case REPORT_BREACH -> new Report.Breach(onlyNumber(body));
             default -> throw new IOException("a report has the unknown type " + type);
         };
     }
@@ -167,7 +171,7 @@ final class HelperProtocol {
 
     private static int onlyNumber(byte[] body) throws IOException {
         if (body.length != Integer.BYTES) {
-            throw new IOException("a report of input has " + body.length + " bytes");
+            throw new IOException("a report of one number has " + body.length + " bytes");
         }
         return ByteBuffer.wrap(body).getInt();
     }
@@ -182,6 +186,16 @@ final class HelperProtocol {
         u32(account.gid());
         u32(account.groups().size());
         account.groups().forEach(this::u32);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private void guards(List<Guard> guards) {
+        u32(guards.size());
+        for (Guard guard : guards) {
+            u32(guard.kind().ordinal());
+            u32(guard.mayVanish() ? 1 : 0);
+            string(guard.path().toString());
+        }
     }
 
     /** A node names its holder by that one's place among all the nodes, those sent earlier included. */
@@ -199,7 +213,12 @@ final class HelperProtocol {
     private void node(Layout.Node node, int holder) {
         Content content = node.content();
         if (content instanceof Content.Bind bind) {
-            nodeHead(NODE_BIND, node, holder, bind.source().realPath().toString(), List.of());
+            nodeHead(
+                    bind.isPublic() ? NODE_PUBLIC_TREE : NODE_BIND,
+                    node,
+                    holder,
+                    bind.source().realPath().toString(),
+                    List.of());
         } else if (content instanceof Content.Filesystem filesystem) {
             List<String> options = new ArrayList<>();
             filesystem.options().forEach((key, value) -> options.addAll(List.of(key, value)));
@@ -218,7 +237,8 @@ final class HelperProtocol {
         u32(kind);
         string(node.target().toString());
         u32(holder);
-        identity(node.checked());
+        identity(node.content() instanceof Content.Bind bind ? bind.source() : null);
+        identity(node.covered());
         u64(node.exposure().mountAttributes());
         u64(node.exposure().landlockRights());
         string(source);

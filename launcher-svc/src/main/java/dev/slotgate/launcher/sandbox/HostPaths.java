@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.Descriptor;
+import dev.slotgate.hostfs.SystemCallException;
 import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -22,9 +22,8 @@ final class HostPaths {
         Optional<Descriptor> found;
         try {
             found = Descriptor.openRoot(path);
-        } catch (IOException e) {
-            // As with a link that leads to itself.
-            if (!Files.exists(toFile(path))) {
+        } catch (SystemCallException e) {
+            if (e.isLoop()) {
                 return Optional.empty();
             }
             throw e;
@@ -48,7 +47,7 @@ final class HostPaths {
 
     /** Where a link-free path of the host's appears when a tree that holds it is mounted. */
     static AbsolutePath project(AbsolutePath realPath, CheckedPath tree) {
-        return tree.path().resolve(String.join("/", realPath.namesBelow(tree.realPath())));
+        return realPath.rebase(tree.realPath(), tree.path());
     }
 
     /** Beyond ASCII, a file URI is the one way to give java.nio a name's bytes. */

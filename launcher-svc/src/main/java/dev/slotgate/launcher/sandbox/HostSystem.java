@@ -1,27 +1,43 @@
 package dev.slotgate.launcher.sandbox;
 
+import dev.slotgate.hostfs.Credentials;
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look at what the host gives to every step. Nothing in it decides what a step may not see, so steps that start
- * close together share one.
+ * One look at what the host gives to every step. Steps that start close together share one.
+ *
+ * @param privateSettings to be hidden, unless they are granted
  */
-record HostSystem(List<Claim> claims, AccountFiles accounts, long lookedAt) {
+record HostSystem(List<Claim> claims, List<AbsolutePath> privateSettings, AccountFiles accounts, long lookedAt) {
     private static final Duration FRESH = Duration.ofSeconds(1);
+    private static final boolean AS_ROOT = Credentials.process().uid() == 0;
 
     private static volatile @Nullable HostSystem latest;
 
-    static HostSystem now() throws IOException {
-        HostSystem system = new HostSystem(SystemPaths.ofHost(), AccountFiles.ofHost(), System.nanoTime());
+    static HostSystem now() throws IOException, RefusedException {
+        List<Claim> claims = SystemPaths.ofHost();
+        HostSystem system = new HostSystem(
+                AS_ROOT ? PublicTrees.forAnyAccount(claims) : claims,
+                AS_ROOT ? List.of() : PublicTrees.privateIn(SystemPaths.ETC, folder -> true),
+                AccountFiles.ofHost(),
+                System.nanoTime());
         latest = system;
         return system;
     }
 
-    static HostSystem recent() throws IOException {
+    static HostSystem recent() throws IOException, RefusedException {
         HostSystem system = latest;
         return system != null && System.nanoTime() - system.lookedAt < FRESH.toNanos() ? system : now();
+    }
+
+    List<Claim> claimsFor(UnixAccount account) throws IOException, RefusedException {
+        boolean hasRootsIds = account.uid() == 0 || account.isIn(0);
+        return AS_ROOT && hasRootsIds ? PublicTrees.forRoot(SystemPaths.ofHost()) : claims;
     }
 }

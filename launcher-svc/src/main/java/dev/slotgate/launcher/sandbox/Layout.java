@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param own the rest, which are built after them
  * @param cwd the working folder, at the path that it has in this root; null for the step's home
  */
-record Layout(List<Node> common, List<Node> own, @Nullable CheckedPath cwd) {
+record Layout(
+        List<Node> common,
+        List<Node> own,
+        List<Guard> guards,
+        @Nullable CheckedPath cwd) {
     List<Node> nodes() {
         return Stream.concat(common.stream(), own.stream()).toList();
     }
@@ -30,13 +34,13 @@ record Layout(List<Node> common, List<Node> own, @Nullable CheckedPath cwd) {
      * One entry.
      *
      * @param holder the target of the fresh filesystem in which this one is created; null if it exists already
-     * @param checked the inode that a bind's source, and a target on the host, must be
+     * @param covered the inode that a target on the host must be
      */
     record Node(
             AbsolutePath target,
             Content content,
             Exposure exposure,
             @Nullable AbsolutePath holder,
-            @Nullable CheckedPath checked,
+            @Nullable CheckedPath covered,
             Origin origin) {}
 }

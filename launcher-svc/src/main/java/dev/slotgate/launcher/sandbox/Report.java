@@ -17,6 +17,9 @@ sealed interface Report {
     /** So many bytes of input have left the helper for the terminal. */
     record Typed(int count) implements Report {}
 
+    /** The step was killed because this one of the layout's guards was broken. */
+    record Breach(int guard) implements Report {}
+
     record Ended(Exit exit) implements Report {}
 
     /**
@@ -47,6 +50,9 @@ sealed interface Report {
                 case "tracing" ->
                     "allow ptrace (sysctl kernel.yama.ptrace_scope below 3, and in any seccomp profile around the "
                             + "launcher), do not run the launcher under a tracer, or launch with trace: off";
+                case "core dumps" ->
+                    "the program in kernel.core_pattern would get a crashing step's secrets; give the launcher a hard "
+                            + "limit on core files above 0 (LimitCORE= in a unit, or core in limits.conf)";
                 case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
                 case "namespaces", "network", "mounts", "root" ->
                     "run the launcher on the host as root, or allow "

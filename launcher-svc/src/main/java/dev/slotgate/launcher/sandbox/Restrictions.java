@@ -11,13 +11,27 @@ import java.util.stream.IntStream;
  * A view's blocked, hidden and read-only paths. They are matched by their link-free names, so they hold in every tree
  * that shows them, under whatever spelling.
  */
-record Restrictions(List<CheckedPath> blocked, List<CheckedPath> hidden, List<CheckedPath> readOnly) {
-    static Restrictions of(View view) throws IOException {
+record Restrictions(
+        List<CheckedPath> blocked, List<CheckedPath> hidden, List<CheckedPath> readOnly, List<AbsolutePath> absent) {
+    static Restrictions of(View view, HostSystem host) throws IOException {
         List<CheckedPath> hidden = new ArrayList<>();
         for (AbsolutePath path : view.hidden()) {
             HostPaths.find(path).ifPresent(hidden::add);
         }
-        return new Restrictions(view.blocked(), hidden, view.readOnly());
+        for (AbsolutePath path : host.privateSettings()) {
+            HostPaths.find(path)
+                    .filter(found -> !covers(view.read(), found) && !covers(view.write(), found))
+                    .ifPresent(hidden::add);
+        }
+        return new Restrictions(view.blocked(), hidden, view.readOnly(), view.absent());
+    }
+
+    /** The names in a mounted tree under which nothing may appear. */
+    List<AbsolutePath> absentIn(CheckedPath tree) {
+        return absent.stream()
+                .filter(path -> path.isBelow(tree.realPath()))
+                .map(path -> HostPaths.project(path, tree))
+                .toList();
     }
 
     /** What is left of a claim to show a tree, given the restrictions at and above that tree. */

@@ -2,6 +2,7 @@ package dev.slotgate.launcher.sandbox;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -21,19 +22,26 @@ public final class RunningStep {
     private final HelperProcess helper;
     private final @Nullable Keyboard keyboard;
     private final boolean countedAlone;
+    private final List<Guard> guards;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicBoolean terminating = new AtomicBoolean();
+    private volatile Optional<Guard> broken = Optional.empty();
     private volatile Exit exit = new Exit.Lost("the relay of the step's output failed");
 
-    private RunningStep(HelperProcess helper, @Nullable Keyboard keyboard, boolean countedAlone) {
+    private RunningStep(HelperProcess helper, @Nullable Keyboard keyboard, boolean countedAlone, List<Guard> guards) {
         this.helper = helper;
         this.keyboard = keyboard;
         this.countedAlone = countedAlone;
+        this.guards = guards;
     }
 
     static RunningStep relaying(
-            HelperProcess helper, @Nullable Keyboard keyboard, Report.Started started, StepListener listener) {
-        RunningStep step = new RunningStep(helper, keyboard, started.countedAlone());
+            HelperProcess helper,
+            @Nullable Keyboard keyboard,
+            Report.Started started,
+            List<Guard> guards,
+            StepListener listener) {
+        RunningStep step = new RunningStep(helper, keyboard, started.countedAlone(), guards);
         if (keyboard != null) {
             keyboard.connect(helper, RELAYS);
         }
@@ -70,6 +78,11 @@ public final class RunningStep {
         return countedAlone;
     }
 
+    /** Once the step has ended: the guard for whose sake it was killed, if any. */
+    public Optional<Guard> brokenGuard() {
+        return broken;
+    }
+
     private void relay(StepListener listener) {
         try {
             exit = relayToEnd(listener);
@@ -93,6 +106,8 @@ public final class RunningStep {
                 listener.failed(failed.calls());
             } else if (report instanceof Report.Typed typed && keyboard != null) {
                 keyboard.taken(typed.count());
+            } else if (report instanceof Report.Breach breach) {
+                broken = Optional.of(guards.get(breach.guard()));
             } else if (report instanceof Report.Ended end) {
                 return end.exit();
             } else {

@@ -49,7 +49,8 @@ final class Start {
 
     /** Empty if the quick try has failed, and it is certain that nothing ran. */
     private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
-        Blueprint blueprint = draw(layOut(kind));
+        Layout layout = layOut(kind);
+        Blueprint blueprint = draw(layout);
         HelperProcess helper = helper(kind, blueprint);
         release(helper, listener);
         boolean nothingRan;
@@ -58,7 +59,7 @@ final class Start {
             Report first = helper.next();
             if (first instanceof Report.Started started) {
                 served = blueprint;
-                return Optional.of(RunningStep.relaying(helper, keyboard, started, listener));
+                return Optional.of(RunningStep.relaying(helper, keyboard, started, layout.guards(), listener));
             }
             refused = refusal(first);
             nothingRan = true;

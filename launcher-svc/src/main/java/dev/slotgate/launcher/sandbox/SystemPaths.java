@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 final class SystemPaths {
     static final AbsolutePath PROC = AbsolutePath.of("/proc");
     static final AbsolutePath SYS = AbsolutePath.of("/sys");
+    static final AbsolutePath ETC = AbsolutePath.of("/etc");
     static final AbsolutePath DEV = AbsolutePath.of("/dev");
     static final AbsolutePath SHM = DEV.resolve("shm");
 
@@ -27,7 +29,7 @@ final class SystemPaths {
     private static final AbsolutePath RUN = AbsolutePath.of("/run");
     private static final AbsolutePath USR = AbsolutePath.of("/usr");
     private static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
-    private static final List<AbsolutePath> READABLE = Stream.of(
+    static final List<AbsolutePath> READABLE = Stream.of(
                     // Programs and their libraries.
                     "/usr",
                     "/bin",
@@ -38,6 +40,8 @@ final class SystemPaths {
                     "/libx32",
                     // Certificates, time zones, the linker's cache, alternatives.
                     "/etc",
+                    // Where openSUSE's /etc/ssl leads.
+                    "/var/lib/ca-certificates",
                     // Runtimes size their pools from it.
                     "/sys",
                     // Without it every program that draws text scans all fonts first.
@@ -81,8 +85,8 @@ final class SystemPaths {
         return List.copyOf(claims);
     }
 
-    static List<Claim> claims(Step step, HostSystem host) throws IOException {
-        List<Claim> claims = new ArrayList<>(host.claims());
+    static List<Claim> claims(Step step, HostSystem host) throws IOException, RefusedException {
+        List<Claim> claims = new ArrayList<>(host.claimsFor(step.account()));
         resolverTarget().ifPresent(claims::add);
         claims.addAll(host.accounts().claims(step.account(), step.home()));
         claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));

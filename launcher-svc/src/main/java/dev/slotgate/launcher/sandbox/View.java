@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param read a read grant inside a write grant stays writable
  * @param blocked neither readable nor writable, whatever the grants
  * @param readOnly not writable, whatever the grants
- * @param pinned the folders between a write grant and a blocked or read-only path, which must not be renamed
+ * @param absent blocked paths that do not exist, by their link-free names; the step must not get what appears there
  * @param cwd no grant, but present wherever it is; null for the step's home
  */
 public record View(
@@ -24,7 +24,7 @@ public record View(
         List<CheckedPath> write,
         List<CheckedPath> blocked,
         List<CheckedPath> readOnly,
-        List<CheckedPath> pinned,
+        List<AbsolutePath> absent,
         @Nullable CheckedPath cwd) {
 
     /** The system paths alone. */
@@ -36,6 +36,16 @@ public record View(
         return !SystemPaths.ruleCovers(tree);
     }
 
+    /** Whether every step may read this path. */
+    public static boolean isSystemPath(AbsolutePath path) {
+        return SystemPaths.READABLE.stream().anyMatch(path::isWithin);
+    }
+
+    /** Whether this is a system path, or a folder on the way to one. */
+    public static boolean isOnSystemPath(AbsolutePath path) {
+        return isSystemPath(path) || SystemPaths.READABLE.stream().anyMatch(tree -> tree.isBelow(path));
+    }
+
     public View {
         visible = List.copyOf(visible);
         hidden = List.copyOf(hidden);
@@ -43,6 +53,6 @@ public record View(
         write = List.copyOf(write);
         blocked = List.copyOf(blocked);
         readOnly = List.copyOf(readOnly);
-        pinned = List.copyOf(pinned);
+        absent = List.copyOf(absent);
     }
 }

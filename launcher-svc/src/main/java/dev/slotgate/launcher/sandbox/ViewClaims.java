@@ -35,7 +35,6 @@ final class ViewClaims {
         for (CheckedPath path : view.blocked()) {
             claims.add(Claim.blocked(mountable(path, false)));
         }
-        view.pinned().forEach(path -> claims.add(Claim.bind(Claim.Role.PIN, reachable(path), Exposure.WRITE)));
         for (CheckedPath path : view.visible()) {
             present(Claim.Role.VISIBLE, reachable(path)).ifPresent(claims::add);
             // A system tree would otherwise show it, readable, under its other name.

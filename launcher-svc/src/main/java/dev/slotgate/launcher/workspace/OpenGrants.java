@@ -6,6 +6,7 @@ import dev.slotgate.events.Place;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.HostTree;
+import dev.slotgate.hostfs.Links;
 import dev.slotgate.hostfs.Obstacle;
 import dev.slotgate.hostfs.Ownership;
 import dev.slotgate.hostfs.Permission;
@@ -41,7 +42,7 @@ public final class OpenGrants implements AutoCloseable {
     private final Map<AbsolutePath, CheckedPath> write = new TreeMap<>();
     private final Map<AbsolutePath, CheckedPath> blocked = new TreeMap<>();
     private final Map<AbsolutePath, CheckedPath> readOnly = new TreeMap<>();
-    private final Map<AbsolutePath, CheckedPath> pinned = new TreeMap<>();
+    private final List<AbsolutePath> absent = new ArrayList<>();
     private final @Nullable CheckedPath cwd;
     private final Optional<Descriptor> outputDir;
     private final List<Runnable> releases = new ArrayList<>();
@@ -63,14 +64,14 @@ public final class OpenGrants implements AutoCloseable {
         for (Place place : wanted.write().all()) {
             grant(place, "write", wanted.readOnly().covering(Places.path(place)).isPresent() ? read : write);
         }
-        for (Place place : wanted.blocked().all()) {
-            if (!wanted.blocked().hold(Places.path(place))) {
-                restrict(place, "blocked", blocked);
+        for (Place place : wanted.blocked().outermost()) {
+            if (!restrict(place, Restriction.BLOCKED, blocked)) {
+                absent.add(Links.follow(Places.path(place)));
             }
         }
         for (Place place : wanted.readOnly().all()) {
             if (wanted.blocked().covering(Places.path(place)).isEmpty()) {
-                restrict(place, "readOnly", readOnly);
+                restrict(place, Restriction.READ_ONLY, readOnly);
             }
         }
         Optional<Descriptor> folder = find(wanted.cwd());
@@ -123,23 +124,16 @@ public final class OpenGrants implements AutoCloseable {
         return Optional.empty();
     }
 
-    private void restrict(Place place, String field, Map<AbsolutePath, CheckedPath> into)
+    private boolean restrict(Place place, Restriction field, Map<AbsolutePath, CheckedPath> into)
             throws IOException, RefusedException {
         AbsolutePath path = Places.path(place);
-        if (!add(place, into)) {
+        boolean exists = add(place, into);
+        if (!exists) {
             notices.add(NoticeCode.BLOCK_MISSING.notice(
                     "the %s path %s does not exist, and was skipped; the step cannot create it".formatted(field, path),
                     path));
-            return;
         }
-        for (Descriptor folder : tree.walk(place).existing()) {
-            AbsolutePath between = folder.path();
-            if (path.isBelow(between)
-                    && write.keySet().stream().anyMatch(between::isBelow)
-                    && wanted.readOnly().covering(between).isEmpty()) {
-                pinned.put(between, folder.checked());
-            }
-        }
+        return exists;
     }
 
     private boolean add(Place place, Map<AbsolutePath, CheckedPath> into) throws IOException, RefusedException {
@@ -186,9 +180,9 @@ public final class OpenGrants implements AutoCloseable {
         return List.copyOf(readOnly.values());
     }
 
-    /** The folders that a step could otherwise rename to carry a blocked or readOnly path away from its name. */
-    public List<CheckedPath> pinned() {
-        return List.copyOf(pinned.values());
+    /** The blocked paths that do not exist, by their link-free names. */
+    public List<AbsolutePath> absent() {
+        return List.copyOf(absent);
     }
 
     /** Null if the approval names none, or if nothing was prepared and it does not exist yet. */

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A list of places with each path once, under its first spelling. */
 final class Places {
@@ -17,6 +18,24 @@ final class Places {
 
     static AbsolutePath path(Place place) {
         return AbsolutePath.of(place.getPath());
+    }
+
+    /** Another path under the same root, for the same reason. */
+    static Place moved(Place place, AbsolutePath path) {
+        return new Place(place.getWritten(), path.toString(), place.getRoot(), place.getArea());
+    }
+
+    Places with(List<Place> more) {
+        return new Places(Stream.concat(byPath.values().stream(), more.stream()).toList());
+    }
+
+    /** Those that no other holds. */
+    List<Place> outermost() {
+        return byPath.values().stream().filter(place -> !hold(path(place))).toList();
+    }
+
+    boolean anyBelow(AbsolutePath folder) {
+        return byPath.keySet().stream().anyMatch(path -> path.isBelow(folder));
     }
 
     /** Adds a place that the step gets without asking. */
@@ -35,11 +54,11 @@ final class Places {
 
     /** One of these that is {@code path} or holds it. */
     Optional<AbsolutePath> covering(AbsolutePath path) {
-        return byPath.keySet().stream().filter(path::isWithin).findFirst();
+        return names(path) ? Optional.of(path) : path.parent().flatMap(this::covering);
     }
 
     /** Whether one of these holds {@code path} and is not {@code path} itself. */
     boolean hold(AbsolutePath path) {
-        return byPath.keySet().stream().anyMatch(path::isBelow);
+        return path.parent().flatMap(this::covering).isPresent();
     }
 }

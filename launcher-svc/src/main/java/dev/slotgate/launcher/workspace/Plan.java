@@ -35,8 +35,8 @@ final class Plan {
     static Plan of(HostTree tree, Wanted wanted) throws IOException, RefusedException {
         Plan plan = new Plan(tree, wanted);
         plan.refuseLinks();
-        plan.requireEnforceable(wanted.blocked(), "blocked");
-        plan.requireEnforceable(wanted.readOnly(), "readOnly");
+        plan.requireEnforceable(Restriction.BLOCKED);
+        plan.requireEnforceable(Restriction.READ_ONLY);
         plan.provideLayout();
         plan.planWriteGrants();
         plan.requireCwd();
@@ -61,8 +61,8 @@ final class Plan {
     }
 
     /** A restriction is a mount, and a mount needs something to cover. */
-    private void requireEnforceable(Places restrictions, String field) throws IOException, RefusedException {
-        for (Place place : restrictions.all()) {
+    private void requireEnforceable(Restriction field) throws IOException, RefusedException {
+        for (Place place : field.in(wanted).all()) {
             AbsolutePath path = Places.path(place);
             Optional<AbsolutePath> grant = wanted.write().covering(path);
             if (grant.isPresent() && tree.walk(place).target().isEmpty()) {
@@ -86,8 +86,8 @@ final class Plan {
     private void planWriteGrants() throws IOException, RefusedException {
         for (Place place : wanted.write().all()) {
             AbsolutePath path = Places.path(place);
-            Optional<Obstacle> obstacle = restriction(wanted.blocked(), "blocked", path)
-                    .or(() -> restriction(wanted.readOnly(), "readOnly", path));
+            Optional<Obstacle> obstacle =
+                    restriction(Restriction.BLOCKED, path).or(() -> restriction(Restriction.READ_ONLY, path));
             if (obstacle.isEmpty()) {
                 obstacle = preparation.grant(place);
             }
@@ -114,7 +114,7 @@ final class Plan {
         if (cwd == null) {
             return;
         }
-        Optional<Obstacle> obstacle = restriction(wanted.blocked(), "blocked", Places.path(cwd));
+        Optional<Obstacle> obstacle = restriction(Restriction.BLOCKED, Places.path(cwd));
         if (obstacle.isEmpty() && wanted.cwd().isPresent()) {
             obstacle = preparation.obstacleToEntering(cwd);
         }
@@ -130,8 +130,8 @@ final class Plan {
                 .exception();
     }
 
-    private static Optional<Obstacle> restriction(Places restrictions, String field, AbsolutePath path) {
-        return restrictions
+    private Optional<Obstacle> restriction(Restriction field, AbsolutePath path) {
+        return field.in(wanted)
                 .covering(path)
                 .map(cover -> new Obstacle(
                         "the request lists %s as %s".formatted(cover, field),

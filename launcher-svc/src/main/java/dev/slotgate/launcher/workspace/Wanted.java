@@ -26,6 +26,10 @@ record Wanted(
                 outputDir);
     }
 
+    Wanted restricting(Places allBlocked, Places allReadOnly) {
+        return new Wanted(layout, read, write, allBlocked, allReadOnly, cwd, outputDir);
+    }
+
     boolean isOutputDir(Place place) {
         return outputDir
                 .filter(folder -> folder.getPath().equals(place.getPath()))

@@ -2,6 +2,7 @@ package dev.slotgate.launcher.workspace;
 
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.ModeChange;
+import dev.slotgate.events.Notice;
 import dev.slotgate.events.Place;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.HostTree;
@@ -14,6 +15,8 @@ import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -36,12 +39,15 @@ public final class Workspace {
 
     private static OpenGrants open(Approved approved, Policy policy, Optional<Consumer<ModeChange>> changes)
             throws RefusedException {
-        Wanted wanted = Wanted.of(approved, Layout.of(approved, policy));
-        requireProvable(wanted.layout().grantee().account());
+        Wanted asked = Wanted.of(approved, Layout.of(approved, policy));
+        requireProvable(asked.layout().grantee().account());
         HostTree tree = new HostTree();
         boolean handedOver = false;
         try {
+            List<Notice> notices = new ArrayList<>();
+            Wanted wanted = new RestrictionSearch(tree, asked, notices::add).complete();
             Plan plan = Plan.of(tree, wanted);
+            notices.addAll(plan.notices());
             if (changes.isPresent()) {
                 plan.preparation().apply(withoutHousekeeping(changes.get(), approved, wanted.layout()));
                 proveCwd(tree, wanted);
@@ -49,7 +55,7 @@ public final class Workspace {
             OpenGrants grants = new OpenGrants(
                     tree,
                     wanted,
-                    plan.notices(),
+                    notices,
                     changes.isPresent() ? Map.of() : plan.preparation().pending());
             handedOver = true;
             return grants;

@@ -23,7 +23,6 @@ class EvidenceTest {
     private static final String CALLS = """
             open closed/file READ EACCES READ
             open closed LIST EACCES READ
-            openat2 closed/file READ EACCES READ
             open-in-thread closed/file READ EACCES READ
             open-undumpable closed/file READ EACCES READ
             open absent READ ENOENT READ
@@ -158,8 +157,7 @@ class EvidenceTest {
                 call("open", "/proc/self/cwd/file"),
                 call("open", "/proc/thread-self/root" + file),
                 call("openat", "../file", "sub"),
-                call("openat", "/dev/fd/3/absolute", "sub"),
-                call("openat2-in", "/../file", "."))) {
+                call("openat", "/dev/fd/3/absolute", "sub"))) {
             assertThat(fileOf(step.visible(tree).onlyFailure()).resolved()).isEqualTo(raw(file));
         }
         assertThat(fileOf(call("unlink", "relative").read(tree).onlyFailure()).resolved())

@@ -44,7 +44,7 @@ class FailClosedTest {
         "fchown, process",
         "socketpair, process",
         "capset, (account|supervision)",
-        "prlimit64, limits",
+        "prlimit64, core dumps",
         "landlock_restrict_self, landlock",
         "seccomp, seccomp",
         "ptrace, tracing",
@@ -58,7 +58,7 @@ class FailClosedTest {
     @ValueSource(strings = {"setgroups", "setresgid", "setresuid"})
     void runsNothingWhenItCannotBecomeTheSlot(String call) throws Exception {
         assumeTrue(TestHost.ROOT, "slots need root");
-        assertRunsNothing(call, "account");
+        assertRunsNothing(call, "(account|mounts)");
     }
 
     @Test

@@ -30,6 +30,7 @@ final class TestStep implements StepListener {
     private final Map<String, String> env = new HashMap<>(Map.of("PATH", "/usr/bin:/bin"));
     private final List<CheckedPath> visible = new ArrayList<>();
     private final List<AbsolutePath> hidden = new ArrayList<>();
+    private final List<AbsolutePath> absent = new ArrayList<>();
     private final List<CheckedPath> read = new ArrayList<>();
     private final List<CheckedPath> write = new ArrayList<>();
     private final List<CheckedPath> blocked = new ArrayList<>();
@@ -95,6 +96,11 @@ final class TestStep implements StepListener {
         return this;
     }
 
+    TestStep absent(Path path) {
+        absent.add(HostPaths.nameOf(path));
+        return this;
+    }
+
     TestStep visible(Path... paths) throws IOException {
         return add(visible, paths);
     }
@@ -116,7 +122,7 @@ final class TestStep implements StepListener {
     }
 
     Step step() {
-        View view = new View(visible, hidden, read, write, blocked, readOnly, List.of(), cwd);
+        View view = new View(visible, hidden, read, write, blocked, readOnly, absent, cwd);
         return new Step(account, command, env, Step.PRIVATE_HOME, stdin, hostNetwork, limits, view, trace);
     }
 

@@ -58,7 +58,7 @@ class TracedProcessTest {
         assertThat(host.command("cat", "/proc/1/status").succeed())
                 .contains("CapPrm:\t0000000000080024", "Seccomp:\t2");
         assertThat(host.command("cat", "/proc/1/status").trace(TraceMode.OFF).succeed())
-                .contains("CapPrm:\t0000000000000020");
+                .contains("CapPrm:\t0000000000080024", "Seccomp:\t2");
     }
 
     @Test

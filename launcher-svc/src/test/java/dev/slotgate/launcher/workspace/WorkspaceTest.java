@@ -202,19 +202,6 @@ class WorkspaceTest {
     }
 
     @Test
-    void foldersBetweenAGrantAndARestrictionArePinned() throws Exception {
-        workspace();
-        for (String folder : List.of("ws/p", "ws/p/a/b/keys", "ws/p/c/docs")) {
-            host.folder(folder, SERVICE, SHARED, 02770);
-        }
-
-        try (OpenGrants grants = open(
-                alice().setWrite(List.of("p")).setBlocked(List.of("p/a/b/keys")).setReadOnly(List.of("p/c/docs")))) {
-            assertThat(names(grants.pinned())).containsExactly("ws/p/a", "ws/p/a/b", "ws/p/c");
-        }
-    }
-
-    @Test
     void restrictionOutranksAGrantInsideItAndIsNeverRepaired() throws Exception {
         workspace();
         host.folder("ws/docs", SERVICE, SHARED, 02750);

@@ -5,6 +5,7 @@ import static dev.slotgate.hostfs.Linux.CALLS;
 import static dev.slotgate.hostfs.Linux.O_CLOEXEC;
 import static dev.slotgate.hostfs.Linux.O_PATH;
 import static dev.slotgate.hostfs.SystemCallException.check;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Text;
@@ -49,9 +50,13 @@ public final class Descriptor implements AutoCloseable {
         if (name.contains("/") || !childPath.isBelow(path) || !childPath.name().equals(knownAs)) {
             throw new IllegalArgumentException("not a file name: \"" + name + "\"");
         }
-        AbsolutePath childRealPath = realPath.resolve(knownAs);
+        return child(name.getBytes(UTF_8), knownAs);
+    }
+
+    Optional<Descriptor> child(byte[] name, String knownAs) throws IOException {
         int flags = O_PATH | Linux.O_NOFOLLOW | O_CLOEXEC;
-        return opened(CALLS.openat(number(), Linux.name(name), flags, 0), childPath, childRealPath);
+        int opened = CALLS.openat(number(), Linux.terminated(name), flags, 0);
+        return opened(opened, path.resolve(knownAs), realPath.resolve(knownAs));
     }
 
     /** Opens a folder in this one by the bytes of its name. A link is an error, and so is a mount point. */
@@ -77,10 +82,16 @@ public final class Descriptor implements AutoCloseable {
             return Optional.of(new Descriptor(number, path, realPath));
         }
         Errno errno = Linux.errno();
-        return switch (errno) {
-            case ENOENT, ENOTDIR, ENAMETOOLONG, EACCES -> Optional.empty();
-            default -> throw new SystemCallException("open", path, errno);
+        // A file server may close to root what it opens to the account, so there EACCES does not mean "out of reach".
+        boolean missing = switch (errno) {
+            case ENOENT, ENOTDIR, ENAMETOOLONG -> true;
+            case EACCES -> Credentials.process().uid() != 0;
+            default -> false;
         };
+        if (!missing) {
+            throw new SystemCallException("open", path, errno);
+        }
+        return Optional.empty();
     }
 
     /** The name by which this was opened. */
@@ -113,7 +124,34 @@ public final class Descriptor implements AutoCloseable {
         return new FileContent(reopen(Linux.O_NONBLOCK | Linux.O_NOCTTY), Math.min(limit, status.size()));
     }
 
+    /** The mode, with the owning group's own rights where an ACL puts its mask. */
+    public int mode() throws IOException {
+        int mode = status().mode();
+        return AccessList.of(this)
+                .map(list -> withGroupBits(mode, list.groupRights()))
+                .orElse(mode);
+    }
+
+    /** Sets what {@link #mode} returns. Those whom an ACL names get no more than they had. */
     void changeMode(int mode) throws IOException {
+        Optional<AccessList> list = AccessList.of(this);
+        if (list.isEmpty()) {
+            chmod(mode);
+            return;
+        }
+        list.get().spelledOut().withGroupRights(groupBits(mode)).writeTo(this);
+        chmod(withGroupBits(mode, groupBits(status().mode())));
+    }
+
+    private static int groupBits(int mode) {
+        return (mode >> 3) & 07;
+    }
+
+    private static int withGroupBits(int mode, int bits) {
+        return (mode & ~070) | (bits << 3);
+    }
+
+    private void chmod(int mode) throws IOException {
         check(Linux.JNR.chmod(procLink(), mode), "change the mode of", path);
     }
 
@@ -123,7 +161,11 @@ public final class Descriptor implements AutoCloseable {
         int uid = (int) ownership.uid();
         int gid = (int) ownership.gid();
         check(CALLS.fchownat(number(), Linux.EMPTY_PATH, uid, gid, Linux.AT_EMPTY_PATH), "set the owner of", path);
-        changeMode(ownership.mode());
+        // This opens an inherited ACL's mask first, so that those whom it names get what its folder means them to.
+        chmod(ownership.mode());
+        if (mode() != ownership.mode()) {
+            changeMode(ownership.mode());
+        }
     }
 
     /** The same inode, open for reading. */

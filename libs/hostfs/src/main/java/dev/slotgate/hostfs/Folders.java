@@ -80,7 +80,7 @@ public final class Folders {
      */
     public static int changeMode(Descriptor folder, IntUnaryOperator change) throws IOException {
         synchronized (MODE_LOCK) {
-            int before = folder.status().mode();
+            int before = folder.mode();
             int after = change.applyAsInt(before);
             if (after != before) {
                 folder.changeMode(after);

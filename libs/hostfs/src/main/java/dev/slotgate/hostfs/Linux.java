@@ -68,6 +68,10 @@ final class Linux {
 
         long getdents64(int folder, @Out byte[] entries, long size);
 
+        long getxattr(@In byte[] path, @In byte[] name, @Out byte[] value, long size);
+
+        int setxattr(@In byte[] path, @In byte[] name, @In byte[] value, long size, int flags);
+
         int inotify_init1(int flags);
 
         int inotify_add_watch(int instance, @In byte[] path, int mask);

@@ -8,8 +8,16 @@ import jnr.constants.platform.Errno;
 public final class SystemCallException extends IOException {
     private static final long serialVersionUID = 1;
 
+    private final Errno errno;
+
     SystemCallException(String action, AbsolutePath path, Errno errno) {
         super("cannot %s %s: %s (%s)".formatted(action, path, errno.description(), errno.name()));
+        this.errno = errno;
+    }
+
+    /** Whether the path is a link that leads round in a circle. */
+    public boolean isLoop() {
+        return errno == Errno.ELOOP;
     }
 
     /** Passes on the result of the call that this thread has just made, unless that call failed. */

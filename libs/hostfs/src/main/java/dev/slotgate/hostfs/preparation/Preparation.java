@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.slotgate.events.Area;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Place;
+import dev.slotgate.hostfs.AccessList;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.Drafts;
@@ -139,6 +140,9 @@ public final class Preparation {
         if (!target && !status.isFolder()) {
             throw failure(intent.cause(), Obstacle.notAFolder(found));
         }
+        // Before the kernel is asked, or another launch's repair in between would pass for an obstacle that no mode
+        // cures.
+        int mode = isRepairable(status) ? found.mode() : status.mode();
         Optional<Obstacle> obstacle = Obstacle.to(account, target ? writing(trail) : Permission.ENTER, found);
         if (!isRepairable(status) || (!target && obstacle.isEmpty())) {
             return obstacle;
@@ -152,13 +156,25 @@ public final class Preparation {
         if (!account.isIn(status.gid())) {
             throw failure(intent.cause(), foreignGroup(found, intent));
         }
-        if (intent.role().repair(found).applyAsInt(status.mode()) == status.mode()) {
+        if (obstacle.isPresent()
+                && AccessList.of(found).filter(list -> list.names(account)).isPresent()) {
+            throw failure(intent.cause(), ownEntry(found));
+        }
+        if (intent.role().repair(found).applyAsInt(mode) == mode) {
             // Its mode is right. Either all is well, or the cause is one that no mode would cure.
             return obstacle;
         }
         requireChangeable(intent.cause(), found);
         wanted.add(intent);
         return Optional.empty();
+    }
+
+    private Obstacle ownEntry(Descriptor folder) throws IOException {
+        return Obstacle.at(
+                folder,
+                ", and its ACL has an entry that restricts %s".formatted(account.name()),
+                "run setfacl -x u:%d %s, since Slotgate overrules no such entry"
+                        .formatted(account.uid(), Shell.quote(folder.path().toString())));
     }
 
     private Obstacle foreignGroup(Descriptor folder, Intent intent) throws IOException {
@@ -224,7 +240,8 @@ public final class Preparation {
                 pending.put(intent.path(), intent.ifMissing());
             } else {
                 FileStatus status = found.get().status();
-                int mode = intent.role().repair(found.get()).applyAsInt(status.mode());
+                int mode =
+                        intent.role().repair(found.get()).applyAsInt(found.get().mode());
                 pending.put(intent.path(), new Ownership(status.uid(), status.gid(), mode));
             }
         }

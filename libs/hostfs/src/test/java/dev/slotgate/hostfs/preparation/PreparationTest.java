@@ -6,6 +6,7 @@ import static dev.slotgate.hostfs.preparation.Accounts.SERVICE;
 import static dev.slotgate.hostfs.preparation.Accounts.SHARED;
 import static dev.slotgate.hostfs.preparation.Accounts.SLOT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -232,6 +233,50 @@ class PreparationTest {
 
     private List<Obstacle> prepare(Grantee grantee, String... grants) throws Exception {
         return prepare(grantee, Arrays.stream(grants).map(host::place).toArray(Place[]::new));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'u:61077:rwx,g::r-x,m::r-x', user:61077:r-x",
+        "'u:61077:rwx,g::r-x,m::rwx', user:61077:rwx",
+        "'g:61077:rwx,g::rwx,m::--x', group:61077:--x"
+    })
+    void repairThroughAnAclGivesNobodyElseMore(String entries, String kept) throws Exception {
+        Path folder = host.folder("out", SERVICE, SHARED, 02750);
+        output("setfacl", "-m", entries, folder.toString());
+
+        assertThat(prepare(AS_SLOT, "out")).isEmpty();
+
+        assertThat(output("getfacl", "-cnp", folder.toString()))
+                .containsExactlyInAnyOrder("user::rwx", "group::rwx", "mask::rwx", "other::---", kept);
+        assertThat(changes).singleElement().asString().endsWith(">2770");
+    }
+
+    @Test
+    void aclEntryThatRestrictsTheSlotIsNotOverruled() throws Exception {
+        Path folder = host.folder("out", SERVICE, SHARED, 02750);
+        output("setfacl", "-m", "u:61008:r-x", folder.toString());
+
+        assertThatThrownBy(() -> prepare(AS_SLOT, "out")).hasMessageContaining("ACL");
+        assertThat(changes).isEmpty();
+    }
+
+    @Test
+    void newFolderUnderADefaultAclIsWritableAndKeepsWhatItInherits() throws Exception {
+        Path parent = host.folder("a", SERVICE, SHARED, 02750);
+        output("setfacl", "-d", "-m", "u:61077:r-x,g::r-x", parent.toString());
+
+        assertThat(prepare(AS_SLOT, "a/out")).isEmpty();
+
+        assertThat(output("getfacl", "-acnp", parent + "/out")).contains("group::rwx", "user:61077:r-x");
+    }
+
+    private static List<String> output(String... command) throws Exception {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        List<String> lines =
+                process.inputReader().lines().filter(line -> !line.isEmpty()).toList();
+        assertThat(process.waitFor()).as("%s", lines).isZero();
+        return lines;
     }
 
     private List<Obstacle> prepare(Grantee grantee, Place... grants) throws Exception {

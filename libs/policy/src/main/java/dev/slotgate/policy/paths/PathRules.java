@@ -11,6 +11,7 @@ import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.shape.Sizes;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.PathPattern;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import java.util.Comparator;
@@ -184,11 +185,11 @@ public final class PathRules {
 
     private static void checkUnrestricted(Named destination, String field, Map<AbsolutePath, Place> restricted)
             throws RefusedException {
-        for (AbsolutePath path : restricted.keySet()) {
-            if (destination.path().isWithin(path)) {
+        for (Place place : restricted.values()) {
+            if (PathPattern.of(place).covers(destination.path())) {
                 throw destination.refuse(
                         Code.DESTINATION_NOT_GRANTED,
-                        "is covered by the " + field + " path " + path,
+                        "is covered by the " + field + " path " + place.getPath(),
                         "publish elsewhere, or remove that path from " + field);
             }
         }

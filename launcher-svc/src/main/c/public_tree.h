@@ -1,0 +1,10 @@
+/*
+ * Shows of a host's folder only what any user may read, whoever looks. An overlay reaches its layers with the
+ * credentials of the process that made it, so one that "nobody" has made opens nothing that is root's alone.
+ */
+#pragma once
+
+#include "plan.h"
+
+/* Returns a detached, read-only mount, without the source's submounts. It keeps an empty folder in `root`. Needs root. */
+int public_tree_mount(const struct node *node, int root);
