@@ -3,6 +3,7 @@ package dev.slotgate.e2e.programs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.Checkout;
+import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.Owner;
@@ -12,7 +13,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine.Command;
 
 /** Hosts whose mounts and file servers give a file a second way in. Each is a private mount namespace. */
 @NeedsRoot

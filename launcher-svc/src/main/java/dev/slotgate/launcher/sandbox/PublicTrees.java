@@ -25,7 +25,7 @@ final class PublicTrees {
     private static final int OTHERS_ENTER = 01;
 
     /** What runtimes size their pools from. The whole of /sys is too large to search. */
-    private static final List<AbsolutePath> SIZES = Stream.of(
+    private static final List<AbsolutePath> SIZES = java.util.stream.Stream.of(
                     "devices/system/cpu", "devices/system/node", "kernel/mm/transparent_hugepage", "fs/cgroup")
             .map(SystemPaths.SYS::resolve)
             .toList();
