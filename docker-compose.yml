@@ -36,7 +36,7 @@ x-kafka-admin: &kafka-admin
 
 services:
   kafka:
-    image: &kafka-image apache/kafka:4.1.2
+    image: &kafka-image apache/kafka:4.2.2
     restart: unless-stopped
     stop_grace_period: 60s
     cap_drop: [ALL]
@@ -57,6 +57,8 @@ services:
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_OFFSETS_TOPIC_NUM_PARTITIONS: 4
+      # Compression must not get a record past the limit on its size: every reader would have to expand it.
+      KAFKA_MAX_DECOMPRESSED_MESSAGE_BYTES: 1048588
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
 
       # FLEET is published, and COMPOSE is for the other containers. Only ADMIN and CONTROLLER know the superuser, and
@@ -84,6 +86,8 @@ services:
         org.apache.kafka.common.security.scram.ScramLoginModule required;
       KAFKA_LISTENER_NAME_COMPOSE_SCRAM___SHA___512_SASL_JAAS_CONFIG: *scram
 
+      # Else a connection would outlast the removal of its login, or a new password.
+      KAFKA_CONNECTIONS_MAX_REAUTH_MS: 30000
       KAFKA_AUTHORIZER_CLASS_NAME: org.apache.kafka.metadata.authorizer.StandardAuthorizer
       KAFKA_ALLOW_EVERYONE_IF_NO_ACL_FOUND: "false"
       KAFKA_SUPER_USERS: User:admin

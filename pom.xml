@@ -41,8 +41,8 @@
     <quarkus.version>3.33.2</quarkus.version>
     <avro.version>1.12.1</avro.version>
 
-    <!-- The version of kafka_2.13 in the Quarkus BOM. -->
-    <kafka.version>4.1.2</kafka.version>
+    <!-- Ahead of the Quarkus BOM, for the broker's max.decompressed.message.bytes. -->
+    <kafka.version>4.2.2</kafka.version>
     <!-- Whether each service is also packaged as a Quarkus application of its own. -->
     <skipServiceApps>false</skipServiceApps>
   </properties>
@@ -55,6 +55,16 @@
         <version>${quarkus.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka_2.13</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.slotgate</groupId>

@@ -52,7 +52,7 @@
             <manifest>
               <mainClass>dev.slotgate.cli.SlotgateCommand</mainClass>
               <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
+              <classpath>lib/</classpath>
             </manifest>
           </archive>
         </configuration>

@@ -22,6 +22,10 @@
       <artifactId>slotgate-policy</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-hostfs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-messaging-kafka</artifactId>
     </dependency>
@@ -36,6 +40,11 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

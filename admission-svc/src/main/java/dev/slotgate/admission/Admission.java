@@ -10,6 +10,7 @@ import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyState;
+import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Requests;
 import dev.slotgate.schemas.Subject;
@@ -42,10 +43,14 @@ final class Admission {
     private final Supplier<SigningKey> key;
     private final List<String> earlierHosts;
 
-    /** The records to send, in order, and the host that one of them goes to. */
-    record Answer(List<Outgoing> records, Optional<String> host) {
+    /**
+     * The records to send, in order, and the host that one of them goes to.
+     *
+     * @param note for {@link Unrouted}, if no host will hear of the request
+     */
+    record Answer(List<Outgoing> records, Optional<String> host, Optional<Outgoing> note) {
         Answer after(Outgoing first) {
-            return new Answer(Stream.concat(Stream.of(first), records.stream()).toList(), host);
+            return new Answer(Stream.concat(Stream.of(first), records.stream()).toList(), host, note);
         }
     }
 
@@ -56,7 +61,8 @@ final class Admission {
         this.key = key;
     }
 
-    Answer answer(Inbound record, PolicyState policy) {
+    /** A record that admission has refused by itself before stays refused, whatever the policy says now. */
+    Answer answer(Inbound record, PolicyState policy, Optional<Code> refusedBefore) {
         Codec.Decoded<Request> request;
         try {
             request = codec.inspect(Request.class, record.value());
@@ -65,7 +71,7 @@ final class Admission {
         }
         List<String> hosts = Policies.lastGood(policy).map(Policy::hosts).orElse(earlierHosts);
         Submission submission = new Submission(record, request);
-        Answer answer = announce(record, request.event(), submission.decide(policy, hosts));
+        Answer answer = announce(record, request.event(), submission.decide(policy, hosts, refusedBefore));
         return submission.isOversized()
                 ? answer.after(DeadLetters.letter(record, "the request is over " + Requests.MAX_BYTES + " bytes"))
                 : answer;
@@ -89,14 +95,18 @@ final class Admission {
                             decided,
                             Outgoing.of(Topic.decisions(host), id, key.get().sign(decision))
                                     .withAttempt(record.attempt())),
-                    Optional.of(host));
+                    Optional.of(host),
+                    Optional.empty());
         }
         Refused refused = (Refused) decision.getVerdict();
         Result result = Subject.of(decision)
                 .refused(refused.getDenial(), refused.getRetryable())
                 .build();
         Outgoing finished = Outgoing.audit(Trail.finished(decision, result, List.of()));
-        return new Answer(List.of(decided, finished, Outgoing.result(result, record.attempt())), Optional.empty());
+        return new Answer(
+                List.of(decided, finished, Outgoing.result(result, record.attempt())),
+                Optional.empty(),
+                Optional.of(Unrouted.note(record, refused.getDenial().getCode())));
     }
 
     private static Answer undecodable(Inbound record, String reason) {
@@ -104,6 +114,6 @@ final class Admission {
         Result result = DeadLetters.subject(record).refused(denial, false).build();
         List<Outgoing> records = new ArrayList<>(DeadLetters.of(record, Stage.ADMISSION, reason));
         records.add(Outgoing.result(result, record.attempt()));
-        return new Answer(records, Optional.empty());
+        return new Answer(records, Optional.empty(), Optional.empty());
     }
 }

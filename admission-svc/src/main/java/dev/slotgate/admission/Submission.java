@@ -21,6 +21,7 @@ import dev.slotgate.service.Policies;
 import dev.slotgate.service.records.Inbound;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,8 +57,8 @@ final class Submission {
         return size > Requests.MAX_BYTES;
     }
 
-    Decision decide(PolicyState state, List<String> hosts) {
-        String host = routeOrNull(hosts);
+    Decision decide(PolicyState state, List<String> hosts, Optional<Code> refusedBefore) {
+        String host = refusedBefore.isPresent() ? null : routeOrNull(hosts);
         Decision.Builder decision = Decision.newBuilder()
                 .setSubmission(record.position())
                 .setAttempt(record.attempt())
@@ -71,7 +72,8 @@ final class Submission {
             decision.setPolicyHash(policyHash)
                     .setExpiresAt(record.time().plus(loaded.policy().requestTtl()));
         }
-        Verdict verdict = verdict(state);
+        Verdict fresh = verdict(state);
+        Verdict verdict = refusedBefore.map(code -> upheld(code, fresh)).orElse(fresh);
         if (verdict instanceof Verdict.Refuse refuse) {
             return decision.setId(Digests.id(
                             fingerprint, policyHash, refuse.refusal().code().name()))
@@ -83,6 +85,18 @@ final class Submission {
                 .setRequest(request)
                 .setVerdict(((Verdict.Allow) verdict).approved())
                 .build();
+    }
+
+    private Verdict upheld(Code code, Verdict fresh) {
+        if (fresh instanceof Verdict.Refuse refuse && refuse.refusal().code() == code) {
+            return fresh;
+        }
+        return new Verdict.Refuse(
+                Refusal.of(
+                        code,
+                        "this send was refused when it was first read, under an earlier policy, and that stands",
+                        "send the request again"),
+                summary().getUser());
     }
 
     private Verdict verdict(PolicyState state) {

@@ -22,6 +22,7 @@ import dev.slotgate.service.signing.TrustedKeys;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,7 +105,10 @@ class AdmissionTest {
 
     private List<Outgoing> answer(byte[] value, PolicyState state) {
         return admission
-                .answer(Inbound.of(new ConsumerRecord<>("slotgate.requests", 0, 7, "r1", value)), state)
+                .answer(
+                        Inbound.of(new ConsumerRecord<>("slotgate.requests", 0, 7, "r1", value)),
+                        state,
+                        Optional.empty())
                 .records();
     }
 

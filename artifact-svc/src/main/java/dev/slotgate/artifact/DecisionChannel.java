@@ -4,15 +4,16 @@ import dev.slotgate.artifact.publishing.Publishing;
 import dev.slotgate.artifact.scopes.Scopes;
 import dev.slotgate.artifact.state.RecordedDrafts;
 import dev.slotgate.client.bus.Bus;
-import dev.slotgate.hostagent.Health;
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
 import dev.slotgate.hostagent.folders.OwnFolders;
 import dev.slotgate.hostfs.Drafts;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
+import dev.slotgate.service.Health;
 import dev.slotgate.service.Policies;
 import dev.slotgate.service.StateFolder;
+import dev.slotgate.service.TopicKeeper;
 import dev.slotgate.service.Wiring;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.runtime.ShutdownEvent;
@@ -36,7 +37,8 @@ public final class DecisionChannel {
     private final ArtifactService service;
     private final HostAgent agent;
 
-    DecisionChannel(Config config, Bus bus, Codec codec, Publisher publisher, PolicySource policy) throws IOException {
+    DecisionChannel(Config config, Bus bus, Codec codec, Publisher publisher, TopicKeeper topics, PolicySource policy)
+            throws IOException {
         HostSettings settings = HostSettings.of(config, "artifact");
         this.policy = policy;
         state = StateFolder.lock(settings.state());
@@ -44,7 +46,7 @@ public final class DecisionChannel {
         Scopes scopes = new Scopes(state.path(), drafts, InstantSource.system());
         Publishing publishing = new Publishing(state.path(), scopes, OwnFolders.of(config, settings), drafts);
         service = new ArtifactService(scopes, publishing, policy);
-        agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, service);
+        agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, topics, policy), settings, state, service);
     }
 
     void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent topicsExist) {

@@ -2,7 +2,6 @@ package dev.slotgate.launcher;
 
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.terminal.LauncherSocket;
-import dev.slotgate.hostagent.Health;
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
 import dev.slotgate.hostagent.folders.OwnFolders;
@@ -18,8 +17,10 @@ import dev.slotgate.launcher.workspace.SlotHolders;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Refusal;
+import dev.slotgate.service.Health;
 import dev.slotgate.service.Policies;
 import dev.slotgate.service.StateFolder;
+import dev.slotgate.service.TopicKeeper;
 import dev.slotgate.service.Wiring;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.runtime.ShutdownEvent;
@@ -29,6 +30,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.Liveness;
@@ -47,13 +49,17 @@ public final class DecisionChannel {
     private final Launcher launcher;
     private final HostAgent agent;
 
-    DecisionChannel(Config config, Bus bus, Codec codec, Publisher publisher, PolicySource policy) throws IOException {
+    DecisionChannel(Config config, Bus bus, Codec codec, Publisher publisher, TopicKeeper topics, PolicySource policy)
+            throws IOException {
         HostSettings settings = HostSettings.of(config, "launcher");
         this.policy = policy;
         state = StateFolder.lock(settings.state());
         sandbox = Sandbox.resident(state.path());
         sandboxHealth = new SandboxHealth(sandbox);
-        liveOutput = new LiveOutput(publisher);
+        liveOutput = new LiveOutput(
+                publisher,
+                config.getOptionalValue("slotgate.launcher.broker-folder", String.class)
+                        .map(Path::of));
         Steps steps = new Steps(OwnFolders.of(config, settings));
         RunningLaunches running = new RunningLaunches();
         terminals = new TerminalServer(new LauncherSocket(state.path()), settings.host(), running);
@@ -64,7 +70,7 @@ public final class DecisionChannel {
                 sandboxHealth,
                 new Launches(sandbox, sandboxHealth, liveOutput, steps, running),
                 new Explanations(sandbox, steps));
-        agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, policy), settings, state, launcher);
+        agent = new HostAgent(new HostAgent.Platform(bus, codec, publisher, topics, policy), settings, state, launcher);
     }
 
     void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent topicsExist) {

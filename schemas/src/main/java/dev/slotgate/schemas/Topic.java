@@ -1,8 +1,10 @@
 package dev.slotgate.schemas;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A Kafka topic, with the partitions and settings that Slotgate creates it with. */
 public record Topic(String name, int partitions, Map<String, String> settings) {
@@ -15,29 +17,69 @@ public record Topic(String name, int partitions, Map<String, String> settings) {
     /** A host service that has been silent on {@link #HOSTS} for several of these is gone. */
     public static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(10);
 
+    private static final String DECISIONS = "slotgate.decisions.";
+
     public static final Topic REQUESTS = expiring("slotgate.requests", 4, Duration.ofDays(7));
     public static final Topic RESULTS = expiring("slotgate.results", 4, Duration.ofDays(7));
-    public static final Topic OUTPUT = expiring("slotgate.output", 4, Duration.ofDays(1));
+    public static final Topic OUTPUT =
+            expiring("slotgate.output", 4, Duration.ofDays(1)).holdingAtMost(1L << 30);
     public static final Topic ARTIFACTS = expiring("slotgate.artifacts", 1, Duration.ofDays(7));
     public static final Topic AUDIT = expiring("slotgate.audit", 4, Duration.ofDays(90));
     public static final Topic DEAD_LETTERS = expiring("slotgate.dead-letters", 1, Duration.ofDays(30));
+    public static final Topic UNROUTED = expiring("slotgate.unrouted", 1, Duration.ofDays(8));
     public static final Topic SCHEMAS = compacted("slotgate.schemas");
     public static final Topic HOSTS = compacted("slotgate.hosts");
 
     /** Every topic but the hosts' own. */
     public static final List<Topic> SHARED =
-            List.of(REQUESTS, RESULTS, OUTPUT, ARTIFACTS, AUDIT, DEAD_LETTERS, SCHEMAS, HOSTS);
+            List.of(REQUESTS, RESULTS, OUTPUT, ARTIFACTS, AUDIT, DEAD_LETTERS, UNROUTED, SCHEMAS, HOSTS);
 
     public static Topic decisions(String host) {
-        return expiring("slotgate.decisions." + host, 1, Duration.ofDays(7));
+        return expiring(DECISIONS + host, 1, Duration.ofDays(7));
     }
 
-    /** The broker stamps each record, so that a sender's clock cannot extend a request's life. */
+    /** Empty if the name is none of Slotgate's. */
+    public static Optional<Topic> named(String name) {
+        return SHARED.stream()
+                .filter(topic -> topic.name.equals(name))
+                .findFirst()
+                .or(() -> hostOf(name).map(Topic::decisions));
+    }
+
+    /** The host whose decisions a topic holds. */
+    public static Optional<String> hostOf(String name) {
+        return name.startsWith(DECISIONS) ? Optional.of(name.substring(DECISIONS.length())) : Optional.empty();
+    }
+
+    public Topic withPartitions(int count) {
+        return new Topic(name, count, settings);
+    }
+
+    /** Has the broker drop a partition's oldest records past about this size. */
+    public Topic holdingAtMost(long bytes) {
+        Map<String, String> bounded = new HashMap<>(settings);
+        bounded.put("retention.bytes", Long.toString(bytes));
+        bounded.put("segment.bytes", Long.toString(Math.max(1 << 20, bytes / 8)));
+        return new Topic(name, partitions, Map.copyOf(bounded));
+    }
+
+    /**
+     * The broker stamps each record, so that a sender's clock cannot extend a request's life. It deletes only whole
+     * segments, so a record outlives its retention by as long as a segment stays open.
+     */
     private static Topic expiring(String name, int partitions, Duration retention) {
         return new Topic(
                 name,
                 partitions,
-                Map.of("retention.ms", Long.toString(retention.toMillis()), "message.timestamp.type", "LogAppendTime"));
+                Map.of(
+                        "cleanup.policy",
+                        "delete",
+                        "retention.ms",
+                        Long.toString(retention.toMillis()),
+                        "segment.ms",
+                        Long.toString(retention.dividedBy(24).toMillis()),
+                        "message.timestamp.type",
+                        "LogAppendTime"));
     }
 
     /** Kafka compacts only closed segments, and by default would leave readers a week of heartbeats to scan. */

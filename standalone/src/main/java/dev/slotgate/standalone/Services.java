@@ -3,7 +3,6 @@ package dev.slotgate.standalone;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.policy.Policy;
-import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.signing.SigningKey;
 import dev.slotgate.standalone.broker.Endpoint;
 import dev.slotgate.standalone.broker.Ports;
@@ -39,12 +38,12 @@ final class Services {
     }
 
     private final @Nullable Policy fixedPolicy;
-    private final Bus bus;
+    private final Runnable provideTopics;
     private final CompletableFuture<Void> loaded;
     private Announcement ready = () -> {};
 
-    private Services(@Nullable Policy fixedPolicy, Bus bus) {
-        this.bus = bus;
+    private Services(@Nullable Policy fixedPolicy, Runnable provideTopics) {
+        this.provideTopics = provideTopics;
         this.fixedPolicy = fixedPolicy;
         this.loaded = CompletableFuture.runAsync(Services::load, task -> new Thread(task, "load-services").start());
     }
@@ -58,6 +57,7 @@ final class Services {
         set("slotgate.admission.signing-key", state.signingKey());
         set("slotgate.trusted-keys", state.trustedKeys());
         set("slotgate.launcher.state", state.launcher());
+        set("slotgate.launcher.broker-folder", state.broker());
         set("slotgate.artifact.state", state.artifact());
         set("slotgate.audit.state", state.audit());
         set("slotgate.audit.token-file", state.token());
@@ -75,7 +75,9 @@ final class Services {
         set("org.sqlite.tmpdir", state.scratch());
         // Quarkus obeys .env and config/ in the working folder, which may be anybody's.
         set("user.dir", state.folder());
-        return new Services(mode instanceof Temporary ? policy : null, new Bus(broker.clientSettings()));
+        return new Services(
+                mode instanceof Temporary ? policy : null,
+                () -> OwnTopics.provide(new Bus(broker.clientSettings()), state.broker(), host(policy.hosts())));
     }
 
     /** The one host that this instance serves. */
@@ -94,16 +96,15 @@ final class Services {
     /** Serves until the process is told to stop. The announcement is made once a request would be served. */
     void run(Announcement announcement) {
         ready = announcement;
-        // With one reader for each, more partitions would only make every fetch and every batch dearer.
-        bus.createMissing(Topic.SHARED.stream()
-                .map(topic -> new Topic(topic.name(), 1, topic.settings()))
-                .toList());
+        provideTopics.run();
         loaded.join();
         RUNNING.set(this);
         AtomicReference<Throwable> failure = new AtomicReference<>();
         Quarkus.run(Application.class, (code, cause) -> {
             if (cause != null) {
                 failure.set(cause);
+            } else if (code == 1) {
+                failure.set(new Fault("one of them has died; the log above says why"));
             }
         });
         Throwable cause = failure.get();

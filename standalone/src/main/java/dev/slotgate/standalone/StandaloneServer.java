@@ -11,12 +11,14 @@ import dev.slotgate.policy.PolicyFile;
 import dev.slotgate.standalone.broker.Broker;
 import dev.slotgate.standalone.broker.Endpoint;
 import dev.slotgate.standalone.broker.Ports;
+import dev.slotgate.standalone.state.DiskSpace;
 import dev.slotgate.standalone.state.StarterPolicy;
 import dev.slotgate.standalone.state.StateFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.kafka.common.utils.Exit;
 
 /** {@code slotgate up}: a lasting instance. It starts the broker and then the services, and stops them in reverse. */
 public final class StandaloneServer implements Server {
@@ -32,6 +34,11 @@ public final class StandaloneServer implements Server {
             int httpPort = Ports.require(options.httpPort(), "--http-port");
             String console = "http://" + Ports.LOOPBACK + ":" + httpPort;
 
+            // Kafka halts the JVM when it cannot write its log.
+            Exit.setHaltProcedure((status, message) -> {
+                DiskSpace.shortage(state.folder()).ifPresent(shortage -> err.println("slotgate: " + shortage));
+                Runtime.getRuntime().halt(ExitCode.FAULT);
+            });
             Services services = Services.configure(state, endpoint, policy, new Services.Lasting(policyFile, httpPort));
             String link = new ConsolePasses(Files.readString(state.token()).strip()).link(console);
             try (Broker broker = Broker.start(state.broker(), endpoint)) {

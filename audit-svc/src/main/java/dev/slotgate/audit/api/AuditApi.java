@@ -1,5 +1,6 @@
 package dev.slotgate.audit.api;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.slotgate.audit.feed.Feed;
 import dev.slotgate.audit.store.Attempt;
 import dev.slotgate.audit.store.AuditStore;
@@ -72,14 +73,24 @@ public final class AuditApi {
     @POST
     @Path("/rebuild")
     public CompletionStage<Response> rebuild() {
-        return feed.rebuild().handle((whole, failure) -> {
+        return feed.rebuild().handle((damaged, failure) -> {
             if (failure == null) {
-                return Response.noContent().build();
+                return damaged.map(AuditApi::damaged)
+                        .orElseGet(Response::noContent)
+                        .build();
             }
             Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
             return error(Response.Status.SERVICE_UNAVAILABLE, "the rebuild did not finish: " + cause)
                     .build();
         });
+    }
+
+    private static Response.ResponseBuilder damaged(java.nio.file.Path old) {
+        String warning =
+                "a part of the old store could not be read, so rows that the topic no longer has may be missing;"
+                        + " it is kept as " + old;
+        return Response.ok(
+                JsonNodeFactory.instance.objectNode().put("warning", warning).toString(), "application/json");
     }
 
     @ServerExceptionMapper

@@ -12,6 +12,7 @@ import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /** What the broker says of the audit topic right now. Each question is answered or fails within seconds. */
@@ -48,7 +49,9 @@ final class AuditTopic implements AutoCloseable {
                 shape.partitions().stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
         return new Position(
                 shape.topicId(),
-                Bus.await(admin.listOffsets(latest, new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS))
+                Bus.await(admin.listOffsets(
+                                        latest,
+                                        new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(TIMEOUT_MILLIS))
                                 .all())
                         .entrySet()
                         .stream()

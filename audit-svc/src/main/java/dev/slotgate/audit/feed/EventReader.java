@@ -15,10 +15,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -39,15 +42,17 @@ final class EventReader implements AutoCloseable {
             ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
             100,
             ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
-            4 << 20,
-            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-            5000);
+            4 << 20);
+
+    private static final int MOST_EVENTS = 5000;
+    private static final int MOST_BYTES = 8 << 20;
 
     private final Consumer<String, byte[]> consumer;
     private final Codec codec;
     private final Publisher publisher;
     private final AuditTopic.Shape shape;
     private final Position reported;
+    private final Map<Integer, Integer> epochs = new HashMap<>();
 
     record Batch(List<AuditEvent> events, Position next) {}
 
@@ -69,7 +74,9 @@ final class EventReader implements AutoCloseable {
         }
         for (TopicPartition partition : shape.partitions()) {
             if (same && from.offsets().containsKey(partition.partition())) {
-                consumer.seek(partition, from.offset(partition.partition()));
+                Optional<Integer> epoch = Optional.ofNullable(from.epochs().get(partition.partition()));
+                epoch.ifPresent(known -> epochs.put(partition.partition(), known));
+                consumer.seek(partition, new OffsetAndMetadata(from.offset(partition.partition()), epoch, ""));
             } else {
                 consumer.seekToBeginning(List.of(partition));
             }
@@ -78,10 +85,20 @@ final class EventReader implements AutoCloseable {
 
     Batch next() {
         List<AuditEvent> events = new ArrayList<>();
-        consumer.poll(POLL).forEach(record -> events.add(decode(record)));
+        long bytes = 0;
+        ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+        while (!records.isEmpty()) {
+            for (ConsumerRecord<String, byte[]> record : records) {
+                events.add(decode(record));
+                bytes += record.serializedValueSize();
+                record.leaderEpoch().ifPresent(epoch -> epochs.put(record.partition(), epoch));
+            }
+            boolean full = events.size() >= MOST_EVENTS || bytes >= MOST_BYTES;
+            records = full ? ConsumerRecords.empty() : consumer.poll(Duration.ZERO);
+        }
         Map<Integer, Long> offsets = new HashMap<>();
         shape.partitions().forEach(each -> offsets.put(each.partition(), consumer.position(each, PATIENCE)));
-        return new Batch(events, new Position(shape.topicId(), offsets));
+        return new Batch(events, new Position(shape.topicId(), offsets, epochs));
     }
 
     double lag() {

@@ -9,8 +9,10 @@ import dev.slotgate.schemas.Text;
 import dev.slotgate.service.Meters;
 import dev.slotgate.service.Patience;
 import dev.slotgate.service.records.Publisher;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.common.KafkaException;
@@ -37,7 +39,7 @@ public final class Feed implements AutoCloseable {
     private final AuditTopic topic;
     private final Progress progress = new Progress();
     private final Thread thread = new Thread(this::run, "audit-feed");
-    private final AtomicReference<@Nullable CompletableFuture<Void>> wanted = new AtomicReference<>();
+    private final AtomicReference<@Nullable CompletableFuture<Optional<Path>>> wanted = new AtomicReference<>();
 
     private volatile boolean stopping;
     private volatile boolean following;
@@ -45,7 +47,8 @@ public final class Feed implements AutoCloseable {
     private @Nullable Rebuild rebuild;
 
     /** A rebuild under way: what the store held before, what it must reach, and whom to tell. */
-    private record Rebuild(Position before, Position end, CompletableFuture<Void> whole) {}
+    private record Rebuild(
+            Position before, Position end, Optional<Path> damaged, CompletableFuture<Optional<Path>> whole) {}
 
     public Feed(Bus bus, Codec codec, Publisher publisher, AuditStore store, Duration retention) {
         this.bus = bus;
@@ -86,13 +89,16 @@ public final class Feed implements AutoCloseable {
         }
     }
 
-    /** Empties the store and reads the topic again. Completes when the store is whole, and fails on the first fault. */
-    public CompletableFuture<Void> rebuild() {
+    /**
+     * Renews the store and reads the topic again. Completes when the store is whole, with the old file if that was damaged,
+     * and fails on the first fault.
+     */
+    public CompletableFuture<Optional<Path>> rebuild() {
         if (!isAlive()) {
             return CompletableFuture.failedFuture(new IllegalStateException("the feed has died: restart audit-svc"));
         }
-        CompletableFuture<Void> mine = new CompletableFuture<>();
-        CompletableFuture<Void> earlier = wanted.compareAndExchange(null, mine);
+        CompletableFuture<Optional<Path>> mine = new CompletableFuture<>();
+        CompletableFuture<Optional<Path>> earlier = wanted.compareAndExchange(null, mine);
         return (earlier == null ? mine : earlier).copy();
     }
 
@@ -153,12 +159,14 @@ public final class Feed implements AutoCloseable {
         if (rebuild == null && wanted.get() != null) {
             // Asked first, so that the store is never emptied while the topic is out of reach.
             Position end = topic.end();
-            CompletableFuture<Void> whole = wanted.getAndSet(null);
+            CompletableFuture<Optional<Path>> whole = wanted.getAndSet(null);
             if (whole != null) {
                 LOG.info("Rebuilding the audit store");
-                rebuild = new Rebuild(progress.get(), end, whole);
+                Position before = progress.get();
+                // Twice, so that a fault of the renewal finds whom to tell.
+                rebuild = new Rebuild(before, end, Optional.empty(), whole);
                 progress.set(Position.NOWHERE);
-                store.clear();
+                rebuild = new Rebuild(before, end, store.renew(), whole);
             }
         }
     }
@@ -173,12 +181,12 @@ public final class Feed implements AutoCloseable {
         } else if (position.hasReached(current.end()) && !pruneSome()) {
             LOG.info("Rebuilt the audit store");
             rebuild = null;
-            current.whole().complete(null);
+            current.whole().complete(current.damaged());
         }
     }
 
     private void failRebuilds(RuntimeException cause) {
-        CompletableFuture<Void> waiting = wanted.getAndSet(null);
+        CompletableFuture<Optional<Path>> waiting = wanted.getAndSet(null);
         if (waiting != null) {
             waiting.completeExceptionally(cause);
         }

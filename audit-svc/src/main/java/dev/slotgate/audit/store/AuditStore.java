@@ -26,6 +26,8 @@ public final class AuditStore implements AutoCloseable {
     public AuditStore(Path folder) {
         database = new Database(folder.resolve(FILE));
         bodies = database.read(Bodies::load);
+        // A rebuild may have been cut short.
+        salvage();
     }
 
     /** Stores the events together with the position after them, or neither. */
@@ -34,7 +36,12 @@ public final class AuditStore implements AutoCloseable {
             new Projection(sql, bodies).apply(events);
             sql.update("DELETE FROM offsets");
             for (Map.Entry<Integer, Long> offset : next.offsets().entrySet()) {
-                sql.update("INSERT INTO offsets VALUES (?, ?, ?)", next.topicId(), offset.getKey(), offset.getValue());
+                sql.update(
+                        "INSERT INTO offsets VALUES (?, ?, ?, ?)",
+                        next.topicId(),
+                        offset.getKey(),
+                        offset.getValue(),
+                        next.epochs().get(offset.getKey()));
             }
         });
     }
@@ -45,7 +52,12 @@ public final class AuditStore implements AutoCloseable {
             Map<Integer, Long> offsets = new HashMap<>();
             sql.list("SELECT part, next_offset FROM offsets", row -> Map.entry(row.getInt(1), row.getLong(2)))
                     .forEach(offset -> offsets.put(offset.getKey(), offset.getValue()));
-            return sql.first("SELECT topic_id FROM offsets", row -> new Position(row.getString(1), offsets))
+            Map<Integer, Integer> epochs = new HashMap<>();
+            sql.list(
+                            "SELECT part, leader_epoch FROM offsets WHERE leader_epoch IS NOT NULL",
+                            row -> Map.entry(row.getInt(1), row.getInt(2)))
+                    .forEach(epoch -> epochs.put(epoch.getKey(), epoch.getValue()));
+            return sql.first("SELECT topic_id FROM offsets", row -> new Position(row.getString(1), offsets, epochs))
                     .orElse(Position.NOWHERE);
         });
     }
@@ -122,10 +134,21 @@ public final class AuditStore implements AutoCloseable {
                         PRUNED_AT_ONCE);
     }
 
-    /** Forgets everything, the position too. Until {@link #completeIndexes}, appending is quick and searching slow. */
-    public void clear() {
+    /**
+     * Starts a new file, with no position, from the events that the old one holds: the topic may have lost them. Until
+     * {@link #completeIndexes}, appending is quick and searching slow.
+     *
+     * @return where the old file is kept, if not all of it could be read
+     */
+    public Optional<Path> renew() {
         database.replace();
         database.write(SearchIndexes::defer);
+        return salvage();
+    }
+
+    private Optional<Path> salvage() {
+        return new Salvage(events -> database.write(sql -> new Projection(sql, bodies).apply(events)))
+                .from(database.retired());
     }
 
     /** Does nothing if they are complete. */

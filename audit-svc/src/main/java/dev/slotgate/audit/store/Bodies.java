@@ -6,6 +6,7 @@ import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.UndecodableException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,14 @@ final class Bodies {
         } catch (UndecodableException e) {
             throw new SQLException("a stored row is damaged: " + e.getMessage(), e);
         }
+    }
+
+    /** Reads a row of {@code denials}. */
+    Denial denial(ResultSet row) throws SQLException {
+        return Denial.newBuilder(read(Denial.class, row.getBytes("body")))
+                .setCount(row.getLong("count"))
+                .setTime(Instant.ofEpochMilli(row.getLong("time")))
+                .build();
     }
 
     /** Reads a row of {@code attempts}. */

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ final class Database implements AutoCloseable {
     private static final int WRITER_CACHE_KIB = 16 * 1024;
     private static final int WAL_KEPT_BYTES = 32 << 20;
     private static final int BUSY_MILLIS = 10_000;
+    private static final List<String> PARTS = List.of("", "-wal", "-shm");
+    private static final String RETIRED = ".old";
 
     private final Path file;
     private final ReadWriteLock replacement = new ReentrantReadWriteLock();
@@ -69,15 +72,38 @@ final class Database implements AutoCloseable {
         replacement.writeLock().lock();
         try {
             close();
-            // The database goes first: SQLite discards a log that it finds beside an empty one.
-            for (String suffix : List.of("", "-wal", "-shm")) {
-                Files.deleteIfExists(Path.of(file + suffix));
-            }
+            move(file, file.resolveSibling(file.getFileName() + "." + System.currentTimeMillis() + RETIRED));
             migrate();
         } catch (IOException e) {
-            throw new StoreException("cannot delete " + file, e);
+            throw new StoreException("cannot put aside " + file, e);
         } finally {
             replacement.writeLock().unlock();
+        }
+    }
+
+    /** The files that {@link #replace} has put aside, oldest first. */
+    List<Path> retired() {
+        try (Stream<Path> files = Files.list(file.toAbsolutePath().getParent())) {
+            return files.filter(each -> each.toString().endsWith(RETIRED))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new StoreException("cannot list the folder of " + file, e);
+        }
+    }
+
+    /** The database goes first: SQLite discards a log that it finds beside an empty one. */
+    static void move(Path from, Path to) throws IOException {
+        for (String suffix : PARTS) {
+            if (Files.exists(Path.of(from + suffix))) {
+                Files.move(Path.of(from + suffix), Path.of(to + suffix));
+            }
+        }
+    }
+
+    static void delete(Path database) throws IOException {
+        for (String suffix : PARTS) {
+            Files.deleteIfExists(Path.of(database + suffix));
         }
     }
 
@@ -91,7 +117,10 @@ final class Database implements AutoCloseable {
                     .load()
                     .migrate();
         } catch (FlywayException e) {
-            throw new StoreException("cannot open " + file + " (delete it, and it is rebuilt from the topic)", e);
+            throw new StoreException(
+                    "cannot open " + file
+                            + " (add .old to its name, and it is rebuilt from what it and the topic still hold)",
+                    e);
         }
         write(Bodies::recordSchemas);
     }

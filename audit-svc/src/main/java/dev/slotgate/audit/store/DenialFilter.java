@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What denials must all match. An absent part matches anything.
  *
  * @param labels of the denial's request
- * @param pathPrefix the literal start of the resolved path, the path as written, or a rename's other resolved path
+ * @param path a path, or a folder above it: the resolved path, the path as written, or a rename's other resolved path
  * @param until the first moment that does not match
  * @param withNoise whether routine probes are listed too
  */
@@ -18,7 +18,7 @@ public record DenialFilter(
         @Nullable String host,
         @Nullable String code,
         List<RequestFilter.Label> labels,
-        @Nullable String pathPrefix,
+        @Nullable String path,
         @Nullable Instant since,
         @Nullable Instant until,
         boolean withNoise) {

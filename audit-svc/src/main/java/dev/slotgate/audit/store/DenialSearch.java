@@ -1,10 +1,10 @@
 package dev.slotgate.audit.store;
 
 import dev.slotgate.events.Denial;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One page of denials, at a cost that follows the page and not the table. Each SELECT walks one index in the order of
@@ -16,8 +16,8 @@ final class DenialSearch {
     private static final List<String> BY_TIME = List.of("time", "request_id", "seq");
     private static final List<String> BY_PATH = List.of("sort_path", "time", "request_id", "seq");
 
-    /** UTF-8 has no byte FF, so this sorts after all that starts with the argument and before all else that follows. */
-    private static final String PAST_PREFIX = "(? || x'ff')";
+    /** The digit 0 follows the slash, so this sorts after all that lies in the argument. */
+    private static final String PAST_FOLDER = "(? || '0')";
 
     private final Sql sql;
     private final boolean indexed;
@@ -34,17 +34,17 @@ final class DenialSearch {
     }
 
     Page<Denial> run(Bodies bodies) throws SQLException {
-        String prefix = filter.pathPrefix();
-        if (prefix == null) {
+        String folder = folder();
+        if (folder == null) {
             return runByTime(bodies);
         }
-        noiseLevels().forEach(noise -> PATH_COLUMNS.forEach(column -> selectByPath(noise, column, prefix)));
-        return query.page(sql, BY_PATH, paging, row -> denial(row, bodies));
+        noiseLevels().forEach(noise -> PATH_COLUMNS.forEach(column -> selectByPath(noise, column, folder)));
+        return query.page(sql, BY_PATH, paging, bodies::denial);
     }
 
     Page<Denial> runByTime(Bodies bodies) throws SQLException {
         noiseLevels().forEach(noise -> selectByTime(noise, "'' AS sort_path, " + WHOLE));
-        return query.page(sql, BY_TIME, paging, row -> denial(row, bodies));
+        return query.page(sql, BY_TIME, paging, bodies::denial);
     }
 
     List<Sighting> sightings() throws SQLException {
@@ -59,19 +59,12 @@ final class DenialSearch {
         return filter.withNoise() ? List.of(false, true) : List.of(false);
     }
 
-    private static Denial denial(ResultSet row, Bodies bodies) throws SQLException {
-        return Denial.newBuilder(bodies.read(Denial.class, row.getBytes("body")))
-                .setCount(row.getLong("count"))
-                .setTime(Instant.ofEpochMilli(row.getLong("time")))
-                .build();
-    }
-
     private void selectByTime(boolean noise, String columns) {
         select(noise, columns, filter.user() != null ? "user" : filter.code() != null ? "code" : "time");
-        String prefix = filter.pathPrefix();
-        if (prefix != null) {
+        String folder = folder();
+        if (folder != null) {
             query.add("AND (FALSE");
-            PATH_COLUMNS.forEach(column -> query.add("OR " + startsWith(column), prefix, prefix));
+            PATH_COLUMNS.forEach(column -> query.add("OR " + isWithin(column), folder, folder, folder));
             query.add(")");
         }
         Cursor after = paging.after();
@@ -85,16 +78,19 @@ final class DenialSearch {
         }
     }
 
-    private void selectByPath(boolean noise, String column, String prefix) {
+    private void selectByPath(boolean noise, String column, String folder) {
         select(noise, column + " AS sort_path, " + WHOLE, column);
         Cursor after = paging.after();
-        // On the side where the cursor bounds the walk, a unary plus keeps the planner from using the prefix instead.
+        // On the side where the cursor bounds the walk, a unary plus keeps the planner from using the folder instead.
         String from = after != null && !paging.descending() ? "+" + column : column;
         String to = after != null && paging.descending() ? "+" + column : column;
         query.add(
-                "AND " + column + " IS NOT NULL AND " + from + " >= ? AND " + to + " < " + PAST_PREFIX, prefix, prefix);
+                        "AND " + column + " IS NOT NULL AND " + from + " >= ? AND " + to + " < " + PAST_FOLDER,
+                        folder,
+                        folder)
+                .add("AND " + isWithin("+" + column), folder, folder, folder);
         for (String earlier : PATH_COLUMNS.subList(0, PATH_COLUMNS.indexOf(column))) {
-            query.add("AND " + startsWith(earlier) + " IS NOT TRUE", prefix, prefix);
+            query.add("AND " + isWithin(earlier) + " IS NOT TRUE", folder, folder, folder);
         }
         if (after != null) {
             query.add("AND (" + column + ", time) " + beyond() + "= (?, ?)", after.path(), after.time())
@@ -107,8 +103,14 @@ final class DenialSearch {
         }
     }
 
-    private static String startsWith(String column) {
-        return "(" + column + " >= ? AND " + column + " < " + PAST_PREFIX + ")";
+    /** Without its last slashes, so the root is the empty text. */
+    private @Nullable String folder() {
+        String path = filter.path();
+        return path == null ? null : path.replaceFirst("/+$", "");
+    }
+
+    private static String isWithin(String column) {
+        return "(%1$s = ? OR (%1$s >= (? || '/') AND %1$s < %2$s))".formatted(column, PAST_FOLDER);
     }
 
     private void select(boolean noise, String columns, String index) {

@@ -20,7 +20,7 @@ paths:
         - $ref: "#/components/parameters/label"
         - name: path
           in: query
-          description: The literal start of resolvedPath, path or otherResolvedPath.
+          description: Equal to resolvedPath, path or otherResolvedPath, or a folder above one.
           schema: {type: string}
         - $ref: "#/components/parameters/since"
         - {name: until, in: query, description: Only before then. Written like since., schema: {type: string}}
@@ -111,8 +111,11 @@ paths:
   /api/rebuild:
     post:
       operationId: rebuild
-      summary: Discard the store and make it again from the topic
+      summary: Make the store again, from the topic and from the events that it holds
       responses:
+        "200":
+          description: The store is made again, but a part of the old file could not be read.
+          content: {application/json: {schema: {type: object, properties: {warning: {type: string}}}}}
         "204": {description: The store is whole again.}
         default: {$ref: "#/components/responses/error"}
 components:

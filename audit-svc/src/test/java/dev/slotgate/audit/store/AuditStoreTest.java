@@ -81,7 +81,7 @@ class AuditStoreTest extends StoreFixture {
 
     @Test
     void rowsAndPositionSurviveARestart() {
-        Position position = new Position("topic", Map.of(0, 7L, 3, 9L));
+        Position position = new Position("topic", Map.of(0, 7L, 3, 9L), Map.of(3, 2));
         assertThat(store.position()).isEqualTo(Position.NOWHERE);
         store.append(List.of(denied(denial("r", "/a", 1))), position);
 
@@ -117,14 +117,28 @@ class AuditStoreTest extends StoreFixture {
     }
 
     @Test
-    void rebuildGivesTheSameRowsHoweverPartitionsInterleave() {
+    void rebuildKeepsADamagedFileAndWhatCanBeReadOfIt() throws Exception {
+        append(denied(denial("r", "/a", 1)), denied(denial("s", "/b", 1)));
+        execute("UPDATE denials SET body = x'00' WHERE request_id = 'r'");
+
+        assertThat(store.renew().orElseThrow()).isNotEmptyFile();
+
+        assertThat(denials(ANY_DENIAL)).extracting(Denial::getResolvedPath).containsExactly("/b");
+    }
+
+    @Test
+    void rebuildGivesTheSameRowsHoweverPartitionsInterleave() throws Exception {
         feed(new Random(1));
         List<Denial> denials = denials(ANY_DENIAL);
         List<Attempt> requests = requests(ANY_REQUEST);
 
-        store.clear();
+        assertThat(store.renew()).isEmpty();
         assertThat(store.position()).isEqualTo(Position.NOWHERE);
-        assertThat(denials(ANY_DENIAL)).isEmpty();
+        assertThat(denials(ANY_DENIAL)).as("what the topic may have lost").isEqualTo(denials);
+        assertThat(requests(ANY_REQUEST)).isEqualTo(requests);
+        for (String table : List.of("denials", "labels", "attempts", "requests")) {
+            execute("DELETE FROM " + table);
+        }
         feed(new Random(2));
 
         assertThat(denials(ANY_DENIAL)).hasSize(90).isEqualTo(denials);
@@ -157,7 +171,7 @@ class AuditStoreTest extends StoreFixture {
         Path other = Files.createDirectory(folder.resolve("damaged"));
         Files.writeString(other.resolve(AuditStore.FILE), "not a database ".repeat(100));
 
-        assertThatThrownBy(() -> new AuditStore(other)).hasMessageContaining("delete it");
+        assertThatThrownBy(() -> new AuditStore(other)).hasMessageContaining("add .old to its name");
     }
 
     @Test

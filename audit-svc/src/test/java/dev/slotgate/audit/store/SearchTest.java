@@ -101,15 +101,16 @@ class SearchTest extends StoreFixture {
     }
 
     @Test
-    void pathPrefixIsLiteralAndCaseSensitive() {
-        List<String> paths = List.of("/a%b", "/a_b", "/axb", "/A%b", "/a*", "/a'\\", "/\u00e9\uDBFF\uDFFFz");
+    void pathIsLiteralAndStopsAtTheEndOfAName() {
+        List<String> paths =
+                List.of("/a%", "/a_/b", "/ax/b", "/A%/b", "/a", "/a/b", "/a.b", "/a0", "/\u00e9/\uDBFF\uDFFFz");
         paths.forEach(path -> append(denied(denial("r", path, 0))));
 
-        assertThat(under("/a%")).containsExactly("/a%b");
-        assertThat(under("/a_")).containsExactly("/a_b");
-        assertThat(under("/a*")).containsExactly("/a*");
-        assertThat(under("/a'")).containsExactly("/a'\\");
-        assertThat(under("/\u00e9")).containsExactly(paths.get(6));
+        assertThat(under("/a%")).containsExactly("/a%");
+        assertThat(under("/a_")).containsExactly("/a_/b");
+        assertThat(under("/a")).containsExactly("/a", "/a/b").isEqualTo(under("/a/"));
+        assertThat(under("/\u00e9")).containsExactly(paths.get(8));
+        assertThat(under("/")).hasSameSizeAs(paths);
     }
 
     @Test
@@ -145,9 +146,9 @@ class SearchTest extends StoreFixture {
                 && (filter.until() == null || denial.getTime().isBefore(filter.until()))
                 && (filter.withNoise() || !denial.getNoise())
                 && (filter.since() == null || !denial.getTime().isBefore(filter.since()))
-                && (filter.pathPrefix() == null
+                && (filter.path() == null
                         || Stream.of(denial.getPath(), denial.getResolvedPath(), denial.getOtherResolvedPath())
-                                .anyMatch(path -> path != null && path.startsWith(filter.pathPrefix())));
+                                .anyMatch(path -> path != null && path.startsWith(filter.path())));
     }
 
     private static boolean matches(RequestFilter filter, Attempt attempt) {

@@ -99,7 +99,9 @@ public final class AuditClient {
     /** Returns when the store is whole again, however long that takes. */
     void rebuild() {
         Answer answer = call("POST", new Search("rebuild"), 0);
-        if (answer.status() != HttpURLConnection.HTTP_NO_CONTENT) {
+        if (answer.status() == HttpURLConnection.HTTP_OK && answer.body().has("warning")) {
+            err.println("slotgate: " + answer.body().path("warning").asText());
+        } else if (answer.status() != HttpURLConnection.HTTP_NO_CONTENT) {
             throw fault(answer);
         }
     }

@@ -41,8 +41,8 @@ final class DenialsCommand implements Callable<Integer> {
 
     @Option(
             names = "--path",
-            paramLabel = "PREFIX",
-            description = "Only where the path starts so, resolved or as written. Orders by path.")
+            paramLabel = "PATH",
+            description = "Only this path and what lies in it, resolved or as written. Orders by path.")
     @Nullable
     String path;
 

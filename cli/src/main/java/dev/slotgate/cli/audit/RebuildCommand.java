@@ -11,8 +11,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "rebuild",
         description = {
-            "Discard the audit store and make it again from the topic.",
-            "Returns when the store is whole. What the topic no longer holds is gone.%n"
+            "Make the audit store again, from the topic.",
+            "Returns when the store is whole. Rows that the topic no longer holds are carried over.%n"
         },
         sortOptions = false,
         footer = {"%nExample:", "  slotgate audit rebuild"})

@@ -3,14 +3,18 @@ package dev.slotgate.cli.doctor;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.instance.Instance;
 import dev.slotgate.client.bus.Bus;
+import dev.slotgate.client.bus.TopicCheck;
 import dev.slotgate.client.hosts.Finding;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /** Whether the broker that a state folder names answers, and accepts the credentials there. */
 final class BrokerCheck {
@@ -19,7 +23,23 @@ final class BrokerCheck {
 
     private BrokerCheck() {}
 
-    static Finding of(Instance instance) {
+    static List<Finding> of(Instance instance) {
+        Finding reached = reach(instance);
+        return reached.level() == Finding.Level.OK && instance.isRunning()
+                ? Stream.concat(Stream.of(reached), topics(instance.bus()).stream())
+                        .toList()
+                : List.of(reached);
+    }
+
+    private static List<Finding> topics(Bus bus) {
+        try (Admin admin = bus.admin()) {
+            return TopicCheck.of(admin);
+        } catch (AuthorizationException e) {
+            return List.of(Finding.ok("topics", "not checked, as this login may not read their settings"));
+        }
+    }
+
+    private static Finding reach(Instance instance) {
         Path settings = instance.home().clientProperties();
         if (Files.notExists(settings)) {
             return Finding.ok(CHECK, "not checked, as " + settings + " does not exist");

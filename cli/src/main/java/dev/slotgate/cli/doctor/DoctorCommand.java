@@ -74,7 +74,7 @@ public final class DoctorCommand implements Callable<Integer> {
                                 .toAbsolutePath(),
                         List.of(home.clientProperties(), home.token()),
                         this::print);
-        print(BrokerCheck.of(instance));
+        BrokerCheck.of(instance).forEach(this::print);
         if (!json) {
             spec.commandLine()
                     .getOut()

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** One launch in the foreground. Its output becomes this process's own, byte for byte. */
@@ -52,11 +53,13 @@ final class Launch implements OutputListener {
         } else {
             ResultPrinter printer = new ResultPrinter(cli.getErr());
             if (dropped > 0) {
-                printer.line("slotgate: " + dropped + " bytes of output were dropped");
+                printer.line(
+                        "slotgate: " + dropped + " bytes of output were dropped; have the step write them to a file");
             }
             printer.explain(result);
         }
-        return ExitCode.of(result);
+        int code = ExitCode.of(result);
+        return code == ExitCode.OK && dropped > 0 ? ExitCode.FAULT : code;
     }
 
     @Override

@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
         customSynopsis = "slotgate run [FLAGS] -- COMMAND...",
         description = {
             "Run one command in the sandbox.",
-            "Streams its output, lists its denials, and exits with its code: 124 on timeout, 126 if refused."
+            "Streams its output, lists its denials, and exits with its code: 124 on timeout, 125 if output was lost, 126 if refused."
                     + " Ctrl-C cancels it.",
             "With no instance running, a temporary one runs the command as you. Paths are then the shell's, and the"
                     + " current folder is the write grant unless you name grants.%n"

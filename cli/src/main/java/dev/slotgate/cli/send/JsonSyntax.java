@@ -44,7 +44,9 @@ final class JsonSyntax {
             }
             return documents;
         } catch (JsonProcessingException e) {
-            String problem = e.getOriginalMessage().replaceAll("(?s) \\([^(]*\\[Source: .*", "");
+            String problem = e.getOriginalMessage()
+                    .replaceAll("(?s) \\([^(]*\\[Source: .*", "")
+                    .replace("(code 160)", "(a no-break space; type a plain one)");
             throw new SyntaxException("line " + line() + ": not valid JSON: " + problem, id, e);
         }
     }

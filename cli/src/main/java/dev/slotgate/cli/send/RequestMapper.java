@@ -78,7 +78,7 @@ final class RequestMapper {
                 if (value != null) {
                     record.put(
                             field.pos(),
-                            KEYWORDS.contains(name) ? value.toString().toLowerCase(Locale.ROOT) : value);
+                            KEYWORDS.contains(name) ? value.toString().strip().toLowerCase(Locale.ROOT) : value);
                 }
             }
         }
@@ -128,7 +128,11 @@ final class RequestMapper {
     private List<Object> list(Schema schema, Sequence sequence, String name, int line) {
         List<Object> items = new ArrayList<>();
         for (int i = 0; i < sequence.items().size(); i++) {
-            Object item = convert(schema.getElementType(), sequence.items().get(i), name + "[" + i + "]", line);
+            Value written = sequence.items().get(i);
+            // A dash with nothing after it is a slip, or a value that # has turned into a comment.
+            Value given =
+                    written.equals(new Scalar(Value.Type.NULL, "")) ? new Scalar(Value.Type.NULL, "null") : written;
+            Object item = convert(schema.getElementType(), given, name + "[" + i + "]", line);
             if (item != null) {
                 items.add(item);
             }
@@ -150,7 +154,9 @@ final class RequestMapper {
 
     private @Nullable String text(Scalar scalar, String name, int line) {
         requireUnicode(scalar.text(), name, line);
-        return scalar.type() == Value.Type.BOOLEAN || scalar.type() == Value.Type.NULL ? null : scalar.text();
+        // In YAML, "NAME:" with nothing after it is null, and its writer means the empty text.
+        boolean spelledNull = scalar.type() == Value.Type.NULL && !scalar.text().isEmpty();
+        return scalar.type() == Value.Type.BOOLEAN || spelledNull ? null : scalar.text();
     }
 
     /** The wire would turn a lone surrogate into a question mark, and so name another file. */
@@ -161,22 +167,18 @@ final class RequestMapper {
     }
 
     private static @Nullable Long wholeNumber(Scalar scalar) {
-        if ((scalar.type() != Value.Type.NUMBER && scalar.type() != Value.Type.PLAIN)
-                || scalar.text().length() > QUOTE_LIMIT) {
+        if (scalar.text().length() > QUOTE_LIMIT) {
             return null;
         }
         try {
-            return new BigDecimal(scalar.text()).longValueExact();
+            return new BigDecimal(scalar.text().strip()).longValueExact();
         } catch (NumberFormatException | ArithmeticException notWhole) {
             return null;
         }
     }
 
     private static @Nullable Boolean truth(Scalar scalar) {
-        if (scalar.type() != Value.Type.BOOLEAN && scalar.type() != Value.Type.PLAIN) {
-            return null;
-        }
-        return switch (scalar.text().toLowerCase(Locale.ROOT)) {
+        return switch (scalar.text().strip().toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> Boolean.TRUE;
             case "false", "no", "off" -> Boolean.FALSE;
             default -> null;
@@ -206,13 +208,13 @@ final class RequestMapper {
                 case NUMBER -> "the number " + Text.shorten(scalar.text(), QUOTE_LIMIT);
                 case BOOLEAN -> scalar.text();
                 case NULL -> "null";
-                case TEXT, PLAIN -> "text";
+                case TEXT -> "text";
             };
         }
         return value instanceof Sequence ? "a list" : "an object";
     }
 
     private static String quote(String name) {
-        return '"' + Text.shorten(name, QUOTE_LIMIT) + '"';
+        return '"' + Text.shorten(name, QUOTE_LIMIT).replace("\u00A0", "<no-break space>") + '"';
     }
 }

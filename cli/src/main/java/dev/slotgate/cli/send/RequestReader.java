@@ -28,6 +28,11 @@ final class RequestReader {
     private static final char BYTE_ORDER_MARK = 0xFEFF;
     private static final Pattern COMMENT_OR_BLANK = Pattern.compile("\\s*(#.*|//.*)?");
 
+    private static final Pattern ARRAY_START = Pattern.compile("\\uFEFF?\\s*\\[\\s*(\\{|$)");
+
+    /** A list inside a request holds no objects, and is indented. */
+    private static final Pattern ARRAY_END = Pattern.compile("(}\\s*|\n)]\\s*$");
+
     /** A lone surrogate. No valid input decodes to one, so the request that holds it is refused. */
     private static final String UNDECODABLE = String.valueOf(Character.MAX_LOW_SURROGATE);
 
@@ -94,26 +99,40 @@ final class RequestReader {
         }
     }
 
+    /** An array that spans lines is read as a whole. Line by line, only its last request would be valid. */
     private void lines(Reader reader) throws IOException {
-        StringBuilder line = new StringBuilder();
+        StringBuilder text = new StringBuilder();
+        int first = 1;
         int number = 1;
         for (int c = reader.read(); c >= 0; c = reader.read()) {
             if (c == '\n') {
-                line(line, number++);
-                line.setLength(0);
-            } else if (line.length() <= MAX_CHARS) {
-                line.append((char) c);
+                number++;
+            }
+            if (c == '\n' && !isOpenArray(text)) {
+                take(text, first);
+                text.setLength(0);
+                first = number;
+            } else if (text.length() <= MAX_CHARS) {
+                text.append((char) c);
             }
         }
-        line(line, number);
+        take(text, first);
     }
 
-    private void line(StringBuilder line, int number) {
+    private static boolean isOpenArray(StringBuilder text) {
+        return ARRAY_START.matcher(text).lookingAt()
+                && !ARRAY_END
+                        .matcher(text)
+                        .region(Math.max(0, text.lastIndexOf("\n")), text.length())
+                        .find();
+    }
+
+    private void take(StringBuilder text, int firstLine) {
         try {
-            if (line.length() > MAX_CHARS) {
-                sink.accept(Entry.refused(null, Code.TOO_LARGE, "line " + number + " is over 16 MiB"));
+            if (text.length() > MAX_CHARS) {
+                sink.accept(Entry.refused(null, Code.TOO_LARGE, "the value at line " + firstLine + " is over 16 MiB"));
             } else {
-                emit(JsonSyntax.parse(withoutMark(line), number));
+                emit(JsonSyntax.parse(withoutMark(text), firstLine));
             }
         } catch (SyntaxException e) {
             sink.accept(e.refusal());

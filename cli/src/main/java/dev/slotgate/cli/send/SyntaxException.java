@@ -10,7 +10,7 @@ final class SyntaxException extends Exception {
     private final @Nullable String id;
 
     /** Takes the request's id if that was read before the fault. */
-    SyntaxException(String message, @Nullable String id, Throwable cause) {
+    SyntaxException(String message, @Nullable String id, @Nullable Throwable cause) {
         super(message, cause);
         this.id = id;
     }

@@ -7,13 +7,12 @@ sealed interface Value {
     /** Far deeper than any request, and far shallower than the stack. */
     int MAX_DEPTH = 32;
 
-    /** {@code PLAIN} is an unquoted YAML scalar, which is of whatever type its field wants. */
+    /** Text is also a number or a truth value, where its field wants one. */
     enum Type {
         TEXT,
         NUMBER,
         BOOLEAN,
-        NULL,
-        PLAIN
+        NULL
     }
 
     record Scalar(Type type, String text) implements Value {}

@@ -1,9 +1,12 @@
 package dev.slotgate.cli.send;
 
+import dev.slotgate.policy.PolicyProblem;
+import dev.slotgate.policy.YamlPitfalls;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -40,12 +43,21 @@ final class YamlSyntax {
                     documents.add(syntax.value(document, 0));
                 }
             }
+            requireNone(YamlPitfalls.droppedWord(text, options));
             return documents;
         } catch (MarkedYAMLException e) {
+            requireNone(YamlPitfalls.noBreakSpace(text));
             int line = e.getProblemMark().getLine() + 1;
             throw new SyntaxException("line " + line + ": not valid YAML: " + e.getProblem(), null, e);
         } catch (YAMLException e) {
             throw new SyntaxException("not valid YAML: " + e.getMessage(), null, e);
+        }
+    }
+
+    private static void requireNone(Optional<PolicyProblem> pitfall) throws SyntaxException {
+        if (pitfall.isPresent()) {
+            throw new SyntaxException(
+                    "line " + pitfall.get().line() + ": " + pitfall.get().message(), null, null);
         }
     }
 
@@ -63,8 +75,7 @@ final class YamlSyntax {
                     .toList());
         }
         ScalarNode scalar = (ScalarNode) node;
-        Value.Type written = scalar.isPlain() ? Value.Type.PLAIN : Value.Type.TEXT;
-        return new Value.Scalar(node.getTag().equals(Tag.NULL) ? Value.Type.NULL : written, scalar.getValue());
+        return new Value.Scalar(node.getTag().equals(Tag.NULL) ? Value.Type.NULL : Value.Type.TEXT, scalar.getValue());
     }
 
     private Value mapping(MappingNode node, int depth) {

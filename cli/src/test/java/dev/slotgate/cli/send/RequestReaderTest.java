@@ -67,7 +67,7 @@ class RequestReaderTest {
             "command": "ls"            | "command" must be a list, not text
             "read": [null]             | "read[0]" must be text, not null
             "timeoutSeconds": 1.5      | "timeoutSeconds" must be a whole number
-            "failOnDenial": "false"    | "failOnDenial" must be true or false
+            "failOnDenial": "maybe"    | "failOnDenial" must be true or false
             "cwd": "\\ud800"           | "cwd" is not valid Unicode
             "read": [                  | not valid JSON
             """)
@@ -107,6 +107,56 @@ class RequestReaderTest {
                 assertThat(read(name, bomb)).singleElement().satisfies(RequestReaderTest::refused);
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"! grep -q ERROR log", "!true", "!!str 5", "&x run", "! [a]"})
+    void wordThatYamlWouldDropIsRefusedByItsLine(String item) throws IOException {
+        List<Entry> entries = read("a.yaml", "kind: launch\ncommand:\n  - sh\n  - " + item + "\n");
+
+        assertThat(refused(entries.get(0)).getMessage()).startsWith("line 4: ").contains("quotes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[\nA,\nA\n]\nA",
+                "[A,\r\nA]\r\nA",
+                "A\n[\n{\"kind\": \"launch\", \"read\": [\n  \"x\"\n  ]\n},\nA\n]"
+            })
+    void arrayThatSpansLinesGivesAllItsRequests(String layout) throws IOException {
+        assertThat(read("a.jsonl", layout.replace("A", JSON.strip())))
+                .hasSize(3)
+                .allSatisfy(RequestReaderTest::sendable);
+    }
+
+    @Test
+    void arrayThatIsCutShortGivesNone() throws IOException {
+        assertThat(read("a.jsonl", "[\n" + JSON.strip() + ",\n" + JSON))
+                .singleElement()
+                .satisfies(RequestReaderTest::refused);
+    }
+
+    @Test
+    void valuesAreTakenAsPeopleTypeThem() throws IOException {
+        Request request = sendable(read("a.yaml", """
+                kind: " launch "
+                timeoutSeconds: "1200"
+                failOnDenial: "true"
+                env:
+                  EMPTY:
+                """).get(0));
+
+        assertThat(request)
+                .extracting(Request::getKind, Request::getTimeoutSeconds, Request::getFailOnDenial, Request::getEnv)
+                .containsExactly("launch", 1200L, true, Map.of("EMPTY", ""));
+    }
+
+    @Test
+    void noBreakSpaceIsBlamedOnItsOwnLine() throws IOException {
+        List<Entry> entries = read("a.yaml", "kind: launch\nuser:\u00A0alice\ncommand: [id]\n");
+
+        assertThat(refused(entries.get(0)).getMessage()).startsWith("line 2: ").contains("no-break space");
     }
 
     private static Request sendable(Entry entry) {

@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 
 /** Follows docs/deploy.md on this machine: the broker, the roles, the compose file's services and one host's units. */
 final class Deployment implements AutoCloseable {
@@ -26,8 +27,11 @@ final class Deployment implements AutoCloseable {
     /** It runs no service. Its name starts with the other's, as a prefixed ACL would get wrong. */
     static final String OTHER_HOST = "local2";
 
+    /** A role whose login a test removes. */
+    static final String LEAVER = "host:leaver";
+
     private static final List<String> ROLES =
-            List.of("orchestrator", "relay", "sre", "host:" + HOST, "host:" + OTHER_HOST);
+            List.of("orchestrator", "relay", "sre", "host:" + HOST, "host:" + OTHER_HOST, LEAVER);
 
     private final Site site = new Site();
     private final Secret password = Secret.generate();
@@ -68,6 +72,20 @@ final class Deployment implements AutoCloseable {
                 "sasl.jaas.config",
                 "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=\"%s\";"
                         .formatted(user, itsPassword)));
+    }
+
+    /** At the port that does not leave the broker's container. */
+    Bus superuser() throws IOException {
+        return new Bus(Map.of(
+                "bootstrap.servers",
+                layout.withLocalPorts("127.0.0.1:9091"),
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                "%s required username=\"admin\" password=\"%s\";"
+                        .formatted(PlainLoginModule.class.getName(), superusersPassword())));
     }
 
     String superusersPassword() throws IOException {
@@ -136,7 +154,7 @@ final class Deployment implements AutoCloseable {
         return () -> child.await("readiness", ready);
     }
 
-    private static String user(String role) {
+    static String user(String role) {
         return role.replace(':', '-');
     }
 

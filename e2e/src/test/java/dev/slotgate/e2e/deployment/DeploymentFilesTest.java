@@ -62,6 +62,17 @@ class DeploymentFilesTest {
     }
 
     @Test
+    void containersCanReadAllThatIsMountedIntoThem() {
+        Exited closed = Command.of(
+                        "find", "deploy/kafka", "deploy/site/kafka", "deploy/site/admission", "deploy/site/audit")
+                .arguments("!", "-perm", "-o+r", "-o", "-perm", "-u+x", "!", "-perm", "-o+x")
+                .in(project)
+                .run();
+
+        assertThat(closed.orFail().stdout()).isEmpty();
+    }
+
+    @Test
     void initKeepsItsSecretsPrivateAndNeverReplacesThem() throws IOException {
         String secrets = Files.readString(project.resolve(".env"));
 

@@ -24,11 +24,15 @@ import dev.slotgate.schemas.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialDeletion;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
@@ -204,6 +208,26 @@ class DeploymentTest {
         Bus bus = deployment.as("admin", deployment.superusersPassword());
 
         assertThatThrownBy(() -> bus.createMissing(List.of())).isInstanceOf(SaslAuthenticationException.class);
+    }
+
+    @Test
+    void openConnectionEndsWithItsLogin() throws IOException {
+        String user = Deployment.user(Deployment.LEAVER);
+        try (Admin leaver = deployment.as(Deployment.LEAVER).admin();
+                Admin superuser = deployment.superuser().admin()) {
+            assertThat(Bus.await(leaver.listTopics().names())).contains(Topic.AUDIT.name());
+
+            Bus.await(superuser
+                    .alterUserScramCredentials(
+                            List.of(new UserScramCredentialDeletion(user, ScramMechanism.SCRAM_SHA_512)))
+                    .all());
+
+            Patience.await("the end of the connection")
+                    .pollInterval(Duration.ofSeconds(1))
+                    .untilAsserted(() -> assertThatThrownBy(
+                                    () -> Bus.await(leaver.listTopics().names()))
+                            .isInstanceOf(SaslAuthenticationException.class));
+        }
     }
 
     private static Path workspace() {

@@ -32,7 +32,11 @@ final class Layout {
                 .in(Checkout.ROOT)
                 .run()
                 .orFail();
-        Command.of(project().resolve("deploy/init")).run().orFail();
+        // As in a checkout that was made, and is used, under umask 027.
+        Command.of("sh", "-c", "umask 027; chmod -R o= deploy; deploy/init")
+                .in(project())
+                .run()
+                .orFail();
     }
 
     /** The folder of {@code docker-compose.yml}. */

@@ -56,7 +56,7 @@ abstract class BadRecordCases {
         records.put("garbage on " + topic.name(), new byte[] {1, 2, 3});
         records.put("null on " + topic.name(), null);
         records.put("unknown schema on " + topic.name(), ofUnknownSchema());
-        records.put("oversized on " + topic.name(), new byte[8 << 20]);
+        records.put("oversized on " + topic.name(), new byte[1_000_000]);
         write(topic, records);
 
         for (Map.Entry<String, byte[]> record : records.entrySet()) {
@@ -97,7 +97,7 @@ abstract class BadRecordCases {
     }
 
     @Test
-    void aChannelThatDiesShowsInLivenessAndARestartTakesUpItsRecord() {
+    void aChannelThatDiesEndsItsServiceAndARestartTakesUpItsRecord() {
         List<Node> admissions = List.of(fleet.admission("one"), fleet.admission("two"));
         Step step = Step.quick(fleet, EAST);
         step.launch().with(fields -> fields.setStdin("x".repeat(100_000)));
@@ -109,15 +109,17 @@ abstract class BadRecordCases {
             dead = Patience.await("a dead channel")
                     .until(
                             () -> admissions.stream()
-                                    .filter(node -> !isLive(node))
+                                    .filter(node -> !node.process().isAlive())
                                     .findAny(),
                             Optional::isPresent)
                     .orElseThrow();
-            assertThat(dead.get("/q/health/live").body()).contains("admission-requests", "[KO]");
+            assertThat(dead.process().awaitExit().code()).isEqualTo(1);
+            assertThat(dead.log()).contains("exits to be restarted", "admission-requests");
         } finally {
             limitDecisions(false);
         }
-        dead.start().awaitReady();
+        admissions.forEach(Node::start);
+        admissions.forEach(Node::awaitReady);
 
         assertResult(result.join()).succeeded();
         assertThat(step.lines()).isEqualTo(Step.RAN_ONCE);
@@ -163,11 +165,8 @@ abstract class BadRecordCases {
                 .array();
     }
 
-    /** Compressed, which lets a record of any size past the broker's own limit. */
     private void write(Topic topic, Map<String, byte[]> records) {
-        try (Producer<String, byte[]> producer = fleet.bus()
-                .withDefaults(Map.of("compression.type", "gzip", "max.request.size", 16 << 20))
-                .producer()) {
+        try (Producer<String, byte[]> producer = fleet.bus().producer()) {
             records.entrySet().stream()
                     .map(record ->
                             producer.send(new ProducerRecord<>(topic.name(), record.getKey(), record.getValue())))

@@ -1,5 +1,7 @@
 package dev.slotgate.launcher.output;
 
+import java.util.function.LongSupplier;
+
 /**
  * The room for live output that waits for the broker. Part of it is kept for launches that have little waiting, so that
  * one step's flood costs the others none of their lines.
@@ -9,7 +11,13 @@ final class Backlog {
     private static final int RESERVED_BYTES = 32 << 20;
     private static final int LITTLE_BYTES = 256 << 10;
 
+    private final LongSupplier brokerRoom;
     private int waitingInAll;
+
+    /** @param brokerRoom how many more bytes of live output the broker's disk can spare */
+    Backlog(LongSupplier brokerRoom) {
+        this.brokerRoom = brokerRoom;
+    }
 
     Share share() {
         return new Share();
@@ -25,7 +33,7 @@ final class Backlog {
         boolean take(int bytes) {
             synchronized (Backlog.this) {
                 int room = COMMON_BYTES + (waiting + bytes <= LITTLE_BYTES ? RESERVED_BYTES : 0);
-                if (waitingInAll + bytes > room) {
+                if (waitingInAll + bytes > Math.min(room, brokerRoom.getAsLong())) {
                     return false;
                 }
                 waiting += bytes;

@@ -6,8 +6,11 @@ import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.records.Outgoing;
 import dev.slotgate.service.records.Publisher;
+import java.io.File;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.slf4j.Logger;
@@ -21,21 +24,30 @@ public final class LiveOutput implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LiveOutput.class);
     private static final Duration LAST_FLUSH = Duration.ofSeconds(2);
     private static final long BYTES_PER_LAUNCH = 64L << 20;
+    private static final long MOST_KEPT_FREE = 256L << 20;
 
     /** What a waiting chunk costs beside its bytes, so that a step which prints byte by byte is bounded too. */
     private static final int CHUNK_OVERHEAD = 256;
 
     private final Publisher publisher;
-    private final Backlog backlog = new Backlog();
+    private final Backlog backlog;
     private final Queue<Runnable> sends = new ConcurrentLinkedQueue<>();
     private final Doorbell news = new Doorbell();
     private final Thread sender = new Thread(this::sendUntilClosed, "slotgate-output");
     private volatile boolean closing;
 
-    public LiveOutput(Publisher publisher) {
+    /** Where the broker is on this host, live output leaves a part of its disk to results. */
+    public LiveOutput(Publisher publisher, Optional<Path> brokerFolder) {
+        this.backlog =
+                new Backlog(() -> brokerFolder.map(LiveOutput::spareBytes).orElse(Long.MAX_VALUE));
         this.publisher = publisher;
         sender.setDaemon(true);
         sender.start();
+    }
+
+    private static long spareBytes(Path folder) {
+        File disk = folder.toFile();
+        return disk.getUsableSpace() - Math.min(MOST_KEPT_FREE, disk.getTotalSpace() / 3);
     }
 
     /** Sends a launch's start marker. */

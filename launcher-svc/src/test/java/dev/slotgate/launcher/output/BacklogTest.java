@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class BacklogTest {
     private static final int CHUNK = 64 * 1024;
 
-    private final Backlog backlog = new Backlog();
+    private final Backlog backlog = new Backlog(() -> Long.MAX_VALUE);
 
     @Test
     void floodLeavesRoomForAQuietLaunch() {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -73,7 +72,7 @@ public final class ArtifactSubscription implements AutoCloseable {
             Bus.partitions(consumer, Topic.ARTIFACTS);
             consumer.subscribe(List.of(Topic.ARTIFACTS.name()));
         } catch (RuntimeException e) {
-            consumer.close(CloseOptions.timeout(Duration.ZERO));
+            Bus.close(consumer, Duration.ZERO);
             throw e;
         }
         ArtifactSubscription subscription =
@@ -117,7 +116,7 @@ public final class ArtifactSubscription implements AutoCloseable {
                 unstored = unstored && !storePosition();
             }
         } finally {
-            consumer.close(CloseOptions.timeout(BROKER_WAIT));
+            Bus.close(consumer, BROKER_WAIT);
         }
     }
 

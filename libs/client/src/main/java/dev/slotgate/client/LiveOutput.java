@@ -29,7 +29,6 @@ final class LiveOutput {
     private volatile boolean ended;
     private volatile long lastHeard;
     private boolean started;
-    private long droppedByHost;
 
     private static final class Progress {
         long next;
@@ -60,7 +59,6 @@ final class LiveOutput {
             Stream stream = "stderr".equals(event.getStream()) ? Stream.STDERR : Stream.STDOUT;
             deliver(stream, event.getOffset(), Codec.bytes(event.getBytes()));
         } else if (started && event.getType().equals("end")) {
-            droppedByHost = event.getDroppedBytes();
             ended = true;
             finish();
         }
@@ -88,11 +86,8 @@ final class LiveOutput {
         if (last == null || complete.isDone()) {
             return;
         }
-        long missing = 0;
-        if (!ended || droppedByHost > 0) {
-            missing += catchUp(Stream.STDOUT, last.getStdout(), last.getStdoutBytes());
-            missing += catchUp(Stream.STDERR, last.getStderr(), last.getStderrBytes());
-        }
+        long missing = catchUp(Stream.STDOUT, last.getStdout(), last.getStdoutBytes())
+                + catchUp(Stream.STDERR, last.getStderr(), last.getStderrBytes());
         long dropped = missing + stdout.skipped + stderr.skipped;
         if (dropped > 0) {
             guarded(() -> listener.dropped(dropped));
@@ -105,10 +100,12 @@ final class LiveOutput {
         byte[] bytes = copy.getBytes(UTF_8);
         Progress progress = progress(stream);
         // Offsets hold in the copy only if it is neither cut nor escaped.
-        if (progress.next == 0 || bytes.length == trueSize) {
+        boolean standsIn = progress.next == 0;
+        if (standsIn || bytes.length == trueSize) {
             deliver(stream, 0, bytes);
         }
-        return Math.max(0, trueSize - progress.next);
+        // A copy that escapes have made longer is not the output either.
+        return standsIn && bytes.length > trueSize ? trueSize : Math.max(0, trueSize - progress.next);
     }
 
     private void deliver(Stream stream, long offset, byte[] bytes) {

@@ -4,7 +4,6 @@ import dev.slotgate.client.bus.Bus;
 import dev.slotgate.schemas.Topic;
 import java.time.Duration;
 import java.util.List;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
@@ -59,7 +58,7 @@ final class Tail implements AutoCloseable {
     }
 
     private void release() {
-        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        Bus.close(consumer, Duration.ZERO);
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -38,6 +39,7 @@ final class DecisionFeed implements AutoCloseable {
     private final Consumer<String, byte[]> consumer;
     private final Intake intake;
     private final Thread thread;
+    private final AtomicBoolean startingOver = new AtomicBoolean();
     private volatile double lag = Double.NaN;
     private volatile boolean closing;
     private volatile @Nullable String refusal;
@@ -64,6 +66,11 @@ final class DecisionFeed implements AutoCloseable {
 
     void start() {
         thread.start();
+    }
+
+    /** Reads the topic again from its start. The ledger answers what it has seen. */
+    void startOver() {
+        startingOver.set(true);
     }
 
     /** Why it reads no more, if it does not. A restart takes up the same record. */
@@ -96,6 +103,9 @@ final class DecisionFeed implements AutoCloseable {
         long committedAt = System.nanoTime();
         boolean moved = false;
         while (true) {
+            if (!consumer.assignment().isEmpty() && startingOver.getAndSet(false)) {
+                consumer.seekToBeginning(consumer.assignment());
+            }
             List<Inbound> records = poll();
             moved |= !records.isEmpty();
             if (!records.isEmpty() && !intake.accept(records) && records.size() < BATCH) {

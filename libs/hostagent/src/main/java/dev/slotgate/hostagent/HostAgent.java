@@ -9,6 +9,7 @@ import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.Meters;
 import dev.slotgate.service.StateFolder;
+import dev.slotgate.service.TopicKeeper;
 import dev.slotgate.service.records.Publisher;
 import dev.slotgate.service.signing.TrustedKeys;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 /** Reads the decisions, and runs the approval checks, the ledger and the outbox, on behalf of one host service. */
 public final class HostAgent implements AutoCloseable {
     /** What all the services in a JVM share. */
-    public record Platform(Bus bus, Codec codec, Publisher publisher, PolicySource policy) {}
+    public record Platform(Bus bus, Codec codec, Publisher publisher, TopicKeeper topics, PolicySource policy) {}
 
     private final Ledger ledger;
     private final OutboxRelay relay;
@@ -31,7 +32,7 @@ public final class HostAgent implements AutoCloseable {
 
     /** Starts by giving a result to whatever the last process left unfinished. The caller holds the state folder. */
     public HostAgent(Platform platform, HostSettings settings, StateFolder state, Service service) throws IOException {
-        platform.bus().createMissing(List.of(Topic.decisions(settings.host())));
+        platform.topics().keep(List.of(Topic.decisions(settings.host())));
         ledger = new Ledger(state.path().resolve("ledger.db"), Clock.systemUTC());
         for (Decision orphan : ledger.unfinished()) {
             new Reporter(orphan, ledger).interrupted("the host's service died before this request finished");
@@ -39,6 +40,7 @@ public final class HostAgent implements AutoCloseable {
         TrustedKeys keys = new TrustedKeys(settings.trustedKeys());
         Intake intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
         feed = new DecisionFeed(platform.bus(), settings, intake);
+        platform.topics().onReplaced(Topic.decisions(settings.host()), feed::startOver);
         relay = new OutboxRelay(ledger.outbox(), platform.publisher(), service::allSent);
         relay.start();
         var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);

@@ -72,6 +72,8 @@ final class Linux {
 
         int setxattr(@In byte[] path, @In byte[] name, @In byte[] value, long size, int flags);
 
+        int fcntl(int descriptor, int command, int argument);
+
         int inotify_init1(int flags);
 
         int inotify_add_watch(int instance, @In byte[] path, int mask);

@@ -21,14 +21,14 @@ public final class PolicyFile {
         return parse(file, content(file));
     }
 
-    static Policy parse(Path file, byte[] content) throws PolicyException {
+    public static Policy parse(Path file, byte[] content) throws PolicyException {
         Problems problems = new Problems();
         return YamlDocument.parse(content, problems)
                 .flatMap(document -> new PolicyReader(document, problems).read())
                 .orElseThrow(() -> PolicyException.of(file, problems.all()));
     }
 
-    static byte[] content(Path file) throws PolicyException {
+    public static byte[] content(Path file) throws PolicyException {
         try {
             // Opening a FIFO would block until somebody writes to it.
             if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {

@@ -2,7 +2,6 @@ package dev.slotgate.service;
 
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyState;
-import dev.slotgate.policy.ReloadingPolicy;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;

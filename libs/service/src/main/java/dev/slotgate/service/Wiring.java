@@ -3,7 +3,6 @@ package dev.slotgate.service;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.SchemaTopic;
 import dev.slotgate.policy.PolicySource;
-import dev.slotgate.policy.ReloadingPolicy;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.arc.DefaultBean;
@@ -28,10 +27,10 @@ public final class Wiring {
 
     void createTopics(
             @Observes @Priority(FIRST) StartupEvent startup,
-            Bus bus,
+            TopicKeeper topics,
             Publisher publisher,
             Instance<TopicUse> services) {
-        bus.createMissing(services.stream()
+        topics.keep(services.stream()
                 .flatMap(use -> use.topics().stream())
                 .distinct()
                 .toList());

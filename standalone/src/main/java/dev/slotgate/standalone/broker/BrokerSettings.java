@@ -31,6 +31,7 @@ final class BrokerSettings {
         set("offsets.topic.replication.factor", 1);
         set("transaction.state.log.replication.factor", 1);
         set("transaction.state.log.min.isr", 1);
+        set("transaction.state.log.num.partitions", 1);
         set("share.coordinator.state.topic.replication.factor", 1);
         set("share.coordinator.state.topic.min.isr", 1);
     }
@@ -75,6 +76,12 @@ final class BrokerSettings {
         // Only closed segments expire or are compacted.
         set("log.segment.bytes", 128 << 20);
         set("log.roll.hours", 24);
+        // Live output can come in at hundreds of megabytes a minute.
+        set("log.initial.task.delay.ms", 1000);
+        set("log.retention.check.interval.ms", 2000);
+        set("log.segment.delete.delay.ms", 1000);
+        // Compression must not get a record past the limit on its size: every reader would have to expand it.
+        set("max.decompressed.message.bytes", 1_048_588);
         set("metric.reporters", "");
     }
 

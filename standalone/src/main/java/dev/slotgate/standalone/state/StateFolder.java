@@ -145,6 +145,9 @@ public final class StateFolder implements AutoCloseable {
                 }
             }
         }
+        DiskSpace.shortage(folder()).ifPresent(shortage -> {
+            throw new Fault(shortage);
+        });
         for (Path folder : List.of(broker(), trustedKeys(), launcher(), artifact(), audit(), scratch())) {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));

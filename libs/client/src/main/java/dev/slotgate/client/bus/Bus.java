@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,9 @@ import org.apache.kafka.common.serialization.StringSerializer;
  */
 public final class Bus {
     private static final String TELEMETRY = "enable.metrics.push";
+
+    /** A poll expands every record that it returns, and a small compressed batch can hold thousands of a megabyte each. */
+    private static final int RECORDS_AT_ONCE = 32;
 
     private final Map<String, Object> settings;
 
@@ -91,10 +95,13 @@ public final class Bus {
                 "earliest",
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
                 false,
+                ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                RECORDS_AT_ONCE,
                 TELEMETRY,
                 false));
         own.putAll(settings);
         own.putAll(required);
+        own.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
         return new KafkaConsumer<>(own, new StringDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -124,6 +131,12 @@ public final class Bus {
                 }
             }
         }
+    }
+
+    /** Kafka 4.1 has another method for this, which an application on Kafka 3's clients lacks. */
+    @SuppressWarnings("deprecation")
+    public static void close(Consumer<?, ?> consumer, Duration wait) {
+        consumer.close(wait);
     }
 
     /** Every partition of a topic, which must exist. */

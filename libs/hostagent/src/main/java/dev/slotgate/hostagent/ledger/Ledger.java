@@ -34,6 +34,8 @@ public final class Ledger implements AutoCloseable {
     /** Longer than results are promised for, and than the topics keep a request or a decision. */
     static final Duration RETENTION = Duration.ofDays(15);
 
+    private static final Duration CLOCKS_AGREE = Duration.ofMinutes(1);
+
     /** What the ledger knows of a ticket's id. */
     public enum Standing {
         UNUSED,
@@ -52,7 +54,11 @@ public final class Ledger implements AutoCloseable {
     private final Outbox outbox;
     private final Newcomers newcomers = new Newcomers(System::nanoTime);
     private final Clock clock;
-    private final Instant createdAt;
+    private final long openedNanos = System.nanoTime();
+    private volatile Instant createdAt;
+
+    /** When the broker stamped the request that was last claimed: a second opinion on the time. */
+    private volatile Optional<Instant> brokerTime = Optional.empty();
 
     public Ledger(Path file, Clock clock) throws IOException {
         try {
@@ -81,7 +87,19 @@ public final class Ledger implements AutoCloseable {
     /** The ledger cannot vouch that a request older than this has not run. */
     public Instant horizon() {
         Instant pruned = clock.instant().minus(RETENTION);
-        return pruned.isAfter(createdAt) ? pruned : createdAt;
+        return later(pruned, start());
+    }
+
+    /** The ledger began no later than it was opened, although a clock that was ahead may have recorded that it did. */
+    private Instant start() {
+        Instant opened = clock.instant().minusNanos(System.nanoTime() - openedNanos);
+        return opened.plusSeconds(1).isBefore(createdAt) ? opened : createdAt;
+    }
+
+    /** For what is kept from now on. A clock that is behind must not shorten that. */
+    private long now() {
+        Instant own = clock.instant();
+        return later(own, brokerTime.orElse(own)).toEpochMilli();
     }
 
     public Optional<String> fault() {
@@ -140,7 +158,7 @@ public final class Ledger implements AutoCloseable {
                 database.update(
                         "INSERT OR IGNORE INTO requests (id, fingerprint, finished_at) VALUES (?, 'reserved', ?)",
                         id,
-                        clock.millis());
+                        now());
             }
         });
     }
@@ -151,8 +169,7 @@ public final class Ledger implements AutoCloseable {
             boolean unused = database.first("SELECT 1 FROM requests WHERE id = ?", row -> true, id)
                     .isEmpty();
             if (unused) {
-                database.update(
-                        "INSERT OR REPLACE INTO cancelled VALUES (?, ifnull(?, ''), ?)", id, owner, clock.millis());
+                database.update("INSERT OR REPLACE INTO cancelled VALUES (?, ifnull(?, ''), ?)", id, owner, now());
             }
             return unused;
         });
@@ -173,7 +190,16 @@ public final class Ledger implements AutoCloseable {
     public void claim(Decision decision) {
         Ticket ticket = Ticket.of(decision);
         byte[] redacted = Codec.encode(Requests.redacted(decision));
+        brokerTime = Optional.of(decision.getRequestedAt());
+        Instant start = start();
+        // Only if the broker agrees, for it could as well be now that this host's clock is wrong.
+        boolean corrects = start.isBefore(createdAt)
+                && decision.getRequestedAt().isBefore(clock.instant().plus(CLOCKS_AGREE));
         database.change(POWER_LOSS, () -> {
+            if (corrects) {
+                database.update("UPDATE ledger SET created_at = ?", start.toEpochMilli());
+                database.onCommit(() -> createdAt = start);
+            }
             database.update(
                     "INSERT INTO requests (id, fingerprint, decision) VALUES (?, ?, ?)",
                     ticket.id(),
@@ -209,7 +235,7 @@ public final class Ledger implements AutoCloseable {
             } else {
                 database.update("""
                         INSERT INTO requests (id, fingerprint, result, finished_at) VALUES (?1, ?2, ?3, ?4)
-                        ON CONFLICT (id) DO UPDATE SET fingerprint = ?2, decision = NULL, result = ?3, finished_at = ?4""", ticket.id(), ticket.fingerprint(), encoded, clock.millis());
+                        ON CONFLICT (id) DO UPDATE SET fingerprint = ?2, decision = NULL, result = ?3, finished_at = ?4""", ticket.id(), ticket.fingerprint(), encoded, now());
             }
         });
         if (newcomers.remove(ticket.id())) {
@@ -239,14 +265,24 @@ public final class Ledger implements AutoCloseable {
         return claims.stream().map(claim -> decode(codec, claim)).toList();
     }
 
-    /** Forgets what is past the horizon. */
+    /** Forgets what is past the horizon by the broker's clock too, since a clock that jumps ahead may jump back. */
     public void prune() {
-        long cutoff = clock.instant().minus(RETENTION).toEpochMilli();
+        long cutoff = earlier(clock.instant(), brokerTime.orElse(Instant.EPOCH))
+                .minus(RETENTION)
+                .toEpochMilli();
         database.change(PROCESS_DEATH, () -> {
             database.update("DELETE FROM requests WHERE finished_at < ?", cutoff);
             database.update("DELETE FROM declined WHERE declined_at < ?", cutoff);
             database.update("DELETE FROM cancelled WHERE cancelled_at < ?", cutoff);
         });
+    }
+
+    private static Instant earlier(Instant one, Instant other) {
+        return one.isBefore(other) ? one : other;
+    }
+
+    private static Instant later(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
     }
 
     private Optional<Schema> storedSchema(long fingerprint) {
@@ -272,7 +308,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     private void rememberDeclined(Ticket ticket, byte[] result) throws SQLException {
-        database.update("INSERT OR IGNORE INTO declined VALUES (?, ?, ?)", ticket.submission(), result, clock.millis());
+        database.update("INSERT OR IGNORE INTO declined VALUES (?, ?, ?)", ticket.submission(), result, now());
     }
 
     private void answer(Ticket ticket, byte[] result) throws SQLException {

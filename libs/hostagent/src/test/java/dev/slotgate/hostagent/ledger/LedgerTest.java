@@ -148,7 +148,8 @@ class LedgerTest {
     void whatIsForgottenIsBehindTheHorizon() throws Exception {
         assertThat(ledger.horizon()).isEqualTo(START);
         succeed();
-        reopenAfter(Ledger.RETENTION.plusSeconds(1));
+        reopenAfter(Ledger.RETENTION.plusSeconds(60));
+        ledger.claim(sentAt(START.plus(Ledger.RETENTION).plusSeconds(60)));
         ledger.prune();
 
         assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.UNUSED);
@@ -163,6 +164,40 @@ class LedgerTest {
         }
 
         assertThatThrownBy(() -> reopenAfter(Duration.ZERO)).hasMessageContaining("format 99, from a newer Slotgate");
+    }
+
+    @Test
+    void clockThatWasAheadAtTheFirstStartCountsNoLongerOnceItIsCorrected() throws Exception {
+        Duration back = Duration.ofDays(-365);
+        reopenAfter(back);
+        assertThat(ledger.horizon()).isBeforeOrEqualTo(START.plus(back));
+
+        ledger.claim(sentAt(START.plus(back)));
+        reopenAfter(back.plusHours(1));
+
+        assertThat(ledger.horizon()).isBeforeOrEqualTo(START.plus(back));
+    }
+
+    @Test
+    void clockThatIsWrongForAWhileNeitherMovesTheHorizonNorCostsAnId() throws Exception {
+        reopenAfter(Duration.ofDays(-365));
+        ledger.claim(first);
+        succeed();
+        reopenAfter(Duration.ofDays(365));
+        ledger.claim(sentAt(START));
+        ledger.prune();
+        reopenAfter(Duration.ZERO);
+
+        assertThat(ledger.horizon()).isEqualTo(START);
+        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.ANSWERED);
+    }
+
+    private Decision sentAt(Instant time) {
+        return Decision.newBuilder(first)
+                .setRequestedAt(time)
+                .setRequest(
+                        Request.newBuilder(first.getRequest()).setId("another").build())
+                .build();
     }
 
     private void succeed() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.policy.YamlPitfalls;
 import dev.slotgate.schemas.Text;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -80,10 +81,12 @@ public final class YamlDocument {
         try {
             Node root = new Composer(new ParserImpl(reader, options), new Resolver(), options).getSingleNode();
             if (root != null) {
+                YamlPitfalls.droppedWord(text, options).ifPresent(found -> problems.add(found.line(), found.message()));
                 return Optional.of(new Value(root, "", root.getStartMark().getLine() + 1, problems));
             }
             problems.add(1, "the file is empty; a policy needs workspace, service and sharedGid");
         } catch (MarkedYAMLException e) {
+            YamlPitfalls.noBreakSpace(text).ifPresent(found -> problems.add(found.line(), found.message()));
             Mark mark = e.getProblemMark();
             problems.add((mark == null ? reader.getLine() : mark.getLine()) + 1, invalid(describe(e)));
         } catch (YAMLException | IllegalArgumentException e) {

@@ -44,6 +44,9 @@ public final class Publisher implements AutoCloseable {
 
     /** Sends them at once and together. Returns when the broker has them all, and throws if it refuses one. */
     public void deliver(List<Outgoing> records) {
+        if (records.isEmpty()) {
+            return;
+        }
         CompletableFuture<?>[] sent =
                 records.stream().map(record -> send(awaited, record)).toArray(CompletableFuture<?>[]::new);
         awaited.flush();

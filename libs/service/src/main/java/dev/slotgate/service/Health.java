@@ -1,9 +1,9 @@
-package dev.slotgate.hostagent;
+package dev.slotgate.service;
 
 import java.util.Optional;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 
-/** How a host service reports on one of its parts. */
+/** How a service reports on one of its parts. */
 public final class Health {
     private Health() {}
 

@@ -1,10 +1,18 @@
-package dev.slotgate.policy;
+package dev.slotgate.service;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.slotgate.hostfs.Writers;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.PolicyException;
+import dev.slotgate.policy.PolicyFile;
+import dev.slotgate.policy.PolicySource;
+import dev.slotgate.policy.PolicyState;
+import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -13,21 +21,23 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a policy file. A change takes effect within a second, and a file that is broken or gone fails closed.
+ * Follows a policy file. A change takes effect within a second, and a file that is broken, gone or half
+ * written fails closed.
  *
  * <p>It compares content, because file events and modification times miss a swapped link, a network file system or
  * two writes in one tick.
  */
 public final class ReloadingPolicy implements PolicySource, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(ReloadingPolicy.class.getName());
-    private static final long POLL_MILLIS = 200;
-    private static final long SETTLE_MILLIS = 50;
-    private static final int MAX_SETTLE_READS = 8;
+    private static final long POLL_MILLIS = 100;
+    private static final long SETTLE_MILLIS = 250;
 
     private final Path file;
     private final Consumer<PolicyState> onChange;
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(daemon("policy-poll"));
     private final ExecutorService notifier = Executors.newSingleThreadExecutor(daemon("policy-change"));
+
+    private final Writers writers = new Writers();
 
     private volatile PolicyState state;
     private @Nullable Policy lastGood;
@@ -43,9 +53,12 @@ public final class ReloadingPolicy implements PolicySource, AutoCloseable {
         this.file = file;
         this.onChange = onChange;
         try {
-            this.state = load(PolicyFile.content(file));
+            byte[] content = PolicyFile.content(file);
+            this.state = judge(content).orElseGet(this::unfinished);
         } catch (PolicyException e) {
             this.state = new PolicyState.Broken(e.getMessage(), null);
+        } catch (IOException e) {
+            this.state = new PolicyState.Broken(file + ": " + e, null);
         }
         poller.scheduleWithFixedDelay(this::poll, POLL_MILLIS, POLL_MILLIS, MILLISECONDS);
     }
@@ -59,35 +72,39 @@ public final class ReloadingPolicy implements PolicySource, AutoCloseable {
     public synchronized void close() {
         poller.shutdownNow();
         notifier.shutdownNow();
+        writers.close();
     }
 
     private void poll() {
         try {
             byte[] content = PolicyFile.content(file);
+            writers.watch(file);
             if (!Arrays.equals(content, parsed)) {
-                publish(load(settled(content)));
+                // A script may write the file in several goes, and close it in between.
+                Thread.sleep(SETTLE_MILLIS);
+                judge(content).ifPresent(this::publish);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (PolicyException e) {
             fail(e.getMessage());
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             fail(file + ": " + e);
         }
     }
 
-    /** The first half of a file that is being written can be a valid policy that lacks a restriction. */
-    private byte[] settled(byte[] first) throws PolicyException, InterruptedException {
-        byte[] content = first;
-        for (int i = 0; i < MAX_SETTLE_READS; i++) {
-            Thread.sleep(SETTLE_MILLIS);
-            byte[] again = PolicyFile.content(file);
-            if (Arrays.equals(again, content)) {
-                break;
-            }
-            content = again;
+    /** The first half of a file can be a valid policy that lacks a restriction. Empty if the content has changed again. */
+    private Optional<PolicyState> judge(byte[] content) throws PolicyException, IOException {
+        boolean beingWritten = writers.anyOf(file);
+        if (!Arrays.equals(content, PolicyFile.content(file))) {
+            return Optional.empty();
         }
-        return content;
+        return Optional.of(beingWritten ? unfinished() : load(content));
+    }
+
+    private PolicyState unfinished() {
+        parsed = null;
+        return new PolicyState.Broken(file + ": a program is still writing it, and has not closed it", lastGood);
     }
 
     private PolicyState load(byte[] content) {

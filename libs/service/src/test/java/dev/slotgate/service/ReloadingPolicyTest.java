@@ -1,11 +1,16 @@
-package dev.slotgate.policy;
+package dev.slotgate.service;
 
-import static dev.slotgate.policy.Fixtures.BASE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.PolicyException;
+import dev.slotgate.policy.PolicyFile;
+import dev.slotgate.policy.PolicyState;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -18,6 +23,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReloadingPolicyTest {
+    private static final String BASE = """
+            workspace: /srv/agents/workspace
+            service: {uid: 61000, gid: 61000}
+            sharedGid: 61001
+            slots:
+              slot08:
+                user: alice
+                gid: 61008
+                uid: 61008
+            """;
     private static final String EDITED = BASE.replace("alice", "alina");
 
     private final List<PolicyState> heard = new CopyOnWriteArrayList<>();
@@ -74,15 +89,15 @@ class ReloadingPolicyTest {
 
         await().untilAsserted(() -> assertThat(source.current())
                 .isInstanceOfSatisfying(PolicyState.Broken.class, broken -> {
-                    assertThat(broken.error()).contains("line 11");
-                    assertThat(broken.lastGood()).isEqualTo(Fixtures.parse(BASE));
+                    assertThat(broken.error()).contains("line 9");
+                    assertThat(broken.lastGood()).isEqualTo(parse(BASE));
                 }));
     }
 
     @Test
     void deletedFileFailsClosedUntilItIsBack() throws IOException {
         Files.delete(file);
-        await().until(source::current, new PolicyState.Broken(file + ": no such file", Fixtures.parse(BASE))::equals);
+        await().until(source::current, new PolicyState.Broken(file + ": no such file", parse(BASE))::equals);
 
         Files.writeString(file, BASE);
         await().until(source::current, loaded(BASE)::equals);
@@ -111,6 +126,30 @@ class ReloadingPolicyTest {
     }
 
     private static PolicyState loaded(String text) {
-        return new PolicyState.Loaded(Fixtures.parse(text));
+        return new PolicyState.Loaded(parse(text));
+    }
+
+    @Test
+    void fileThatIsStillBeingWrittenIsNotFollowedEvenAtTheStart() throws IOException {
+        try (Writer saving = Files.newBufferedWriter(file)) {
+            saving.append(EDITED, 0, EDITED.length() - 2).flush();
+
+            await().until(source::current, PolicyState.Broken.class::isInstance);
+            try (ReloadingPolicy late = new ReloadingPolicy(file, state -> {})) {
+                assertThat(late.current().toString()).contains("still writing");
+            }
+            saving.append("8\n");
+        }
+
+        await().until(() -> heard.contains(loaded(EDITED)));
+        assertThat(heard).filteredOn(PolicyState.Loaded.class::isInstance).hasSize(1);
+    }
+
+    private static Policy parse(String text) {
+        try {
+            return PolicyFile.parse(Path.of("policy.yaml"), text.getBytes(UTF_8));
+        } catch (PolicyException e) {
+            throw new AssertionError(e);
+        }
     }
 }

@@ -1,0 +1,110 @@
+package dev.slotgate.audit.store;
+
+import dev.slotgate.events.AuditEvent;
+import dev.slotgate.service.records.Trail;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteConfig;
+
+/** Reads back the events that an earlier store's file holds, as far as it is whole, and then disposes of the file. */
+final class Salvage {
+    private static final Logger LOG = LoggerFactory.getLogger(Salvage.class);
+    private static final int ROWS_AT_ONCE = 2000;
+    private static final int BYTES_AT_ONCE = 8 << 20;
+
+    private final Consumer<List<AuditEvent>> sink;
+    private boolean whole;
+
+    private interface Events {
+        List<AuditEvent> of(ResultSet row) throws SQLException;
+    }
+
+    Salvage(Consumer<List<AuditEvent>> sink) {
+        this.sink = sink;
+    }
+
+    /** Returns the last file that was damaged. Such a file is kept, under another name. */
+    Optional<Path> from(List<Path> files) {
+        Optional<Path> damaged = Optional.empty();
+        for (Path file : files) {
+            try {
+                if (readAll(file)) {
+                    Database.delete(file);
+                } else {
+                    damaged = Optional.of(Path.of(file + ".damaged"));
+                    Database.move(file, damaged.get());
+                }
+            } catch (IOException e) {
+                throw new StoreException("cannot dispose of " + file, e);
+            }
+        }
+        return damaged;
+    }
+
+    private boolean readAll(Path file) {
+        whole = true;
+        try (Sql sql = new Sql(new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri()))) {
+            Bodies bodies = Bodies.load(sql);
+            read(
+                    sql,
+                    "SELECT *, length(body) AS size FROM denials ORDER BY seq",
+                    row -> List.of(Trail.denied(bodies.denial(row))));
+            read(
+                    sql,
+                    "SELECT *, length(body) AS size FROM attachments",
+                    row -> List.of(bodies.read(AuditEvent.class, row.getBytes("body"))));
+            read(
+                    sql,
+                    "SELECT *, ifnull(length(decided), 0) + ifnull(length(enforced), 0) + ifnull(length(finished), 0) AS size FROM attempts ORDER BY seq",
+                    row -> {
+                        Attempt attempt = bodies.attempt(row);
+                        return Stream.of(attempt.decided(), attempt.enforced(), attempt.finished())
+                                .filter(Objects::nonNull)
+                                .toList();
+                    });
+        } catch (SQLException e) {
+            lost(e);
+        }
+        return whole;
+    }
+
+    private void read(Sql sql, String query, Events events) {
+        List<AuditEvent> batch = new ArrayList<>();
+        long bytes = 0;
+        try (ResultSet row = sql.rows(query, List.of())) {
+            while (row.next()) {
+                try {
+                    batch.addAll(events.of(row));
+                } catch (SQLException e) {
+                    lost(e);
+                }
+                bytes += row.getLong("size");
+                if (batch.size() >= ROWS_AT_ONCE || bytes >= BYTES_AT_ONCE) {
+                    sink.accept(List.copyOf(batch));
+                    batch.clear();
+                    bytes = 0;
+                }
+            }
+        } catch (SQLException e) {
+            lost(e);
+        }
+        sink.accept(batch);
+    }
+
+    private void lost(SQLException cause) {
+        if (whole) {
+            LOG.error("A part of the old audit store cannot be read cause={}", cause.toString());
+        }
+        whole = false;
+    }
+}
