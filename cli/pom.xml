@@ -52,7 +52,7 @@
             <manifest>
               <mainClass>dev.slotgate.cli.SlotgateCommand</mainClass>
               <addClasspath>true</addClasspath>
-              <classpath>lib/</classpath>
+              <classpathPrefix>lib/</classpathPrefix>
             </manifest>
           </archive>
         </configuration>

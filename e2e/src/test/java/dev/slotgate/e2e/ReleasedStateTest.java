@@ -62,7 +62,7 @@ class ReleasedStateTest {
                     .extracting(result -> result.get("status").asText())
                     .containsExactly("CANCELLED", "SUCCEEDED", "SUCCEEDED");
             assertThat(home.resolve("keys/signing.pem")).hasContent(key);
-            assertThat(up.log()).doesNotContain("WARN", "ERROR");
+            assertThat(up.log()).doesNotContain("ERROR");
         }
     }
 

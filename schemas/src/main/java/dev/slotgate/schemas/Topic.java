@@ -24,9 +24,12 @@ public record Topic(String name, int partitions, Map<String, String> settings) {
     public static final Topic OUTPUT =
             expiring("slotgate.output", 4, Duration.ofDays(1)).holdingAtMost(1L << 30);
     public static final Topic ARTIFACTS = expiring("slotgate.artifacts", 1, Duration.ofDays(7));
-    public static final Topic AUDIT = expiring("slotgate.audit", 4, Duration.ofDays(90));
-    public static final Topic DEAD_LETTERS = expiring("slotgate.dead-letters", 1, Duration.ofDays(30));
-    public static final Topic UNROUTED = expiring("slotgate.unrouted", 1, Duration.ofDays(8));
+    public static final Topic AUDIT =
+            expiring("slotgate.audit", 4, Duration.ofDays(90)).synced();
+    public static final Topic DEAD_LETTERS =
+            expiring("slotgate.dead-letters", 1, Duration.ofDays(30)).holdingAtMost(1L << 30);
+    public static final Topic UNROUTED =
+            expiring("slotgate.unrouted", 1, Duration.ofDays(8)).synced();
     public static final Topic SCHEMAS = compacted("slotgate.schemas");
     public static final Topic HOSTS = compacted("slotgate.hosts");
 
@@ -57,10 +60,18 @@ public record Topic(String name, int partitions, Map<String, String> settings) {
 
     /** Has the broker drop a partition's oldest records past about this size. */
     public Topic holdingAtMost(long bytes) {
-        Map<String, String> bounded = new HashMap<>(settings);
-        bounded.put("retention.bytes", Long.toString(bytes));
-        bounded.put("segment.bytes", Long.toString(Math.max(1 << 20, bytes / 8)));
-        return new Topic(name, partitions, Map.copyOf(bounded));
+        return with("retention.bytes", bytes).with("segment.bytes", Math.max(1 << 20, bytes / 8));
+    }
+
+    /** For records that no resend brings back: the broker has each on disk before it says that it has it. */
+    private Topic synced() {
+        return with("flush.messages", 1);
+    }
+
+    private Topic with(String setting, long value) {
+        Map<String, String> more = new HashMap<>(settings);
+        more.put(setting, Long.toString(value));
+        return new Topic(name, partitions, Map.copyOf(more));
     }
 
     /**

@@ -31,9 +31,7 @@ final class OwnTopics {
     static void provide(Bus bus, Path folder, String host) {
         long share = Math.min(MOST_BYTES, folder.toFile().getTotalSpace() / 8);
         List<Topic> topics = Stream.concat(Topic.SHARED.stream(), Stream.of(Topic.decisions(host)))
-                .map(topic -> topic.equals(Topic.OUTPUT) || topic.equals(Topic.DEAD_LETTERS)
-                        ? topic.holdingAtMost(share)
-                        : topic)
+                .map(topic -> topic.settings().containsKey("retention.bytes") ? topic.holdingAtMost(share) : topic)
                 // More partitions would only make every fetch and every batch dearer.
                 .map(topic -> topic.withPartitions(1))
                 .toList();

@@ -1,6 +1,7 @@
 package dev.slotgate.e2e.programs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Command;
@@ -54,7 +55,6 @@ class HostSetUpTest {
         assertThat(run.stdout()).isEqualTo("ran\n");
     }
 
-    /** Without its overrides root is to a closed folder what a squashed root is to a file server. */
     @Test
     void blockedPathThatRootCannotSeeIsARefusal() {
         Tree.file(
@@ -63,8 +63,22 @@ class HostSetUpTest {
                 "0600",
                 "TOKEN");
 
-        Exited run = run("--read", ".", "--blocked", "share/key", "--", "echo", "ran")
-                .under("setpriv", "--bounding-set=-dac_override,-dac_read_search")
+        Path squash = site.root().resolve("squash-root");
+        Command.of(
+                        "cc",
+                        "-Wall",
+                        "-Wextra",
+                        "-Werror",
+                        "-o",
+                        squash,
+                        Checkout.ROOT.resolve("e2e/src/test/c/squash-root.c"))
+                .run()
+                .orFail();
+        assumeTrue(
+                Command.of("unshare", "--mount", squash, project).run().code() == 0,
+                "this file system has no idmapped mounts");
+
+        Exited run = onHostThat(squash + " share", "--read", ".", "--blocked", "share/key", "--", "echo", "ran")
                 .run();
 
         assertThat(run.stdout()).isEmpty();

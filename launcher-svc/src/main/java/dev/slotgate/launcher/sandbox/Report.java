@@ -49,7 +49,7 @@ sealed interface Report {
                             + "the landlock system calls in any seccomp profile around the launcher";
                 case "tracing" ->
                     "allow ptrace (sysctl kernel.yama.ptrace_scope below 3, and in any seccomp profile around the "
-                            + "launcher), do not run the launcher under a tracer, or launch with trace: off";
+                            + "launcher), do not run the launcher under a tracer, or launch with trace: off and with no blocked or readOnly path in a grant";
                 case "core dumps" ->
                     "the program in kernel.core_pattern would get a crashing step's secrets; give the launcher a hard "
                             + "limit on core files above 0 (LimitCORE= in a unit, or core in limits.conf)";

@@ -3,6 +3,7 @@ package dev.slotgate.service;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.schemas.Topic;
 import jakarta.annotation.PreDestroy;
+import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Collection;
@@ -23,7 +24,6 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.eclipse.microprofile.health.HealthCheck;
-import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,8 +33,7 @@ import org.slf4j.LoggerFactory;
  * go on in the new one at the old one's offset.
  */
 @Singleton
-@Readiness
-public final class TopicKeeper implements HealthCheck {
+public final class TopicKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(TopicKeeper.class);
     private static final Duration INTERVAL = Duration.ofSeconds(2);
 
@@ -106,9 +105,11 @@ public final class TopicKeeper implements HealthCheck {
         }
     }
 
-    @Override
-    public HealthCheckResponse call() {
-        return Health.of("topics", fault);
+    @Produces
+    @Singleton
+    @Readiness
+    HealthCheck health() {
+        return () -> Health.of("topics", fault);
     }
 
     @PreDestroy

@@ -85,7 +85,7 @@ public final class TopicCheck {
         if (size == null && number(actual, "retention.bytes") >= 0) {
             warn(topic, actual, "retention.bytes", "-1", "a flood can push out records that nobody has read");
         } else if (size != null && number(actual, "retention.bytes") < 0) {
-            warn(topic, actual, "retention.bytes", size, "steps that print much can fill the broker's disk");
+            warn(topic, actual, "retention.bytes", size, "a flood can fill the broker's disk");
         }
     }
 
@@ -103,6 +103,9 @@ public final class TopicCheck {
                             "add replicas with kafka-reassign-partitions.sh, and raise the brokers' default.replication.factor"));
         } else if (replicas >= SAFE_REPLICAS && number(actual, "min.insync.replicas") < 2) {
             warn(topic, actual, "min.insync.replicas", "2", "a record can be acknowledged with one copy");
+        }
+        if (replicas == 1 && topic.settings().containsKey("flush.messages") && number(actual, "flush.messages") != 1) {
+            warn(topic, actual, "flush.messages", "1", "a power cut loses its newest records");
         }
         if (replicas > 1 && value(actual, "unclean.leader.election.enable").equals("true")) {
             warn(topic, actual, "unclean.leader.election.enable", "false", "acknowledged records can be dropped");
