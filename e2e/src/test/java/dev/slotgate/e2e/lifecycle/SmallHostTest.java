@@ -3,9 +3,12 @@ package dev.slotgate.e2e.lifecycle;
 import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slotgate.e2e.harness.Checkout;
+import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.ExpectedDenials;
 import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Scene;
 import dev.slotgate.e2e.harness.Site;
@@ -13,6 +16,7 @@ import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Topic;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -116,5 +120,19 @@ class SmallHostTest {
         instance.topics().await(Topic.decisions("local"), waiting.launch().id());
         assertResult(scene.prepare(waiting.folder()).user("carol").send()).succeeded();
         return waiting;
+    }
+
+    @NeedsRoot
+    @Test
+    void hostWhoseNameDoesNotResolveStartsQuietly() {
+        String offline = "ip link set lo up; hostname nameless; exec \"$@\"";
+        try (Site alone = new Site();
+                Child up = Checkout.slotgate(alone.home(), "up", "--policy", alone.policyFile())
+                        .under("unshare", "--net", "--uts", "sh", "-ec", offline, "sh")
+                        .start()) {
+            up.awaitOutput(Pattern.compile("slotgate ready"));
+
+            assertThat(up.log()).doesNotContain("Exception", "ERROR", "WARN");
+        }
     }
 }

@@ -14,7 +14,7 @@ final class Backlog {
     private final LongSupplier brokerRoom;
     private int waitingInAll;
 
-    /** @param brokerRoom how many more bytes of live output the broker's disk can spare */
+    /** {@code brokerRoom} says how many more bytes of live output the broker's disk can spare */
     Backlog(LongSupplier brokerRoom) {
         this.brokerRoom = brokerRoom;
     }

@@ -20,7 +20,7 @@ public final class TreeSearch {
     public static final int MOST_NAMES = 1_000_000;
     public static final int MOST_DEPTH = 256;
 
-    /** @param spelt whether {@code path} is the true name, which it is not where that is no UTF-8 */
+    /** One name. {@code spelt} is false where it is no UTF-8, and {@code path} is then not the true name. */
     public record Entry(AbsolutePath path, boolean spelt, FileStatus status) {}
 
     @FunctionalInterface

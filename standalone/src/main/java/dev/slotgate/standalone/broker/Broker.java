@@ -27,6 +27,12 @@ public final class Broker implements AutoCloseable {
     /** It announces an ordinary start as a warning. */
     private static final Logger QUORUM_LOGGER = Logger.getLogger("org.apache.kafka.controller.QuorumController");
 
+    /** The broker's heartbeats go to its own JVM. One that is late, as on a busy machine, does no harm. */
+    private static final List<Logger> HEARTBEAT_LOGGERS = Stream.of(
+                    "kafka.server.BrokerLifecycleManager", "org.apache.kafka.controller.EventPerformanceMonitor")
+            .map(Logger::getLogger)
+            .toList();
+
     private final KafkaRaftServer server;
     private final Endpoint clients;
     private final Endpoint controller;
@@ -42,6 +48,7 @@ public final class Broker implements AutoCloseable {
         // Until Quarkus has set logging up, every level is on, and the broker would spend its start on traces.
         LOGGERS.forEach(logger -> logger.setLevel(Level.WARNING));
         QUORUM_LOGGER.setLevel(Level.SEVERE);
+        HEARTBEAT_LOGGERS.forEach(logger -> logger.setLevel(Level.OFF));
         if (folder.toString().contains(",")) {
             throw new Fault("Kafka cannot keep its data in " + folder + ": choose a state folder without a comma");
         }
