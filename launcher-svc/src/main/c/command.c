@@ -55,7 +55,7 @@ static void confine(const struct plan *plan, const struct ruleset *ruleset) {
     landlock_enforce(ruleset);
     /* Last, since a traced call would fail until PID 1 has attached, and wait until PID 1 supervises. */
     stage("seccomp");
-    int listener = seccomp_enforce(plan_stops(plan));
+    int listener = seccomp_enforce(plan->stops);
     if (listener >= 0) handover_send(CONTROL_FD, listener);
 }
 
@@ -125,6 +125,6 @@ struct command command_fork(const struct plan *plan, const struct ruleset *rules
     for (int i = 0; i < 3; i++) close(streams[i]);
     close(gate[1]);
     command.gate = gate[0];
-    command.listener = plan_stops(plan) == TRACE_OFF ? handover_receive(command.gate) : -1;
+    command.listener = plan->stops == TRACE_OFF ? handover_receive(command.gate) : -1;
     return command;
 }

@@ -32,12 +32,18 @@ static void require_reachable(const struct account *account, struct owner owner)
     }
 }
 
+/* Guards need the tracer even where nothing is reported, and so does set_id.h where it can have no listener. */
+static enum trace choose_stops(const struct plan *plan) {
+    bool needed = plan->guard_count > 0 || !seccomp_can_listen();
+    return plan->trace == TRACE_OFF && needed ? TRACE_OPENS : plan->trace;
+}
+
 static struct command prepare_command(const struct plan *plan, const struct ruleset *ruleset, int host_cwd, bool as_root) {
     struct command command = command_fork(plan, ruleset, host_cwd, as_root);
     view_open(plan);
     barrier_open(&plan->account, as_root);
     guard_open(plan);
-    if (plan_stops(plan) != TRACE_OFF) {
+    if (plan->stops != TRACE_OFF) {
         stage("tracing");
         tracer_attach(plan, &command);
     }
@@ -70,6 +76,7 @@ void pid_1_run(struct owner owner, int tally) {
     frame = next_order(host_mounts);
     struct plan plan = plan_parse(&frame, &opening);
     plan.limits.tally = plan.limits.processes ? tally : -1;
+    plan.stops = choose_stops(&plan);
     require_reachable(&plan.account, owner);
     stage("mounts");
     int host_cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;

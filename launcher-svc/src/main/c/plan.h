@@ -95,7 +95,8 @@ struct plan {
     struct account account;
     struct limits limits;
     uint32_t grace_millis;
-    enum trace trace;
+    enum trace trace; /* Which calls are reported. */
+    enum trace stops; /* Which calls stop for the tracer; decided by PID 1. */
     struct question question;
     struct window terminal;
     const char *cwd;
@@ -109,11 +110,6 @@ struct plan {
 
 /* The plan points into the frame's body, and takes over the opening's nodes as its first. */
 struct plan plan_parse(const struct frame *frame, const struct opening *opening);
-
-/* Which calls stop for the tracer. Guards need it even where nothing is to be reported. */
-static inline enum trace plan_stops(const struct plan *plan) {
-    return plan->trace == TRACE_OFF && plan->guard_count > 0 ? TRACE_OPENS : plan->trace;
-}
 
 /* What to run in the sandbox. This last order is also the leave to start. */
 struct invocation {

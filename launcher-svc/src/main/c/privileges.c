@@ -56,8 +56,9 @@ static void use_files_as(const struct account *account) {
     must(prctl(PR_SET_PDEATHSIG, death_signal, 0, 0, 0), "follow the parent's death", NULL);
 }
 
+/* As -1 in 16 bits it is no account's, and unlike a higher id it exists in a container too. */
 void privileges_use_files_as_nobody(void) {
-    use_files_as(&(struct account){.uid = 65534, .gid = 65534});
+    use_files_as(&(struct account){.uid = 65535, .gid = 65535});
 }
 
 void privileges_use_files_as_root(void) {

@@ -6,5 +6,8 @@
 
 #include "plan.h"
 
-/* Returns a detached, read-only mount, without the source's submounts. It keeps an empty folder in `root`. Needs root. */
+/*
+ * Returns a detached, read-only mount, without the source's submounts; or -1 if the source is itself such a submount, and
+ * of a kind that takes no overlay. It keeps an empty folder in `root`. Needs root.
+ */
 int public_tree_mount(const struct node *node, int root);

@@ -70,6 +70,13 @@ static int new_filesystem(const struct node *node) {
     return tree;
 }
 
+static int closed_folder(const struct node *node) {
+    struct node mask = {.target = node->target, .source = "tmpfs", .options = (char *[]){"mode", "0", NULL}};
+    int tree = new_filesystem(&mask);
+    set_attributes(tree, 0, node->attributes, node->target);
+    return tree;
+}
+
 static int stage_file(int root, const struct node *node) {
     int file = must(openat(root, STAGED_FILE, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, node->mode), "create",
                     node->target);
@@ -158,6 +165,7 @@ static void place(const struct builder *builder, struct node *node) {
         break;
     case NODE_PUBLIC_TREE:
         tree = public_tree_mount(node, root);
+        if (tree < 0) tree = closed_folder(node);
         attach(builder, node, tree);
         close(tree);
         break;

@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "calls.h"
@@ -218,6 +219,23 @@ static void arrange_final_filter(unsigned kind) {
     filter_append_search(program, &rules);
 }
 
+static bool listener_is_taken;
+
+static bool probe_listener(void) {
+    struct sock_fprog nothing = {1, (struct sock_filter[]){RETURN(SECCOMP_RET_ALLOW)}};
+    pid_t probe = must(fork(), "look for a seccomp listener", NULL);
+    if (probe == 0) {
+        _exit(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &nothing) < 0 && errno == EBUSY);
+    }
+    int status;
+    must(waitpid(probe, &status, 0), "look for a seccomp listener", NULL);
+    return status != 0;
+}
+
+bool seccomp_can_listen(void) {
+    return !listener_is_taken;
+}
+
 void seccomp_begin(void) {
     struct sock_filter arranged[BPF_MAXINSNS];
     struct sock_fprog program = {.filter = arranged};
@@ -226,6 +244,7 @@ void seccomp_begin(void) {
     filter_append_search(&program, &rules);
     stage("seccomp");
     must(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "set no_new_privs", NULL);
+    listener_is_taken = prctl(PR_GET_SECCOMP, 0, 0, 0, 0) != 0 && probe_listener();
     install(&program, 0);
     for (unsigned kind = 0; kind < FINAL_FILTERS; kind++) arrange_final_filter(kind);
 }

@@ -15,5 +15,8 @@ void seccomp_begin(void);
  */
 int seccomp_enforce(enum trace trace);
 
+/* A process can be under only one listener, and some container runtimes have taken it. */
+bool seccomp_can_listen(void);
+
 /* Installs PID 1's second, since it reads what the step has written. */
 void seccomp_enforce_on_supervisor(void);

@@ -207,7 +207,7 @@ static void serve_once(struct step *step) {
 void supervise(const struct plan *plan, struct command command, const struct frame *run) {
     struct step step = {.command = command, .run = run, .grace_millis = plan->grace_millis};
     step.input = invocation_parse(run, plan).input;
-    step.traced = plan_stops(plan) != TRACE_OFF;
+    step.traced = plan->stops != TRACE_OFF;
     step.on_terminal = plan->terminal.rows > 0;
     sigset_t children;
     sigemptyset(&children);

@@ -20,6 +20,7 @@ import org.sqlite.SQLiteConfig;
 final class Salvage {
     private static final Logger LOG = LoggerFactory.getLogger(Salvage.class);
     private static final int ROWS_AT_ONCE = 2000;
+    private static final int MOST_FAILURES = 100_000;
     private static final int BYTES_AT_ONCE = 8 << 20;
 
     private final Consumer<List<AuditEvent>> sink;
@@ -55,50 +56,51 @@ final class Salvage {
         whole = true;
         try (Sql sql = new Sql(new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri()))) {
             Bodies bodies = Bodies.load(sql);
+            read(sql, "denials", "length(body)", row -> List.of(Trail.denied(bodies.denial(row))));
             read(
                     sql,
-                    "SELECT *, length(body) AS size FROM denials ORDER BY seq",
-                    row -> List.of(Trail.denied(bodies.denial(row))));
-            read(
-                    sql,
-                    "SELECT *, length(body) AS size FROM attachments",
+                    "attachments",
+                    "length(body)",
                     row -> List.of(bodies.read(AuditEvent.class, row.getBytes("body"))));
-            read(
-                    sql,
-                    "SELECT *, ifnull(length(decided), 0) + ifnull(length(enforced), 0) + ifnull(length(finished), 0) AS size FROM attempts ORDER BY seq",
-                    row -> {
-                        Attempt attempt = bodies.attempt(row);
-                        return Stream.of(attempt.decided(), attempt.enforced(), attempt.finished())
-                                .filter(Objects::nonNull)
-                                .toList();
-                    });
+            read(sql, "attempts", "ifnull(length(decided), 0) + ifnull(length(finished), 0)", row -> {
+                Attempt attempt = bodies.attempt(row);
+                return Stream.of(attempt.decided(), attempt.enforced(), attempt.finished())
+                        .filter(Objects::nonNull)
+                        .toList();
+            });
         } catch (SQLException e) {
             lost(e);
         }
         return whole;
     }
 
-    private void read(Sql sql, String query, Events events) {
-        List<AuditEvent> batch = new ArrayList<>();
-        long bytes = 0;
-        try (ResultSet row = sql.rows(query, List.of())) {
-            while (row.next()) {
-                try {
+    /** A damaged page ends a query, so the next one starts a row further on, until it is past the damage. */
+    private void read(Sql sql, String table, String size, Events events) {
+        long last = 0;
+        for (int failures = 0; failures < MOST_FAILURES; failures++) {
+            List<AuditEvent> batch = new ArrayList<>();
+            long bytes = 0;
+            long first = last;
+            String query = "SELECT rowid AS place, *, %s AS size FROM %s WHERE rowid > %d ORDER BY rowid";
+            try (ResultSet row = sql.rows(query.formatted(size, table, last), List.of())) {
+                while (row.next()) {
+                    last = row.getLong("place");
                     batch.addAll(events.of(row));
-                } catch (SQLException e) {
-                    lost(e);
+                    bytes += row.getLong("size");
+                    if (batch.size() >= ROWS_AT_ONCE || bytes >= BYTES_AT_ONCE) {
+                        sink.accept(List.copyOf(batch));
+                        batch.clear();
+                        bytes = 0;
+                    }
                 }
-                bytes += row.getLong("size");
-                if (batch.size() >= ROWS_AT_ONCE || bytes >= BYTES_AT_ONCE) {
-                    sink.accept(List.copyOf(batch));
-                    batch.clear();
-                    bytes = 0;
-                }
+                sink.accept(batch);
+                return;
+            } catch (SQLException e) {
+                lost(e);
+                sink.accept(batch);
+                last = Math.max(last, first + 1);
             }
-        } catch (SQLException e) {
-            lost(e);
         }
-        sink.accept(batch);
     }
 
     private void lost(SQLException cause) {

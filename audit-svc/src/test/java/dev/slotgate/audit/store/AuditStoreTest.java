@@ -11,6 +11,7 @@ import static dev.slotgate.audit.store.Events.enforced;
 import static dev.slotgate.audit.store.Events.refusal;
 import static dev.slotgate.audit.store.Events.refused;
 import static dev.slotgate.audit.store.Events.succeeded;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -27,6 +28,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -124,6 +126,23 @@ class AuditStoreTest extends StoreFixture {
         assertThat(store.renew().orElseThrow()).isNotEmptyFile();
 
         assertThat(denials(ANY_DENIAL)).extracting(Denial::getResolvedPath).containsExactly("/b");
+    }
+
+    @Test
+    void rebuildGoesOnPastADamagedPage() throws Exception {
+        for (int i = 0; i < 400; i++) {
+            append(denied(denial("r" + i, "/" + i, 1).setMessage("mark" + i + "x".repeat(500))));
+        }
+        store.close();
+        Path file = folder.resolve(AuditStore.FILE);
+        byte[] bytes = Files.readAllBytes(file);
+        int page = new String(bytes, ISO_8859_1).indexOf("mark100x") / 4096 * 4096;
+        Arrays.fill(bytes, page, page + 4096, (byte) 0);
+        Files.write(file, bytes);
+
+        assertThat(store.renew()).isPresent();
+
+        assertThat(denials(ANY_DENIAL)).hasSizeBetween(390, 399);
     }
 
     @Test

@@ -36,7 +36,7 @@ class HostSetUpTest {
     @Test
     void rootReadsNoPrivateFileOfASystemPathAndIsToldWhy() {
         String setUp = "mount -t tmpfs -o mode=755 tmpfs /usr/local; echo open > /usr/local/open;"
-                + " chmod 644 /usr/local/open; (umask 077; echo TOKEN > /usr/local/mine)";
+                + " mkdir /usr/local/odd; mount -t proc proc /usr/local/odd; chmod 644 /usr/local/open; (umask 077; echo TOKEN > /usr/local/mine)";
 
         Exited run = onHostThat(setUp, "--", "cat", "/usr/local/open", "/usr/local/mine")
                 .run();

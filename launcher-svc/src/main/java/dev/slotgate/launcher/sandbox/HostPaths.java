@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.Descriptor;
-import dev.slotgate.hostfs.SystemCallException;
 import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
 import java.net.URI;
@@ -19,15 +18,7 @@ final class HostPaths {
 
     /** Follows links. Empty if the launcher finds nothing there, in which case a step cannot either. */
     static Optional<CheckedPath> find(AbsolutePath path) throws IOException {
-        Optional<Descriptor> found;
-        try {
-            found = Descriptor.openRoot(path);
-        } catch (SystemCallException e) {
-            if (e.isLoop()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+        Optional<Descriptor> found = Descriptor.openUnlessLooping(path);
         if (found.isEmpty()) {
             return Optional.empty();
         }

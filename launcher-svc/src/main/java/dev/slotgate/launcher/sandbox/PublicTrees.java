@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -43,12 +44,18 @@ final class PublicTrees {
         for (AbsolutePath part : SIZES) {
             HostPaths.find(part).ifPresent(found -> replaced.add(Claim.bind(Claim.Role.SYSTEM, found, Exposure.READ)));
         }
-        List<AbsolutePath> closed = privateIn(SystemPaths.PROC, folder -> false);
+        List<AbsolutePath> closed = privateIn(SystemPaths.PROC, PublicTrees::holdsTheHostsSettings);
         closed.addAll(privateIn(SIZES.get(0), folder -> true));
         for (AbsolutePath path : closed) {
             replaced.add(Claim.system(path, Content.mask(Files.isDirectory(HostPaths.toFile(path))), Exposure.NONE));
         }
         return replaced;
+    }
+
+    /** A step has a network of its own, and nothing is mounted in its /proc. */
+    private static boolean holdsTheHostsSettings(AbsolutePath folder) {
+        return folder.isWithin(SystemPaths.PROC.resolve("sys"))
+                && !Set.of("net", "binfmt_misc").contains(folder.name());
     }
 
     /** An overlay ends at a mount, so each mount inside is claimed as well. */

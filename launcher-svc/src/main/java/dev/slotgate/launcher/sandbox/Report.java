@@ -41,6 +41,9 @@ sealed interface Report {
             if (errno.equals("ESTALE") || errno.equals("ELOOP")) {
                 return "the path was replaced after it was checked; send the request again once it has settled";
             }
+            if (action.contains("overlay")) {
+                return "load the overlay module, and keep the system paths on a file system that it can stack on";
+            }
             return switch (stage) {
                 case "cwd" -> "choose a cwd that the account can enter and that is not blocked";
                 case "account" -> "run the launcher as root, with CAP_SETUID, CAP_SETGID and CAP_SETPCAP";

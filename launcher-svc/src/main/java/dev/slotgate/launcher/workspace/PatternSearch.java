@@ -65,7 +65,7 @@ final class PatternSearch {
             return false;
         }
         if (entry.status().type() == FileStatus.Type.LINK) {
-            if (pattern.spellsOut(path)) {
+            if (pattern.spellsOut(path) || (pattern.mayMatchBelow(path) && leadsToAnotherPartOfTheGrants(path))) {
                 links.add(path);
             }
             return false;
@@ -77,6 +77,13 @@ final class PatternSearch {
         return entry.status().isFolder() && pattern.mayMatchBelow(path);
     }
 
+    /** What a link leads to below the pattern's base is searched under its own name. */
+    private boolean leadsToAnotherPartOfTheGrants(AbsolutePath link) {
+        AbsolutePath target = Links.follow(link);
+        return !target.isWithin(Links.follow(pattern.base()))
+                && grants.all().stream().map(Places::path).map(Links::follow).anyMatch(target::isWithin);
+    }
+
     private boolean isInReach(AbsolutePath path) {
         return grants.covering(path).isPresent() || grants.anyBelow(path) || View.isOnSystemPath(path);
     }
@@ -86,7 +93,7 @@ final class PatternSearch {
             return List.of(Links.follow(link));
         }
         List<AbsolutePath> through = new ArrayList<>();
-        Optional<Descriptor> target = Descriptor.openRoot(link);
+        Optional<Descriptor> target = Descriptor.openUnlessLooping(link);
         if (target.isPresent()) {
             try (Descriptor folder = target.get()) {
                 search.below(folder, entry -> {

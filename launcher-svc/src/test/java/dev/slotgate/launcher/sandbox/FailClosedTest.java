@@ -25,7 +25,7 @@ class FailClosedTest {
     @CsvSource({
         "close_range, start",
         "setsid, start",
-        "clone, namespaces",
+        "clone, (seccomp|namespaces)",
         "prctl, seccomp",
         "unshare, namespaces",
         "ioctl, network",

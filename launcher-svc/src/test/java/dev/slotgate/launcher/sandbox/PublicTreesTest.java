@@ -26,7 +26,8 @@ class PublicTreesTest {
     void neitherRootNorTheFilesGroupReadsWhatOthersMayNot() throws Exception {
         long group = (int) Files.getAttribute(SHADOW, "unix:gid");
         for (UnixAccount account : List.of(TestHost.SELF, new UnixAccount("member", 61708, 61708, List.of(group)))) {
-            TestStep.Outcome outcome = host.command("cat", "/etc/shadow", "/proc/vmallocinfo")
+            TestStep.Outcome outcome = host.command(
+                            "cat", "/etc/shadow", "/proc/vmallocinfo", "/proc/sys/vm/mmap_rnd_bits")
                     .as(account)
                     .run();
 

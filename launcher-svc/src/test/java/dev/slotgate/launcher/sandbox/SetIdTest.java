@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -81,6 +82,22 @@ class SetIdTest {
         assertThat(errnos.lines()).containsExactly("1", "13", "30", "2");
         assertThat(List.of(roots, behindClosed, readable))
                 .allSatisfy(kept -> assertThat(mode(kept)).isEqualTo(0777));
+    }
+
+    @Test
+    void untracedStepUnderAnotherListenerGetsTheSame() throws Exception {
+        Path folder = host.folder("w");
+
+        host.sh("mkdir a; touch b; chmod 2770 a b")
+                .write(folder)
+                .cwd(folder)
+                .trace(TraceMode.OFF)
+                .in(new Sandbox(List.of(
+                        host.compile("listening").toString(), host.helper().toString())))
+                .succeed();
+
+        assertThat(List.of(mode(folder.resolve("a")), mode(folder.resolve("b"))))
+                .containsExactly(02770, 0770);
     }
 
     private static int mode(Path path) throws IOException {

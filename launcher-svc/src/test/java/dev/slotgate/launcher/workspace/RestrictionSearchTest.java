@@ -74,6 +74,18 @@ class RestrictionSearchTest {
         assertThatThrownBy(() -> open(blocking("app/*.env"))).hasMessageContaining("open.env is a symbolic link");
     }
 
+    @Test
+    void linkedFolderDoesNotLeadPastAnyDepth() throws Exception {
+        Files.createSymbolicLink(root.resolve("app/loop"), Path.of("loop"));
+        Files.createSymbolicLink(root.resolve("app/settings"), Path.of("../other"));
+        Request.Builder request = blocking("app/**/d.env");
+        assertThat(blocked(request)).as("while the folder is out of reach").isEmpty();
+        assertThat(blocked(blocking("app/*/b.env"))).containsExactly("app/x/b.env");
+
+        assertThatThrownBy(() -> open(request.setRead(List.of(host.path("other")))))
+                .hasMessageContaining("settings is a symbolic link");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"app/x/y/c.env", "app/x/y", "app/**/c.env"})
     void otherHardLinksInTheGrantsAreRestrictedToo(String restricted) throws Exception {

@@ -39,6 +39,18 @@ public final class Descriptor implements AutoCloseable {
         return opened(CALLS.openat(AT_FDCWD, Linux.name(root.toString()), O_PATH | O_CLOEXEC, 0), root, realPath);
     }
 
+    /** As {@link #openRoot}, but a link that leads round in a circle leads to nothing. */
+    public static Optional<Descriptor> openUnlessLooping(AbsolutePath path) throws IOException {
+        try {
+            return openRoot(path);
+        } catch (SystemCallException e) {
+            if (e.isLoop()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
     /** Opens one entry of this folder; a link is opened as itself. Empty if this process finds nothing there. */
     public Optional<Descriptor> child(String name) throws IOException {
         return child(name, name);

@@ -16,7 +16,7 @@ public final class SystemCallException extends IOException {
     }
 
     /** Whether the path is a link that leads round in a circle. */
-    public boolean isLoop() {
+    boolean isLoop() {
         return errno == Errno.ELOOP;
     }
 

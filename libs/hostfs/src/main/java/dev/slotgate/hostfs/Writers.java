@@ -33,7 +33,7 @@ public final class Writers implements AutoCloseable {
     /** Without a delegation from their server, these refuse every lease as if the file were being written. */
     private static final Pattern REMOTE = Pattern.compile("nfs.*|cifs|smb.*");
 
-    private record Name(int folder, String name) {}
+    private record Name(int watch, String name) {}
 
     private int events = CALLS.inotify_init1(Linux.O_CLOEXEC | Linux.O_NONBLOCK);
     private final Set<Name> unfinished = new HashSet<>();
@@ -43,19 +43,25 @@ public final class Writers implements AutoCloseable {
         sawUnfinishedWrite(file);
     }
 
-    private synchronized boolean sawUnfinishedWrite(Path file) throws IOException {
+    /** The folder tells of a new file's first writes. The file itself needs no right to list the folder. */
+    private synchronized Optional<Boolean> sawUnfinishedWrite(Path file) throws IOException {
         Path real = file.toRealPath();
         int mask = IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE;
         int folder = CALLS.inotify_add_watch(events, Linux.name(String.valueOf(real.getParent())), mask);
+        int itself = CALLS.inotify_add_watch(events, Linux.name(real.toString()), mask);
         readEvents();
-        return unfinished.contains(new Name(folder, String.valueOf(real.getFileName())));
+        return itself < 0
+                ? Optional.empty()
+                : Optional.of(unfinished.contains(new Name(itself, ""))
+                        || unfinished.contains(new Name(folder, String.valueOf(real.getFileName()))));
     }
 
     public boolean anyOf(Path file) throws IOException {
-        boolean seen = sawUnfinishedWrite(file);
-        return REMOTE.matcher(Files.getFileStore(file).type()).matches()
-                ? seen
-                : refusesLease(file).orElse(seen);
+        Optional<Boolean> seen = sawUnfinishedWrite(file);
+        boolean remote = REMOTE.matcher(Files.getFileStore(file).type()).matches();
+        return (remote ? seen : refusesLease(file).or(() -> seen))
+                .orElseThrow(() -> new IOException("cannot tell whether it is being written: raise the sysctls"
+                        + " fs.inotify.max_user_instances and max_user_watches, and restart"));
     }
 
     /** Empty if this process may not ask. */
