@@ -21,6 +21,9 @@
     <module>libs/client</module>
     <module>libs/policy</module>
     <module>libs/hostfs</module>
+    <module>libs/keys</module>
+    <module>libs/terminal</module>
+    <module>libs/sandbox</module>
     <module>libs/service</module>
     <module>libs/hostagent</module>
     <module>admission-svc</module>
@@ -74,6 +77,11 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>org.jdbi</groupId>
+        <artifactId>jdbi3-core</artifactId>
+        <version>3.49.5</version>
+      </dependency>
+      <dependency>
         <groupId>dev.slotgate</groupId>
         <artifactId>slotgate-schemas</artifactId>
         <version>${project.version}</version>
@@ -91,6 +99,21 @@
       <dependency>
         <groupId>dev.slotgate</groupId>
         <artifactId>slotgate-hostfs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slotgate</groupId>
+        <artifactId>slotgate-keys</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slotgate</groupId>
+        <artifactId>slotgate-terminal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slotgate</groupId>
+        <artifactId>slotgate-sandbox</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,7 +18,11 @@
     </dependency>
     <dependency>
       <groupId>dev.slotgate</groupId>
-      <artifactId>slotgate-policy</artifactId>
+      <artifactId>slotgate-keys</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-sandbox</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -87,6 +91,20 @@
               <executable>touch</executable>
               <arguments>
                 <argument>${project.build.directory}/built</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>share-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>${project.basedir}/share-classes.sh</argument>
+                <argument>${java.home}/bin/java</argument>
               </arguments>
             </configuration>
           </execution>

@@ -22,11 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.slotgate</groupId>
-      <artifactId>slotgate-hostfs</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <artifactId>slotgate-sandbox</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
@@ -46,26 +42,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>compile-sandbox-helper</id>
-            <phase>process-resources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>sh</executable>
-              <arguments>
-                <argument>src/main/c/build.sh</argument>
-                <argument>${project.build.outputDirectory}/dev/slotgate/launcher/sandbox/slotgate-sandbox</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-maven-plugin</artifactId>

@@ -81,8 +81,9 @@
               <skip>${quarkus.build.skip}</skip>
               <executable>sh</executable>
               <arguments>
-                <argument>${project.basedir}/share-classes.sh</argument>
+                <argument>${project.basedir}/../cli/share-classes.sh</argument>
                 <argument>${java.home}/bin/java</argument>
+                <argument>${project.build.directory}/quarkus-app/quarkus-run.jar</argument>
               </arguments>
             </configuration>
           </execution>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.slotgate</groupId>
-      <artifactId>slotgate-schemas</artifactId>
+      <artifactId>slotgate-policy</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.jnr</groupId>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-keys</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slotgate</groupId>
       <artifactId>slotgate-policy</artifactId>
     </dependency>
     <dependency>

@@ -19,10 +19,10 @@ import dev.slotgate.schemas.Topic;
 import dev.slotgate.schemas.UndecodableException;
 import dev.slotgate.service.Meters;
 import dev.slotgate.service.Policies;
+import dev.slotgate.service.records.AuditEvents;
 import dev.slotgate.service.records.DeadLetters;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Outgoing;
-import dev.slotgate.service.records.Trail;
 import dev.slotgate.service.signing.SigningKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +70,7 @@ final class Admission {
             return undecodable(record, String.valueOf(e.getMessage()));
         }
         List<String> hosts = Policies.lastGood(policy).map(Policy::hosts).orElse(earlierHosts);
-        Submission submission = new Submission(record, request);
+        SubmittedRequest submission = new SubmittedRequest(record, request);
         Answer answer = announce(record, request.event(), submission.decide(policy, hosts, refusedBefore));
         return submission.isOversized()
                 ? answer.after(DeadLetters.letter(record, "the request is over " + Requests.MAX_BYTES + " bytes"))
@@ -80,7 +80,8 @@ final class Admission {
     private Answer announce(Inbound record, Request request, Decision decision) {
         Meters.decided(decision);
         String stdin = request.getStdin();
-        Outgoing decided = Outgoing.audit(Trail.decided(decision, stdin == null ? 0 : stdin.getBytes(UTF_8).length));
+        Outgoing decided =
+                Outgoing.audit(AuditEvents.decided(decision, stdin == null ? 0 : stdin.getBytes(UTF_8).length));
         String id = decision.getRequest().getId();
         String host = decision.getHost();
         if (decision.getVerdict() instanceof Refused refused) {
@@ -102,7 +103,7 @@ final class Admission {
         Result result = Subject.of(decision)
                 .refused(refused.getDenial(), refused.getRetryable())
                 .build();
-        Outgoing finished = Outgoing.audit(Trail.finished(decision, result, List.of()));
+        Outgoing finished = Outgoing.audit(AuditEvents.finished(decision, result, List.of()));
         return new Answer(
                 List.of(decided, finished, Outgoing.result(result, record.attempt())),
                 Optional.empty(),

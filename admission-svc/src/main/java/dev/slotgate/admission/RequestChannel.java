@@ -6,7 +6,7 @@ import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Topic;
-import dev.slotgate.service.Patience;
+import dev.slotgate.service.BrokerRetry;
 import dev.slotgate.service.Policies;
 import dev.slotgate.service.TopicKeeper;
 import dev.slotgate.service.Wiring;
@@ -16,22 +16,17 @@ import dev.slotgate.service.signing.RotatingKey;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.common.annotation.Identifier;
 import io.smallrye.reactive.messaging.annotations.Blocking;
-import io.smallrye.reactive.messaging.kafka.KafkaClientService;
-import io.smallrye.reactive.messaging.kafka.KafkaConsumer;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.Readiness;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
@@ -58,20 +53,20 @@ public final class RequestChannel {
             Codec codec,
             PolicySource policy,
             @Identifier("unrouted") Unrouted unrouted,
-            @ConfigProperty(name = "slotgate.admission.signing-key") Path signingKey)
+            AdmissionSettings settings)
             throws IOException {
         requireSoundTopics(bus);
         this.publisher = publisher;
         this.topics = topics;
         this.policy = policy;
         this.unrouted = unrouted;
-        this.admission = new Admission(codec, new RotatingKey(signingKey), earlierHosts(bus, policy));
+        this.admission = new Admission(codec, new RotatingKey(settings.signingKey()), earlierHosts(bus, policy));
     }
 
     private static void requireSoundTopics(Bus bus) {
         List<String> faults = new ArrayList<>();
         try (Admin admin = bus.admin()) {
-            for (Finding finding : Patience.untilBrokerAnswers(() -> TopicCheck.of(admin))) {
+            for (Finding finding : BrokerRetry.untilAnswered(() -> TopicCheck.of(admin))) {
                 if (finding.level() == Finding.Level.FAULT) {
                     faults.add(finding.message() + "; run " + finding.fix());
                 } else {
@@ -102,11 +97,8 @@ public final class RequestChannel {
     }
 
     /** Observing this has the bean made before its channel opens, so that a fault here stops the start. */
-    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent startup, KafkaClientService kafka) {
-        topics.onReplaced(Topic.REQUESTS, () -> {
-            KafkaConsumer<Object, Object> consumer = kafka.getConsumer(CHANNEL);
-            consumer.getAssignments().chain(consumer::seekToBeginning).await().atMost(Duration.ofSeconds(30));
-        });
+    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent startup) {
+        topics.rewindWhenReplaced(Topic.REQUESTS, CHANNEL);
     }
 
     @Incoming(CHANNEL)
@@ -114,7 +106,7 @@ public final class RequestChannel {
     CompletionStage<Void> admit(Message<List<byte[]>> batch) {
         try {
             List<Admission.Answer> answers = Inbound.allOf(batch).stream()
-                    .map(record -> Patience.untilBrokerAnswers(() -> answer(record)))
+                    .map(record -> BrokerRetry.untilAnswered(() -> answer(record)))
                     .toList();
             publisher.deliver(
                     answers.stream().flatMap(answer -> answer.note().stream()).toList());

@@ -6,7 +6,7 @@ import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.TopicScan;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Topic;
-import dev.slotgate.service.Patience;
+import dev.slotgate.service.BrokerRetry;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Outgoing;
 import io.smallrye.common.annotation.Identifier;
@@ -46,7 +46,7 @@ final class Unrouted implements KafkaConsumerRebalanceListener {
     @Override
     public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
         codes = CompletableFuture.supplyAsync(
-                () -> Patience.untilBrokerAnswers(this::read), task -> new Thread(task, "slotgate-unrouted").start());
+                () -> BrokerRetry.untilAnswered(this::read), task -> new Thread(task, "slotgate-unrouted").start());
     }
 
     /** The code with which this very record was refused, if it was. */

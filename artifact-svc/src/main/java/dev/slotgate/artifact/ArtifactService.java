@@ -46,8 +46,8 @@ final class ArtifactService implements Service, AutoCloseable {
     private final Scopes scopes;
     private final Publishing publishing;
     private final PolicySource policy;
-    private final Lane scopeLane = new Lane("scope", 1, WAITING);
-    private final Lane publishLane = new Lane("publish", PUBLISHERS, WAITING);
+    private final WorkQueue scopeLane = new WorkQueue("scope", 1, WAITING);
+    private final WorkQueue publishLane = new WorkQueue("publish", PUBLISHERS, WAITING);
     private final ScheduledExecutorService chores =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "slotgate-leases"));
 
@@ -67,7 +67,7 @@ final class ArtifactService implements Service, AutoCloseable {
 
     @Override
     public void start(Job job) {
-        Lane lane = job.kind() == Kind.PUBLISH ? publishLane : scopeLane;
+        WorkQueue lane = job.kind() == Kind.PUBLISH ? publishLane : scopeLane;
         lane.offer(owner(job), () -> run(job), refusal -> refuse(job, refusal));
     }
 

@@ -1,6 +1,6 @@
 package dev.slotgate.artifact;
 
-import dev.slotgate.artifact.publishing.Progress;
+import dev.slotgate.artifact.publishing.PublishProgress;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.EnforcedGrant;
 import dev.slotgate.events.ModeChange;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Passes what a publish does on to its result and the audit trail. */
-record ReportedProgress(Job job) implements Progress {
+record ReportedProgress(Job job) implements PublishProgress {
     @Override
     public void changed(ModeChange change) {
         job.report().changed(change);

@@ -15,7 +15,7 @@ class LaneTest {
 
     @Test
     void workPastTheQueueOrAfterTheStopIsBusyAndTheRestRuns() {
-        Lane lane = new Lane("publish", 1, new Capacity(1, 1));
+        WorkQueue lane = new WorkQueue("publish", 1, new Capacity(1, 1));
         List.of("running", "waiting", "excess").forEach(name -> offer(lane, name));
         assertThat(outcomes).containsExactly("excess BUSY");
 
@@ -29,7 +29,7 @@ class LaneTest {
 
     @Test
     void oneOwnerCannotFillTheQueueForAnother() {
-        try (Lane lane = new Lane("publish", 1, new Capacity(2, 1))) {
+        try (WorkQueue lane = new WorkQueue("publish", 1, new Capacity(2, 1))) {
             List.of("running", "waiting", "excess").forEach(name -> offer(lane, name));
             lane.offer("bob", () -> outcomes.add("bob's"), refusal -> outcomes.add("bob's " + refusal.code()));
             gate.complete(null);
@@ -39,7 +39,7 @@ class LaneTest {
         assertThat(outcomes).containsExactlyInAnyOrder("excess BUSY", "running", "waiting", "bob's");
     }
 
-    private void offer(Lane lane, String name) {
+    private void offer(WorkQueue lane, String name) {
         lane.offer(
                 "alice",
                 () -> {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.slotgate.artifact.publishing.Progress;
+import dev.slotgate.artifact.publishing.PublishProgress;
 import dev.slotgate.artifact.publishing.Publishing;
 import dev.slotgate.artifact.scopes.Scopes;
 import dev.slotgate.artifact.state.RecordedDrafts;
@@ -14,9 +14,9 @@ import dev.slotgate.events.Artifact;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Notice;
 import dev.slotgate.events.Request;
-import dev.slotgate.hostagent.folders.OwnFolders;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Drafts;
+import dev.slotgate.hostfs.folders.OwnFolders;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyFile;
 import dev.slotgate.policy.PolicyState;
@@ -44,7 +44,7 @@ import javax.imageio.ImageIO;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** The service without its broker, over a temporary folder. Alice has slot08 where slots can work; carol has none. */
-final class Site implements Progress {
+final class Site implements PublishProgress {
     static final int SERVICE = 61000;
     static final int SHARED = 61001;
     static final int SLOT = 61008;

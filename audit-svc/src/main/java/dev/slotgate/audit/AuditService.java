@@ -6,18 +6,14 @@ import dev.slotgate.audit.store.AuditStore;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.service.StateFolder;
-import dev.slotgate.service.Wiring;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.PreDestroy;
-import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.nio.file.Path;
 import java.time.Duration;
-import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Liveness;
@@ -26,25 +22,24 @@ import org.eclipse.microprofile.health.Readiness;
 /** Opens the store and starts its feed. Without a token, or on a folder that is in use, the service does not start. */
 @Singleton
 final class AuditService {
-    private static final String RETENTION = "slotgate.audit.retention";
-
     private final BearerToken token;
     private final StateFolder folder;
     private final AuditStore store;
     private final Feed feed;
 
-    AuditService(Config config, Bus bus, Codec codec, Publisher publisher) {
-        Duration retention = config.getValue(RETENTION, Duration.class);
+    AuditService(AuditSettings settings, Bus bus, Codec codec, Publisher publisher) {
+        Duration retention = settings.retention();
         if (retention.isNegative() || retention.isZero()) {
-            throw new IllegalArgumentException(RETENTION + " must be a positive time such as 90d, not " + retention);
+            throw new IllegalArgumentException(
+                    "slotgate.audit.retention must be a positive time such as 90d, not " + retention);
         }
-        token = BearerToken.read(Path.of(config.getValue("slotgate.audit.token-file", String.class)));
-        folder = StateFolder.lock(Path.of(config.getValue("slotgate.audit.state", String.class)));
+        token = BearerToken.read(settings.tokenFile());
+        folder = StateFolder.lock(settings.state());
         store = new AuditStore(folder.path());
         feed = new Feed(bus, codec, publisher, store, retention);
     }
 
-    void start(@Observes @Priority(Wiring.BEFORE_CHANNELS) StartupEvent startup) {
+    void start(@Observes StartupEvent channelsAreOpen) {
         feed.start();
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Result;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnSharedInstance
 class AppPreparationTest {
     @Test
-    void missingFolderIsCreatedForTheServiceAlone(Scene scene) {
+    void missingFolderIsCreatedForTheServiceAlone(Scenario scene) {
         Path out = scene.path("out");
 
         Result result = scene.launch("touch", out.resolve("written")).write(out).send();
@@ -33,7 +33,7 @@ class AppPreparationTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"2750", "0755", "0700"})
-    void serviceOwnedFolderAndItsAncestorAreLeftAsTheyAre(String mode, Scene scene) {
+    void serviceOwnedFolderAndItsAncestorAreLeftAsTheyAre(String mode, Scenario scene) {
         scene.folder("ancestor", Owner.SHARED, "0700");
         Path out = scene.folder("ancestor/out", Owner.SHARED, mode);
         SortedMap<Path, Tree.Entry> before = scene.site().snapshot();

@@ -7,7 +7,7 @@ import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class BrowserCommandsTest {
     @Test
-    void scopeIsOpenedPublishedFromAndClosed(Scene scene) throws IOException {
+    void scopeIsOpenedPublishedFromAndClosed(Scenario scene) throws IOException {
         Exited opened = inScope(scene, "scope", "open", "--transport", "Extension", "--lease-seconds", 600, "--json")
                 .run()
                 .orFail();
@@ -46,7 +46,7 @@ class BrowserCommandsTest {
     }
 
     @Test
-    void cancelEndsARunningLaunch(Scene scene) {
+    void cancelEndsARunningLaunch(Scenario scene) {
         String script = "echo started; sleep 600";
         try (Child run = scene.instance()
                 .cli("run", "--id", scene.name(), "--", "sh", "-c", script)
@@ -59,7 +59,7 @@ class BrowserCommandsTest {
         }
     }
 
-    private static Command inScope(Scene scene, Object... words) {
+    private static Command inScope(Scenario scene, Object... words) {
         return scene.instance().cli(words).arguments("--user", "carol", "--connection", scene.name());
     }
 

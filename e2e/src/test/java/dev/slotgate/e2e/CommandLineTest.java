@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class CommandLineTest {
     @Test
-    void runPassesOnBothStreamsAndTheExitCode(Scene scene) {
+    void runPassesOnBothStreamsAndTheExitCode(Scenario scene) {
         Exited run = scene.instance()
                 .cli("run", "--", "sh", "-c", "echo out; echo err >&2; exit 7")
                 .run()
@@ -28,7 +28,7 @@ class CommandLineTest {
     }
 
     @Test
-    void runExits126AndNamesTheCodeWhenRefused(Scene scene) {
+    void runExits126AndNamesTheCodeWhenRefused(Scenario scene) {
         Exited run = scene.instance()
                 .cli("run", "--user", "alice", "--slot", "slot09", "--", "echo", "ran")
                 .run()
@@ -39,7 +39,7 @@ class CommandLineTest {
     }
 
     @Test
-    void runExits124OnTimeout(Scene scene) {
+    void runExits124OnTimeout(Scenario scene) {
         scene.instance()
                 .cli("run", "--timeout-seconds", 1, "--", "sleep", 600)
                 .run()
@@ -47,14 +47,14 @@ class CommandLineTest {
     }
 
     @Test
-    void runExits127WhenThereIsNoSuchCommand(Scene scene) {
+    void runExits127WhenThereIsNoSuchCommand(Scenario scene) {
         Exited run = scene.instance().cli("run", "--", "no-such-program").run().expect(127);
 
         assertThat(run.stderr()).contains("no-such-program");
     }
 
     @Test
-    void unknownFlagIsAUsageError(Scene scene) {
+    void unknownFlagIsAUsageError(Scenario scene) {
         Exited run =
                 scene.instance().cli("run", "--wirte", "x", "--", "true").run().expect(2);
 
@@ -62,7 +62,7 @@ class CommandLineTest {
     }
 
     @Test
-    void sendAnswersEveryLineInOrderAndTheBadOnesToo(Scene scene) {
+    void sendAnswersEveryLineInOrderAndTheBadOnesToo(Scenario scene) {
         String requests = """
                 {"kind": "LAUNCH", "id": "%1$s-1", "command": ["echo", "one"]}
                 {"kind": "launch", "id": "%1$s-2", "comand": ["echo", "two"]}
@@ -85,7 +85,7 @@ class CommandLineTest {
     }
 
     @Test
-    void sendReadsYaml(Scene scene) {
+    void sendReadsYaml(Scenario scene) {
         Path file = scene.file("request.yaml", "kind: launch\ncommand: [echo, hello]\n");
 
         List<JsonNode> results =
@@ -95,7 +95,7 @@ class CommandLineTest {
     }
 
     @Test
-    void sendSaysThatAFileHoldsNoRequest(Scene scene) {
+    void sendSaysThatAFileHoldsNoRequest(Scenario scene) {
         Path file = scene.file("requests.yaml", "# none yet\n");
 
         Exited send = scene.instance().cli("send", file).run().orFail();
@@ -105,7 +105,7 @@ class CommandLineTest {
     }
 
     @Test
-    void prepareMakesTheFolderAndReportsIt(Scene scene) {
+    void prepareMakesTheFolderAndReportsIt(Scenario scene) {
         Exited prepare = scene.instance()
                 .cli("prepare", "--write", scene.relative("out"))
                 .run()
@@ -116,7 +116,7 @@ class CommandLineTest {
     }
 
     @Test
-    void policyCheckAcceptsAGoodFileAndNamesTheLineOfABadOne(Scene scene) throws IOException {
+    void policyCheckAcceptsAGoodFileAndNamesTheLineOfABadOne(Scenario scene) throws IOException {
         Path good = scene.site().policyFile();
         Path bad = scene.file("policy.yaml", Files.readString(good) + "canery: []\n");
 

@@ -4,7 +4,7 @@ import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Topics;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Account;
@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What a host makes of decisions that reach its topic without passing through admission. */
 @OnSharedInstance
 class DecisionTest {
-    private Scene scene;
+    private Scenario scene;
     private Topics topics;
     private SigningKey trusted;
     private Request request;
@@ -49,7 +49,7 @@ class DecisionTest {
 
     /** Starts from the decision that admission would have made, so that each test differs from it in one thing. */
     @BeforeEach
-    void approve(Scene scene) throws IOException {
+    void approve(Scenario scene) throws IOException {
         this.scene = scene;
         topics = scene.instance().topics();
         trusted = SigningKey.load(scene.site().home().resolve("keys/signing.pem"));

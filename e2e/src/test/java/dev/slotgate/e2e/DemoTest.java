@@ -8,9 +8,9 @@ import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.schemas.Version;
 import java.io.IOException;
 import java.net.URI;
@@ -110,7 +110,7 @@ class DemoTest {
             demo.signal("KILL");
 
             // The folder is removed only after the instance has ended.
-            Patience.await("the removal").untilAsserted(this::assertNothingIsLeft);
+            Waits.await("the removal").untilAsserted(this::assertNothingIsLeft);
         }
     }
 

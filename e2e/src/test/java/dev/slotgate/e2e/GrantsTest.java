@@ -8,7 +8,7 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
@@ -41,28 +41,28 @@ class GrantsTest {
     @NeedsRoot
     @ParameterizedTest
     @ValueSource(ints = {0, 61500})
-    void anotherAccountsFolderIsLeftAsItIs(int id, Scene scene) {
+    void anotherAccountsFolderIsLeftAsItIs(int id, Scenario scene) {
         Path folder = scene.folder("theirs", new Owner(id, id), "0755");
 
         assertUnchangedAndNotWritable(scene, folder, folder.resolve("written"));
     }
 
     @Test
-    void fileIsLeftAsItIs(Scene scene) {
+    void fileIsLeftAsItIs(Scenario scene) {
         Path file = Tree.file(scene.path("notes"), Owner.SHARED, "0440", "kept");
 
         assertUnchangedAndNotWritable(scene, file, file);
     }
 
     @Test
-    void folderInAHostRootIsLeftAsItIs(Scene scene) {
+    void folderInAHostRootIsLeftAsItIs(Scenario scene) {
         Path folder = Tree.folder(scene.site().hostRoot().resolve(scene.name()), Owner.SHARED, "0550");
 
         assertUnchangedAndNotWritable(scene, folder, folder.resolve("written"));
     }
 
     @Test
-    void missingFolderInAHostRootIsNotCreated(Scene scene) {
+    void missingFolderInAHostRootIsNotCreated(Scenario scene) {
         Path folder = scene.site().hostRoot().resolve(scene.name());
 
         Result result = scene.launch("true").user(user).write(folder).send();
@@ -84,7 +84,7 @@ class GrantsTest {
         "readOnly, link/child",
         "outputDir, link"
     })
-    void linkAnywhereInAPathIsRefusedWithBothSpellings(String field, String path, Scene scene) {
+    void linkAnywhereInAPathIsRefusedWithBothSpellings(String field, String path, Scenario scene) {
         Tree.link(scene.path("link"), scene.folder("real"));
         scene.folder("real/child");
         String written = scene.relative(path);
@@ -114,7 +114,7 @@ class GrantsTest {
         "_users, GRANT_TOO_WIDE",
         "../slots/home, GRANT_TOO_WIDE"
     })
-    void grantBeyondTheOwnersReachIsRefusedWithBothSpellings(String path, Code code, Scene scene) {
+    void grantBeyondTheOwnersReachIsRefusedWithBothSpellings(String path, Code code, Scenario scene) {
         Denial denial = scene.assertRefused(scene.telltale().user(user).write(path), code);
 
         assertThat(denial.getPath()).isEqualTo(path);
@@ -123,7 +123,7 @@ class GrantsTest {
     }
 
     @Test
-    void missingBlockedPathInsideAWriteGrantIsRefused(Scene scene) {
+    void missingBlockedPathInsideAWriteGrantIsRefused(Scenario scene) {
         Path out = scene.folder("out");
 
         Denial denial = scene.assertRefused(
@@ -133,7 +133,7 @@ class GrantsTest {
     }
 
     @Test
-    void missingReadGrantIsSkippedWithANotice(Scene scene) {
+    void missingReadGrantIsSkippedWithANotice(Scenario scene) {
         Result result =
                 scene.launch("true").user(user).read(scene.path("missing")).send();
 
@@ -141,7 +141,7 @@ class GrantsTest {
         assertThat(scene.path("missing")).doesNotExist();
     }
 
-    private void assertUnchangedAndNotWritable(Scene scene, Path grant, Path file) {
+    private void assertUnchangedAndNotWritable(Scenario scene, Path grant, Path file) {
         SortedMap<Path, Tree.Entry> before = scene.site().snapshot();
 
         Result result = scene.sh("echo ran; echo more >> \"$1\"", file)

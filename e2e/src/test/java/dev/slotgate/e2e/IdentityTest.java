@@ -8,7 +8,7 @@ import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.ResultAssert;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Stage;
@@ -41,13 +41,13 @@ class IdentityTest {
                    |        |         | slot08    | a shared folder
                    |        |         | slot08    | alice's tree
             """)
-    void witnessesThatAgreeRunAsTheSlot(ArgumentsAccessor row, Scene scene) {
+    void witnessesThatAgreeRunAsTheSlot(ArgumentsAccessor row, Scenario scene) {
         assertRunsAs(scene, Witnesses.of(row), "slot08", Owner.SLOT08).noticed();
     }
 
     @NeedsRoot
     @Test
-    void workingFolderAloneFallsBackToTheSlotAndSaysSo(Scene scene) {
+    void workingFolderAloneFallsBackToTheSlotAndSaysSo(Scenario scene) {
         assertRunsAs(scene, new Witnesses(null, null, null, null, "alice's tree"), "slot08", Owner.SLOT08)
                 .noticed(NoticeCode.SLOT_FALLBACK);
     }
@@ -64,7 +64,7 @@ class IdentityTest {
             alice  |      |         | slot09    |
                    |      | app     | slot08    |
             """)
-    void witnessesThatDisagreeRunNothingAndTheDenialNamesThePath(ArgumentsAccessor row, Scene scene) {
+    void witnessesThatDisagreeRunNothingAndTheDenialNamesThePath(ArgumentsAccessor row, Scenario scene) {
         Witnesses witnesses = Witnesses.of(row);
 
         Denial denial = scene.assertRefused(witnesses.launch(scene), Code.SLOT_EXPLICIT_MISMATCH);
@@ -78,7 +78,7 @@ class IdentityTest {
 
     @ParameterizedTest
     @CsvSource({"alice, slot09", "carol, slot09", "alice, root"})
-    void slotThatTheUserDoesNotHoldRunsNothing(String user, String slot, Scene scene) {
+    void slotThatTheUserDoesNotHoldRunsNothing(String user, String slot, Scenario scene) {
         Denial denial = scene.assertRefused(scene.telltale().user(user).slot(slot), Code.LAUNCH_BLOCKED);
 
         assertThat(denial.getMessage()).contains(slot);
@@ -87,20 +87,20 @@ class IdentityTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = ROWS_FOR_THE_APP_ACCOUNT)
-    void requestWithNoSlotRunsAsTheAppAccount(ArgumentsAccessor row, Scene scene) {
+    void requestWithNoSlotRunsAsTheAppAccount(ArgumentsAccessor row, Scenario scene) {
         assertRunsAs(scene, Witnesses.of(row), "app", Owner.SERVICE).noticed();
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = ROWS_FOR_THE_APP_ACCOUNT)
-    void requestWithNoSlotRunsNothingWhereTheAppAccountIsRefused(ArgumentsAccessor row, Scene scene) {
+    void requestWithNoSlotRunsNothingWhereTheAppAccountIsRefused(ArgumentsAccessor row, Scenario scene) {
         scene.instance().usePolicy("appAccount: refuse");
 
         scene.assertRefused(Witnesses.of(row).launch(scene), Code.NO_SLOT);
     }
 
     @Test
-    void userOutsideTheCanaryRunsAsTheAppAccountAndIsTold(Scene scene) {
+    void userOutsideTheCanaryRunsAsTheAppAccountAndIsTold(Scenario scene) {
         scene.instance().usePolicy("appAccount: allow", "canary: [bob]");
 
         assertRunsAs(scene, new Witnesses("alice", "slot08", null, null, "alice's tree"), "app", Owner.SERVICE)
@@ -108,7 +108,7 @@ class IdentityTest {
     }
 
     @Test
-    void userOutsideTheCanaryRunsNothingWhereTheAppAccountIsRefused(Scene scene) {
+    void userOutsideTheCanaryRunsNothingWhereTheAppAccountIsRefused(Scenario scene) {
         scene.instance().usePolicy("appAccount: refuse", "canary: [bob]");
 
         scene.assertRefused(new Witnesses("alice", "slot08", null, null, "alice's tree").launch(scene), Code.NO_SLOT);
@@ -116,7 +116,7 @@ class IdentityTest {
 
     @NeedsRoot
     @Test
-    void slotsScriptRunsAsTheSlotEvenOutsideTheCanary(Scene scene) {
+    void slotsScriptRunsAsTheSlotEvenOutsideTheCanary(Scenario scene) {
         scene.instance().usePolicy("appAccount: allow", "canary: [bob]");
 
         assertRunsAs(scene, new Witnesses("alice", null, null, "slot08", null), "slot08", Owner.SLOT08);
@@ -124,7 +124,7 @@ class IdentityTest {
 
     @NeedsRoot
     @Test
-    void userInsideTheCanaryRunsAsTheSlot(Scene scene) {
+    void userInsideTheCanaryRunsAsTheSlot(Scenario scene) {
         scene.instance().usePolicy("appAccount: refuse", "canary: [bob]");
 
         assertRunsAs(scene, new Witnesses("bob", null, null, null, null), "slot09", Owner.SLOT09);
@@ -132,14 +132,14 @@ class IdentityTest {
 
     @NeedsRoot
     @Test
-    void slotRunsAScriptFromItsRunFolderWithItsOwnGroups(Scene scene) {
+    void slotRunsAScriptFromItsRunFolderWithItsOwnGroups(Scenario scene) {
         Path script = scene.site().slotRoot().resolve("run/slot08/" + scene.name());
         Tree.file(script, Owner.SHARED, "0644", "echo $(id -un) $(id -u) $(id -G)");
 
         assertResult(scene.launch("sh", script).send()).succeeded().printed("slot08 61008 61008 61001\n");
     }
 
-    private static ResultAssert assertRunsAs(Scene scene, Witnesses witnesses, String account, Owner owner) {
+    private static ResultAssert assertRunsAs(Scenario scene, Witnesses witnesses, String account, Owner owner) {
         ResultAssert result =
                 assertResult(witnesses.launch(scene).send()).succeeded().ranAs(account);
         assertThat(Tree.entry(scene.path("telltale/ran")).owner().uid()).isEqualTo(owner.uid());
@@ -153,7 +153,7 @@ class IdentityTest {
         }
 
         /** The script is only mentioned, so the step would leave its file whichever account it ran as. */
-        Draft launch(Scene scene) {
+        Draft launch(Scenario scene) {
             Draft launch = scene.telltale().user(user).slot(slot).with(request -> request.setAccount(account));
             if (scriptIn != null) {
                 launch.arguments(script(scene));
@@ -161,11 +161,11 @@ class IdentityTest {
             return cwdIn == null ? launch : launch.cwd(cwd(scene));
         }
 
-        Path script(Scene scene) {
+        Path script(Scenario scene) {
             return scene.site().slotRoot().resolve("run").resolve(scriptIn).resolve("step.sh");
         }
 
-        String cwd(Scene scene) {
+        String cwd(Scenario scene) {
             if (cwdIn.equals("a shared folder")) {
                 return scene.name();
             }

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.OutputFile;
 import dev.slotgate.events.Result;
@@ -34,7 +34,7 @@ class InvoiceWorkflowTest {
             """;
 
     @Test
-    void secondStepReadsWhatTheFirstExtractedAndNothingElse(Scene scene) {
+    void secondStepReadsWhatTheFirstExtractedAndNothingElse(Scenario scene) {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/pdftotext")), "pdftotext is missing: install poppler-utils");
         Path inbox = scene.folder("inbox");
         Path extracted = scene.folder("extract");

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.OutputFile;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
@@ -33,7 +33,7 @@ class LaunchTest {
     private static final int KEPT_BYTES = 64 * 1024;
 
     @Test
-    void stepGetsItsInputAndEnvironmentAndNothingOfTheServices(Scene scene) {
+    void stepGetsItsInputAndEnvironmentAndNothingOfTheServices(Scenario scene) {
         Result result = scene.sh("cat; echo \" $GREETING ${SLOTGATE_HOME-unset}\"; echo aside >&2")
                 .with(request -> request.setStdin("hello"))
                 .with(request -> request.setEnv(Map.of("GREETING", "world")))
@@ -48,7 +48,7 @@ class LaunchTest {
 
     @ParameterizedTest
     @CsvSource({"exit 3, 3,", "kill -KILL $$, 137, 9"})
-    void resultSaysHowTheCommandEnded(String script, int exitCode, Integer signal, Scene scene) {
+    void resultSaysHowTheCommandEnded(String script, int exitCode, Integer signal, Scenario scene) {
         assertResult(scene.sh(script).send())
                 .failed(Code.EXIT_NONZERO)
                 .exited(exitCode)
@@ -56,7 +56,7 @@ class LaunchTest {
     }
 
     @Test
-    void timeoutKeepsWhatWasPrintedBeforeIt(Scene scene) {
+    void timeoutKeepsWhatWasPrintedBeforeIt(Scenario scene) {
         Result result = scene.sh("echo so far; sleep 600")
                 .with(request -> request.setTimeoutSeconds(2L))
                 .send();
@@ -65,14 +65,14 @@ class LaunchTest {
     }
 
     @Test
-    void largeOutputKeepsItsEndsInTheResultAndArrivesWholeWhenWatched(Scene scene) throws Exception {
+    void largeOutputKeepsItsEndsInTheResultAndArrivesWholeWhenWatched(Scenario scene) throws Exception {
         String whole = IntStream.rangeClosed(1, 700_000).mapToObj(n -> n + "\n").collect(Collectors.joining());
         ByteArrayOutputStream watched = new ByteArrayOutputStream();
 
         Result result = scene.instance()
                 .client()
                 .send(scene.launch("seq", 700_000).build(), (stream, bytes) -> watched.writeBytes(bytes))
-                .get(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS);
+                .get(Waits.LIMIT.toSeconds(), TimeUnit.SECONDS);
 
         assertResult(result)
                 .succeeded()
@@ -86,7 +86,7 @@ class LaunchTest {
     }
 
     @Test
-    void declaredOutputComesBackWithItsDigest(Scene scene) {
+    void declaredOutputComesBackWithItsDigest(Scenario scene) {
         Result result = scene.sh("printf '[1]' > result.json")
                 .outputs(scene.folder("out"), "result.json")
                 .send();
@@ -103,7 +103,7 @@ class LaunchTest {
         "mkfifo result.json, OUTPUT_INVALID",
         "echo 1 > real.json; ln -s real.json result.json, OUTPUT_INVALID"
     })
-    void badDeclaredOutputFailsAStepThatExitedWell(String script, Code code, Scene scene) {
+    void badDeclaredOutputFailsAStepThatExitedWell(String script, Code code, Scenario scene) {
         Result result =
                 scene.sh(script).outputs(scene.folder("out"), "result.json").send();
 
@@ -111,7 +111,7 @@ class LaunchTest {
     }
 
     @Test
-    void outputOfAnEarlierAttemptIsStaleUntilItIsWrittenAgain(Scene scene) {
+    void outputOfAnEarlierAttemptIsStaleUntilItIsWrittenAgain(Scenario scene) {
         Path out = scene.folder("out");
         String write = "echo 1 > result.json";
 
@@ -121,10 +121,10 @@ class LaunchTest {
     }
 
     @Test
-    void slowLaunchHoldsNobodyUp(Scene scene) {
+    void slowLaunchHoldsNobodyUp(Scenario scene) {
         Path gate = scene.folder("gate");
         CompletableFuture<Result> slow = waitingAt(scene, gate).start();
-        Patience.await("the slow launch").until(() -> Files.exists(gate.resolve("runs")));
+        Waits.await("the slow launch").until(() -> Files.exists(gate.resolve("runs")));
 
         assertResult(scene.launch("touch", gate.resolve("open")).write(gate).send())
                 .succeeded();
@@ -133,7 +133,7 @@ class LaunchTest {
     }
 
     @Test
-    void resendGetsTheStoredResultAndRunsNothing(Scene scene) {
+    void resendGetsTheStoredResultAndRunsNothing(Scenario scene) {
         Path out = scene.folder("out");
         Draft launch = scene.sh("echo once | tee -a runs").outputs(out);
 
@@ -144,14 +144,14 @@ class LaunchTest {
     }
 
     @Test
-    void resendWaitsForTheLaunchThatIsStillRunning(Scene scene) {
+    void resendWaitsForTheLaunchThatIsStillRunning(Scenario scene) {
         Path gate = scene.folder("gate");
         Draft launch = waitingAt(scene, gate);
         CompletableFuture<Result> first = launch.start();
-        Patience.await("the first launch").until(() -> Files.exists(gate.resolve("runs")));
+        Waits.await("the first launch").until(() -> Files.exists(gate.resolve("runs")));
 
         CompletableFuture<Result> second = launch.start();
-        Patience.await("the resend to reach the host")
+        Waits.await("the resend to reach the host")
                 .until(
                         () -> scene.instance().topics().values(Topic.decisions("local"), launch.id()),
                         decisions -> decisions.size() == 2);
@@ -163,7 +163,7 @@ class LaunchTest {
     }
 
     @Test
-    void usedIdWithOtherFieldsIsRefused(Scene scene) {
+    void usedIdWithOtherFieldsIsRefused(Scenario scene) {
         Draft first = scene.launch("true");
         assertResult(first.send()).succeeded();
 
@@ -171,9 +171,9 @@ class LaunchTest {
     }
 
     /** A step that cannot end before another has made the file {@code open}. */
-    private static Draft waitingAt(Scene scene, Path gate) {
+    private static Draft waitingAt(Scenario scene, Path gate) {
         return scene.sh("echo once >> runs; until [ -e open ]; do sleep 0.05; done")
                 .outputs(gate)
-                .with(request -> request.setTimeoutSeconds(Patience.LIMIT.toSeconds()));
+                .with(request -> request.setTimeoutSeconds(Waits.LIMIT.toSeconds()));
     }
 }

@@ -8,7 +8,7 @@ import dev.slotgate.client.bus.Bus;
 import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class OlderKafkaClientTest {
     @Test
-    void clientRunsALaunchAndClosesCleanly(Scene scene) {
+    void clientRunsALaunchAndClosesCleanly(Scenario scene) {
         String classPath = Checkout.ROOT.resolve("e2e/target/older/kafka-clients.jar") + ":"
                 + Arrays.stream(System.getProperty("java.class.path").split(":"))
                         .filter(entry -> !entry.contains("/org/apache/kafka/"))

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class PolicyReloadTest {
     @Test
-    void changeAppliesWithoutARestartInBothDirections(Scene scene) {
+    void changeAppliesWithoutARestartInBothDirections(Scenario scene) {
         scene.instance().usePolicy("appAccount: refuse");
         scene.assertRefused(scene.telltale(), Code.NO_SLOT);
 
@@ -26,7 +26,7 @@ class PolicyReloadTest {
     }
 
     @Test
-    void brokenPolicyRefusesRequestsWithoutUsingUpTheirIds(Scene scene) {
+    void brokenPolicyRefusesRequestsWithoutUsingUpTheirIds(Scenario scene) {
         Draft launch = scene.telltale();
         breakPolicy(scene);
 
@@ -39,7 +39,7 @@ class PolicyReloadTest {
     }
 
     @Test
-    void resendUnderABrokenPolicyIsNotToldThatNothingRan(Scene scene) {
+    void resendUnderABrokenPolicyIsNotToldThatNothingRan(Scenario scene) {
         Draft launch = scene.telltale();
         Result first = launch.send();
         breakPolicy(scene);
@@ -47,9 +47,9 @@ class PolicyReloadTest {
         assertResult(launch.send()).succeeded().isEqualTo(first);
     }
 
-    private static void breakPolicy(Scene scene) {
+    private static void breakPolicy(Scenario scene) {
         scene.site().writePolicy("appAcount: allow");
-        Patience.await("readiness to go down")
+        Waits.await("readiness to go down")
                 .until(() -> scene.instance().readiness().statusCode() == 503);
     }
 }

@@ -8,10 +8,10 @@ import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Pictures;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.schemas.Code;
@@ -60,7 +60,7 @@ class PublishTest {
                 time.sleep(0.003)
             """;
 
-    private Scene scene;
+    private Scenario scene;
     private Connection browser;
     private Path staging;
     private Path site;
@@ -68,7 +68,7 @@ class PublishTest {
     private CompletableFuture<Result> step = CompletableFuture.completedFuture(null);
 
     @BeforeEach
-    void openScope(Scene scene) throws Exception {
+    void openScope(Scenario scene) throws Exception {
         this.scene = scene;
         browser = Connection.of(scene, "main");
         staging = browser.open();
@@ -125,7 +125,7 @@ class PublishTest {
         scene.assertRefused(byAdmission, Code.DESTINATION_NOT_GRANTED);
 
         Set<String> ids = Set.of(byHost.id(), byAdmission.id());
-        List<JsonNode> audited = Patience.await("both denials")
+        List<JsonNode> audited = Waits.await("both denials")
                 .until(
                         () -> scene.instance().auditedDenials().stream()
                                 .filter(denial ->
@@ -148,8 +148,8 @@ class PublishTest {
         AtomicBoolean done = new AtomicBoolean();
         FutureTask<Set<String>> reader = new FutureTask<>(() -> {
             Set<String> seen = new HashSet<>();
-            Patience.await("the last overwrite")
-                    .atMost(Patience.LIMIT.multipliedBy(5))
+            Waits.await("the last overwrite")
+                    .atMost(Waits.LIMIT.multipliedBy(5))
                     .pollInterval(Duration.ofMillis(2))
                     .until(() -> {
                         seen.add(Pictures.sha256(Files.readAllBytes(site.resolve("shot.png"))));
@@ -188,7 +188,7 @@ class PublishTest {
         Path destination = site.resolve("shot.png");
 
         raceUntilBothSidesHaveWon(Code.NOT_AN_IMAGE, () -> {
-            Patience.await("the source").until(() -> Files.exists(staging.resolve("shot.png")));
+            Waits.await("the source").until(() -> Files.exists(staging.resolve("shot.png")));
             Result result = publish("shot.png", "shot.png").send();
             if (result.getStatus() == Status.SUCCEEDED) {
                 assertThat(result.getArtifact().getSha256()).isEqualTo(Pictures.sha256(image));
@@ -212,7 +212,7 @@ class PublishTest {
         step = browser.on(scene.launch("python3", "-c", SWAPPER, victim))
                 .outputs(site)
                 .start();
-        Patience.await("the step's link").until(() -> Files.isSymbolicLink(site.resolve("spare")));
+        Waits.await("the step's link").until(() -> Files.isSymbolicLink(site.resolve("spare")));
 
         raceUntilBothSidesHaveWon(Code.PATH_IS_LINK, () -> {
             Connection.stage(staging.resolve("shot.png"), image);
@@ -228,7 +228,7 @@ class PublishTest {
     /** Both outcomes show that the step really was in the way, and that it was not always. */
     private static void raceUntilBothSidesHaveWon(Code refusal, Callable<Result> attempt) {
         List<Result> results = new ArrayList<>();
-        Patience.await("a success and a refusal")
+        Waits.await("a success and a refusal")
                 .pollInterval(Duration.ofMillis(1))
                 .until(() -> {
                     results.add(attempt.call());

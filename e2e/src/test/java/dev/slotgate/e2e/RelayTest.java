@@ -9,8 +9,8 @@ import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Artifact;
 import dev.slotgate.events.ArtifactEvent;
 import dev.slotgate.schemas.Codec;
@@ -30,7 +30,7 @@ class RelayTest {
     private static final String DOCUMENTED = "java -cp 'cli/target/lib/*' examples/relay/Relay.java";
 
     @Test
-    void exampleStartsAtTheEarliestEventPassesOverGarbageAndResumesWhereItStopped(Scene scene) throws IOException {
+    void exampleStartsAtTheEarliestEventPassesOverGarbageAndResumesWhereItStopped(Scenario scene) throws IOException {
         assertThat(Files.readAllLines(Checkout.ROOT.resolve("docs/relay.md"))).contains(DOCUMENTED);
         Command example = Command.of("sh", "-c", "exec " + DOCUMENTED)
                 .in(Checkout.ROOT)
@@ -51,7 +51,7 @@ class RelayTest {
     }
 
     @Test
-    void eventThatTheListenerFailedOnComesAgain(Scene scene) {
+    void eventThatTheListenerFailedOnComesAgain(Scenario scene) {
         String handled = announce(scene, "handled");
         String failed = announce(scene, "failed");
         IOException outage = new IOException("the browser is away");
@@ -66,16 +66,16 @@ class RelayTest {
         List<String> heard = new CopyOnWriteArrayList<>();
         ArtifactSubscription next = subscribe(scene, event -> heard.add(event.getRequestId()));
         try (next) {
-            Patience.await("the failed event").until(() -> heard.contains(failed));
+            Waits.await("the failed event").until(() -> heard.contains(failed));
         }
         assertThat(heard).doesNotContain(handled);
     }
 
-    private static ArtifactSubscription subscribe(Scene scene, ArtifactSubscription.Listener listener) {
+    private static ArtifactSubscription subscribe(Scenario scene, ArtifactSubscription.Listener listener) {
         return ArtifactSubscription.open(scene.instance().topics().bus(), scene.name(), listener);
     }
 
-    private static String announce(Scene scene, String name) {
+    private static String announce(Scenario scene, String name) {
         String id = scene.name() + "-" + name;
         Artifact image = new Artifact("/shots/" + name + ".png", "png", 4, 3, 70L, "0".repeat(64));
         ArtifactEvent event = new ArtifactEvent(id, Instant.now(), "local", "alice", "tab-1", Map.of(), image);

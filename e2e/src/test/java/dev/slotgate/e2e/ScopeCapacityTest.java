@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class ScopeCapacityTest {
     @Test
-    void parallelOpensFillTheHeadlessCapacityExactlyAndLeaveExtensionsAlone(Scene scene) {
+    void parallelOpensFillTheHeadlessCapacityExactlyAndLeaveExtensionsAlone(Scenario scene) {
         scene.instance().usePolicy(Site.USUAL_RULES, "headlessScopes: 3");
         List<Connection> rivals = IntStream.range(0, 24)
                 .mapToObj(n -> Connection.of(scene, "extension-" + n))

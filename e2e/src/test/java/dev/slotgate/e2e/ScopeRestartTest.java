@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Pictures;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Artifact;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Scope;
@@ -67,12 +67,12 @@ class ScopeRestartTest {
         CompletableFuture<Result> daemon = browser.on(Draft.launch(
                         instance.client(), "sh", "-c", "touch \"$BROWSER_ARTIFACTS_DIR/up\"; exec sleep 600"))
                 .start();
-        Patience.await("the daemon").until(() -> Files.exists(staging.resolve("up")));
+        Waits.await("the daemon").until(() -> Files.exists(staging.resolve("up")));
 
         Scope scope = Connection.opened(browser.opening("extension").with(fields -> fields.setLeaseSeconds(1L)));
 
         assertResult(daemon.join()).returns(Status.CANCELLED, Result::getStatus);
-        Patience.await("the folder to go").until(() -> Files.notExists(Path.of(scope.getDir())));
+        Waits.await("the folder to go").until(() -> Files.notExists(Path.of(scope.getDir())));
         assertResult(publish(browser, "up").send()).refused(Code.SCOPE_NOT_OPEN);
     }
 

@@ -10,10 +10,10 @@ import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Pictures;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.ArtifactEvent;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
@@ -50,7 +50,7 @@ class ScreenshotTest {
             """;
 
     @Test
-    void daemonOlderThanItsStagingLosesTheSharedTmpButPublishesFromItsScope(Scene scene) throws Exception {
+    void daemonOlderThanItsStagingLosesTheSharedTmpButPublishesFromItsScope(Scenario scene) throws Exception {
         byte[] page = Pictures.noise(32);
         Path work = scene.folder("work");
         Tree.set(Files.write(work.resolve("page.png"), page), Owner.SHARED, "0644");
@@ -60,14 +60,14 @@ class ScreenshotTest {
         try (Connection browser = Connection.of(scene, "daemon")) {
             Path staging = browser.open();
             daemon = browser.on(scene.sh(DAEMON, shared)).outputs(work).start();
-            Patience.await("the daemon").until(() -> Files.exists(work.resolve("up")));
+            Waits.await("the daemon").until(() -> Files.exists(work.resolve("up")));
 
             // Neither folder is one that existed when the daemon started.
             Files.delete(staging);
             assertThat(browser.open()).isEqualTo(staging);
             Tree.folder(shared, Owner.SHARED, "1777");
             Files.createFile(work.resolve("go"));
-            Patience.await("the screenshots").until(() -> Files.exists(work.resolve("saved")));
+            Waits.await("the screenshots").until(() -> Files.exists(work.resolve("saved")));
 
             assertThat(shared).isEmptyDirectory();
             assertThat(work.resolve("lost")).content().contains("No such file or directory");
@@ -94,7 +94,7 @@ class ScreenshotTest {
 
     @Test
     @NeedsRoot
-    void chromiumsScreenshotReachesTheRelay(Scene scene) throws Exception {
+    void chromiumsScreenshotReachesTheRelay(Scenario scene) throws Exception {
         assumeTrue(
                 Stream.of(System.getenv("PATH").split(":"))
                         .anyMatch(folder -> Files.isExecutable(Path.of(folder, "chromium"))),
@@ -117,7 +117,7 @@ class ScreenshotTest {
                     .send();
             assertResult(published).succeeded();
 
-            Patience.await("the relay's event").until(() -> relayed.containsKey(browser.name()));
+            Waits.await("the relay's event").until(() -> relayed.containsKey(browser.name()));
             ArtifactEvent event = relayed.get(browser.name());
             assertThat(event.getRequestId()).isEqualTo(published.getId());
             assertThat(event.getUser()).isEqualTo("alice");

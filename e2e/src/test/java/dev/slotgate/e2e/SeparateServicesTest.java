@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.client.SlotgateClient;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Fleet;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -36,7 +36,7 @@ class SeparateServicesTest {
         assertThat(site.workspace().resolve("out/ran")).exists();
         assertBytesPassUnchanged(client);
         assertResult(refused).refused(Code.PATH_OUTSIDE_ROOTS);
-        Patience.await("the refusal in the audit trail")
+        Waits.await("the refusal in the audit trail")
                 .untilAsserted(() -> assertThat(fleet.api("/api/denials").body())
                         .contains(refused.getId(), "PATH_OUTSIDE_ROOTS", site.root() + "/outside"));
     }

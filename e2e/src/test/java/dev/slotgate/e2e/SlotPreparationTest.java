@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.ModeChange;
@@ -28,7 +28,7 @@ class SlotPreparationTest {
     private static final Owner IN_SLOTS_GROUP = Owner.SERVICE.inGroup(Owner.SLOT08.gid());
 
     @Test
-    void missingSharedFolderIsCreatedInTheSharedGroup(Scene scene) {
+    void missingSharedFolderIsCreatedInTheSharedGroup(Scenario scene) {
         Path out = scene.path("new/out");
 
         Result result = writeAsAlice(scene, out);
@@ -41,7 +41,7 @@ class SlotPreparationTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"workspace/_users/alice", "slots/state/slot08"})
-    void missingFolderInTheSlotsOwnAreaIsCreatedInItsGroup(String area, Scene scene) {
+    void missingFolderInTheSlotsOwnAreaIsCreatedInItsGroup(String area, Scenario scene) {
         Path out = scene.site().root().resolve(area).resolve(scene.relative("out"));
 
         writeAsAlice(scene, out);
@@ -52,7 +52,7 @@ class SlotPreparationTest {
 
     @ParameterizedTest
     @CsvSource({"2750, 2770", "0755, 2770", "0700, 2770", "0777, 2770", "1755, 3770"})
-    void serviceOwnedFolderOpensToItsGroupAndClosesToOthers(String before, String after, Scene scene) {
+    void serviceOwnedFolderOpensToItsGroupAndClosesToOthers(String before, String after, Scenario scene) {
         Path out = scene.folder("out", Owner.SHARED, before);
 
         Result result = writeAsAlice(scene, out);
@@ -62,7 +62,7 @@ class SlotPreparationTest {
     }
 
     @Test
-    void folderThatHoldsRootsFileBecomesStickySoTheSlotCannotRemoveIt(Scene scene) {
+    void folderThatHoldsRootsFileBecomesStickySoTheSlotCannotRemoveIt(Scenario scene) {
         Path out = scene.folder("out");
         Path roots = Tree.file(out.resolve("pinned"), Owner.ROOT, "0644", "root's");
 
@@ -75,7 +75,7 @@ class SlotPreparationTest {
 
     @ParameterizedTest
     @CsvSource({"0700, 0710", "0750, 0750", "0711, 0711"})
-    void ancestorGainsPassageOnlyWhereTheSlotLacksIt(String before, String after, Scene scene) {
+    void ancestorGainsPassageOnlyWhereTheSlotLacksIt(String before, String after, Scenario scene) {
         Path ancestor = scene.folder("ancestor", Owner.SHARED, before);
 
         writeAsAlice(scene, scene.folder("ancestor/out"));
@@ -84,7 +84,7 @@ class SlotPreparationTest {
     }
 
     @Test
-    void folderInAGroupThatTheSlotLacksIsRefusedBeforeAnyOtherGrantChanges(Scene scene) {
+    void folderInAGroupThatTheSlotLacksIsRefusedBeforeAnyOtherGrantChanges(Scenario scene) {
         Path repairable = scene.folder("repairable");
         Path foreign = scene.folder("wrong-group", Owner.SERVICE.inGroup(Owner.SLOT09.gid()), "2750");
 
@@ -98,7 +98,7 @@ class SlotPreparationTest {
     }
 
     @Test
-    void outputFolderThatTheSlotCannotWriteIsRefused(Scene scene) {
+    void outputFolderThatTheSlotCannotWriteIsRefused(Scenario scene) {
         Path out = scene.folder("out", Owner.ROOT, "0755");
 
         Denial denial = scene.assertRefused(scene.telltale().user("alice").outputs(out), Code.PREPARE_FAILED);
@@ -107,7 +107,7 @@ class SlotPreparationTest {
     }
 
     @Test
-    void slotsOwnFolderIsUsedAsItIs(Scene scene) {
+    void slotsOwnFolderIsUsedAsItIs(Scenario scene) {
         Path out = scene.folder("out", Owner.SLOT08, "0700");
 
         assertThat(writeAsAlice(scene, out).getChanges()).isEmpty();
@@ -115,7 +115,7 @@ class SlotPreparationTest {
     }
 
     @Test
-    void onlyTheWriteGrantItselfChanges(Scene scene) {
+    void onlyTheWriteGrantItselfChanges(Scenario scene) {
         Path out = scene.folder("out");
         Path child = scene.folder("out/child", Owner.SHARED, "0700");
         Path blocked = scene.folder("out/blocked", Owner.SHARED, "0700");
@@ -137,7 +137,7 @@ class SlotPreparationTest {
     }
 
     @Test
-    void prepareRequestRepairsOnceAndThenFindsNothingToDo(Scene scene) {
+    void prepareRequestRepairsOnceAndThenFindsNothingToDo(Scenario scene) {
         Path out = scene.folder("out");
 
         Result first = scene.prepare(out).user("alice").send();
@@ -148,7 +148,7 @@ class SlotPreparationTest {
         assertThat(Tree.entry(out).mode()).isEqualTo("2770");
     }
 
-    private static Result writeAsAlice(Scene scene, Path folder) {
+    private static Result writeAsAlice(Scenario scene, Path folder) {
         Path file = folder.resolve("written");
         Result result = scene.launch("touch", file).user("alice").write(folder).send();
         assertResult(result).succeeded().noticed();

@@ -10,7 +10,7 @@ import dev.slotgate.client.bus.Bus;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Topics;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Request;
@@ -41,7 +41,7 @@ class WireTest {
     private static final byte[] GARBAGE = "this is not Avro".getBytes(UTF_8);
 
     @Test
-    void garbageAmongRequestsIsAnsweredKeptAndAuditedAndWorkGoesOn(Scene scene) throws Exception {
+    void garbageAmongRequestsIsAnsweredKeptAndAuditedAndWorkGoesOn(Scenario scene) throws Exception {
         Topics topics = scene.instance().topics();
 
         topics.write(Topic.REQUESTS, scene.name(), GARBAGE);
@@ -54,7 +54,7 @@ class WireTest {
     }
 
     @Test
-    void garbageAmongDecisionsIsKeptAndAuditedAndWorkGoesOn(Scene scene) {
+    void garbageAmongDecisionsIsKeptAndAuditedAndWorkGoesOn(Scenario scene) {
         Topics topics = scene.instance().topics();
 
         topics.write(Topic.decisions("local"), scene.name(), GARBAGE);
@@ -65,7 +65,7 @@ class WireTest {
     }
 
     @Test
-    void newerRequestThatSetsAnUnknownFieldIsRefused(Scene scene) throws Exception {
+    void newerRequestThatSetsAnUnknownFieldIsRefused(Scenario scene) throws Exception {
         Result result = sendWithNewerSchema(scene, true);
 
         assertResult(result).refused(Code.INVALID_REQUEST).says("sealed");
@@ -74,13 +74,13 @@ class WireTest {
     }
 
     @Test
-    void newerRequestThatLeavesAnUnknownFieldAtItsDefaultRuns(Scene scene) throws Exception {
+    void newerRequestThatLeavesAnUnknownFieldAtItsDefaultRuns(Scenario scene) throws Exception {
         assertResult(sendWithNewerSchema(scene, false)).succeeded();
         assertThat(scene.path("telltale/ran")).exists();
     }
 
     @Test
-    void brokerServesNoClientThatLacksCredentials(Scene scene) {
+    void brokerServesNoClientThatLacksCredentials(Scenario scene) {
         Bus anonymous = new Bus(Map.of(
                 "bootstrap.servers", scene.instance().broker(),
                 "request.timeout.ms", 1000,
@@ -91,7 +91,7 @@ class WireTest {
     }
 
     @Test
-    void brokerRejectsAWrongPassword(Scene scene) throws IOException {
+    void brokerRejectsAWrongPassword(Scenario scene) throws IOException {
         Path file = new SlotgateHome(scene.site().home()).clientProperties();
         String wrong = Files.readString(file).replaceAll("(password\\\\?=\")", "$1wrong");
         Bus bus = Bus.load(scene.file("wrong.properties", wrong));
@@ -100,7 +100,7 @@ class WireTest {
     }
 
     @Test
-    void credentialsAreForTheirOwnerAlone(Scene scene) {
+    void credentialsAreForTheirOwnerAlone(Scenario scene) {
         Path file = new SlotgateHome(scene.site().home()).clientProperties();
 
         assertThat(Tree.entry(file)).isEqualTo(new Tree.Entry(Owner.CALLER, "0600"));
@@ -114,7 +114,7 @@ class WireTest {
     }
 
     /** Sends a launch as a later version would, whose requests have one more field. */
-    private static Result sendWithNewerSchema(Scene scene, boolean sealed) throws IOException, UndecodableException {
+    private static Result sendWithNewerSchema(Scenario scene, boolean sealed) throws IOException, UndecodableException {
         Request request = scene.telltale().build();
         Schema current = request.getSchema();
         List<Schema.Field> fields = new ArrayList<>();

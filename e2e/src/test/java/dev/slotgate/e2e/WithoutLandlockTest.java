@@ -6,7 +6,7 @@ import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.ExpectedDenials;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.events.Denial;
 import dev.slotgate.schemas.Code;
@@ -20,13 +20,13 @@ class WithoutLandlockTest {
     void instanceIsNotReadyAndRunsNothing() {
         try (Site site = new Site()) {
             Path failSyscall = site.root().resolve("fail-syscall");
-            Command.of("gcc", "-o", failSyscall, Checkout.ROOT.resolve("launcher-svc/src/test/c/fail-syscall.c"))
+            Command.of("gcc", "-o", failSyscall, Checkout.ROOT.resolve("libs/sandbox/src/test/c/fail-syscall.c"))
                     .run()
                     .orFail();
 
             try (Instance instance =
                     Instance.start(site, up -> up.under(failSyscall, "landlock_create_ruleset", "ENOSYS"))) {
-                Scene scene = new Scene(instance, new ExpectedDenials());
+                Scenario scene = new Scenario(instance, new ExpectedDenials());
 
                 HttpResponse<String> readiness = instance.readiness();
                 assertThat(readiness.statusCode()).isEqualTo(503);

@@ -9,13 +9,9 @@ import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostagent.Service;
 import dev.slotgate.hostagent.scheduling.Capacity;
 import dev.slotgate.hostagent.scheduling.Scheduler;
-import dev.slotgate.launcher.launching.Explanations;
-import dev.slotgate.launcher.launching.Launches;
-import dev.slotgate.launcher.launching.SandboxHealth;
-import dev.slotgate.launcher.launching.StopSwitch;
-import dev.slotgate.launcher.workspace.SlotHolders;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.policy.PolicyState;
+import dev.slotgate.sandbox.StopSwitch;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
@@ -54,10 +50,7 @@ final class Launcher implements Service, AutoCloseable {
     }
 
     private final PolicySource policy;
-    private final SlotHolders slots;
-    private final SandboxHealth sandbox;
-    private final Launches launches;
-    private final Explanations explanations;
+    private final JobRunner runner;
     private final Duration drain;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> new Thread(work, "slotgate-launch"));
     private final ScheduledExecutorService chores = Executors.newSingleThreadScheduledExecutor();
@@ -65,18 +58,9 @@ final class Launcher implements Service, AutoCloseable {
     private final Scheduler<Task> briefQueue;
     private final Map<String, Task> unfinished = new ConcurrentHashMap<>();
 
-    Launcher(
-            LauncherSettings settings,
-            PolicySource policy,
-            SlotHolders slots,
-            SandboxHealth sandbox,
-            Launches launches,
-            Explanations explanations) {
+    Launcher(LauncherSettings settings, PolicySource policy, JobRunner runner) {
         this.policy = policy;
-        this.slots = slots;
-        this.sandbox = sandbox;
-        this.launches = launches;
-        this.explanations = explanations;
+        this.runner = runner;
         this.drain = settings.drain();
         this.launchQueue = new Scheduler<>(settings.running(), settings.queued(), Task::owner, this::run, threads);
         this.briefQueue = new Scheduler<>(BRIEF_RUNNING, settings.queued(), Task::owner, this::run, threads);
@@ -90,23 +74,18 @@ final class Launcher implements Service, AutoCloseable {
     private void keepUp() {
         withdraw(task -> task.job().isExpired()).forEach(this::run);
         if (policy.current() instanceof PolicyState.Loaded loaded) {
-            slots.follow(loaded.policy());
+            runner.slots().follow(loaded.policy());
         }
     }
 
     @Override
     public Optional<String> fault() {
-        return sandbox.fault(Topic.HEARTBEAT_INTERVAL).map(Refusal::message);
+        return runner.health().fault(Topic.HEARTBEAT_INTERVAL).map(Refusal::message);
     }
 
     @Override
     public boolean answers(Optional<Kind> kind) {
         return kind.filter(Kind::concernsBrowserScopes).isEmpty();
-    }
-
-    @Override
-    public void allSent() {
-        launches.workAhead();
     }
 
     @Override
@@ -151,17 +130,7 @@ final class Launcher implements Service, AutoCloseable {
             return neverStarted(job, stopped.get());
         }
         job.requireStillValid();
-        if (job.kind() == Kind.CANCEL) {
-            return cancel(task);
-        }
-        try (SlotHolders.Use unused = slots.use(job.policy(), job.approved().getOwner())) {
-            return switch (job.kind()) {
-                case LAUNCH -> launches.launch(job, task.stop());
-                case PREPARE -> launches.prepare(job);
-                case EXPLAIN -> explanations.explain(job);
-                default -> throw new IllegalStateException("the launcher does not answer " + job.kind());
-            };
-        }
+        return job.kind() == Kind.CANCEL ? cancel(task) : runner.run(job, task.stop());
     }
 
     private static Result.Builder neverStarted(Job job, StopSwitch.Reason reason) throws RefusedException {

@@ -1,27 +1,52 @@
 package dev.slotgate.launcher;
 
 import dev.slotgate.hostagent.scheduling.Capacity;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
 import java.time.Duration;
-import org.eclipse.microprofile.config.Config;
+import java.util.Optional;
 
-/**
- * How much a launcher takes on.
- *
- * @param drain how long running steps may go on once the launcher has been told to stop
- */
-record LauncherSettings(Capacity running, Capacity queued, Duration drain) {
-    static LauncherSettings of(Config config) {
-        return new LauncherSettings(
-                new Capacity(number(config, "max-running", 128, 1), number(config, "max-running-per-owner", 64, 1)),
-                new Capacity(number(config, "max-queued", 512, 0), number(config, "max-queued-per-owner", 128, 0)),
-                Duration.ofSeconds(number(config, "drain-seconds", 10, 0)));
+/** How much a launcher takes on. */
+@ConfigMapping(prefix = "slotgate.launcher")
+public interface LauncherSettings {
+    @WithDefault("128")
+    int maxRunning();
+
+    @WithDefault("64")
+    int maxRunningPerOwner();
+
+    @WithDefault("512")
+    int maxQueued();
+
+    @WithDefault("128")
+    int maxQueuedPerOwner();
+
+    /** How long running steps may go on once the launcher has been told to stop. */
+    @WithDefault("10")
+    int drainSeconds();
+
+    /** Set where the broker keeps its topics on this host. */
+    Optional<Path> brokerFolder();
+
+    default Capacity running() {
+        return new Capacity(
+                atLeast(1, maxRunning(), "max-running"), atLeast(1, maxRunningPerOwner(), "max-running-per-owner"));
     }
 
-    private static int number(Config config, String name, int usual, int least) {
-        String key = "slotgate.launcher." + name;
-        int value = config.getOptionalValue(key, Integer.class).orElse(usual);
+    default Capacity queued() {
+        return new Capacity(
+                atLeast(0, maxQueued(), "max-queued"), atLeast(0, maxQueuedPerOwner(), "max-queued-per-owner"));
+    }
+
+    default Duration drain() {
+        return Duration.ofSeconds(atLeast(0, drainSeconds(), "drain-seconds"));
+    }
+
+    private static int atLeast(int least, int value, String name) {
         if (value < least) {
-            throw new IllegalArgumentException(key + " is " + value + ", and must be at least " + least);
+            throw new IllegalArgumentException(
+                    "slotgate.launcher." + name + " is " + value + ", and must be at least " + least);
         }
         return value;
     }

@@ -1,110 +1,49 @@
 package dev.slotgate.schemas;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
-import java.io.StringWriter;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.avro.specific.SpecificData;
-import org.jspecify.annotations.Nullable;
+import org.apache.avro.specific.SpecificRecord;
 
-/** Events as plain JSON: no union wrappers, absent values as null, times in ISO 8601 and bytes in base64. */
+/** Events as plain JSON, in the form that {@link EventModule} gives them. */
 public final class EventJson {
-    private static final JsonFactory JSON = new JsonFactory();
-
-    private static final Map<Schema, List<Default>> DEFAULTS = new ConcurrentHashMap<>();
-
-    private record Default(Schema.Field field, @Nullable Object value) {}
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .addModule(new EventModule())
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .build();
 
     private EventJson() {}
 
-    /** The event on one line. */
-    public static String of(IndexedRecord event) {
-        return render(event, false);
+    /** An event on one line, or a record, list or map that holds some. */
+    public static String of(Object value) {
+        return write(JSON.writer(), value);
     }
 
-    /** Writes an event, or a list or value from one, into a larger document. */
-    public static void write(JsonGenerator out, @Nullable Object value) throws IOException {
-        write(out, value, false);
-    }
-
-    /** The fields that differ from their defaults, in the order of their names. */
-    public static List<Schema.Field> fieldsSet(IndexedRecord event) {
-        List<Schema.Field> set = new ArrayList<>();
-        for (Default usual : DEFAULTS.computeIfAbsent(event.getSchema(), EventJson::defaultsByName)) {
-            Schema.Field field = usual.field();
-            if (!field.hasDefaultValue() || !Objects.equals(event.get(field.pos()), usual.value())) {
-                set.add(field);
-            }
-        }
-        return set;
-    }
-
-    private static List<Default> defaultsByName(Schema schema) {
-        return schema.getFields().stream()
-                .sorted(Comparator.comparing(Schema.Field::name))
-                .map(field -> new Default(
-                        field, field.hasDefaultValue() ? SpecificData.get().getDefaultValue(field) : null))
-                .toList();
-    }
-
+    /** Only the fields that are set, so that a later version's new fields do not change it. */
     static String canonical(IndexedRecord event) {
-        return render(event, true);
+        return write(JSON.writer().withAttribute(EventModule.SET_FIELDS_ONLY, true), event);
     }
 
-    private static String render(IndexedRecord event, boolean canonical) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = JSON.createGenerator(text)) {
-            write(out, event, canonical);
-        } catch (IOException e) {
+    /** Throws an {@link IllegalArgumentException} if the JSON is no such event. */
+    public static <T extends SpecificRecord> T read(Class<T> type, JsonNode json) {
+        return JSON.convertValue(json, type);
+    }
+
+    public static <T extends SpecificRecord> List<T> readAll(Class<T> type, JsonNode list) {
+        return list.valueStream().map(json -> read(type, json)).toList();
+    }
+
+    private static String write(ObjectWriter writer, Object value) {
+        try {
+            return writer.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
-        }
-        return text.toString();
-    }
-
-    private static void write(JsonGenerator out, @Nullable Object value, boolean canonical) throws IOException {
-        if (value == null) {
-            out.writeNull();
-        } else if (value instanceof IndexedRecord event) {
-            out.writeStartObject();
-            for (Schema.Field field :
-                    canonical ? fieldsSet(event) : event.getSchema().getFields()) {
-                out.writeFieldName(field.name());
-                write(out, event.get(field.pos()), canonical);
-            }
-            out.writeEndObject();
-        } else if (value instanceof Map<?, ?> map) {
-            out.writeStartObject();
-            for (Map.Entry<?, ?> entry : new TreeMap<>(map).entrySet()) {
-                out.writeFieldName(entry.getKey().toString());
-                write(out, entry.getValue(), canonical);
-            }
-            out.writeEndObject();
-        } else if (value instanceof Collection<?> items) {
-            out.writeStartArray();
-            for (Object item : items) {
-                write(out, item, canonical);
-            }
-            out.writeEndArray();
-        } else if (value instanceof ByteBuffer bytes) {
-            out.writeBinary(Codec.bytes(bytes));
-        } else if (value instanceof Number number) {
-            out.writeNumber(number.toString());
-        } else if (value instanceof Boolean flag) {
-            out.writeBoolean(flag);
-        } else {
-            out.writeString(value.toString());
         }
     }
 }

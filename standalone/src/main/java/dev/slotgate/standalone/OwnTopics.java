@@ -3,7 +3,7 @@ package dev.slotgate.standalone;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.TopicCheck;
 import dev.slotgate.schemas.Topic;
-import dev.slotgate.service.Patience;
+import dev.slotgate.service.BrokerRetry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,7 +45,7 @@ final class OwnTopics {
                 if (tried == TRIES) {
                     throw e;
                 }
-                Patience.pause();
+                BrokerRetry.pause();
             }
         }
     }

@@ -6,7 +6,7 @@ import dev.slotgate.policy.Policy;
 import dev.slotgate.service.signing.SigningKey;
 import dev.slotgate.standalone.broker.Endpoint;
 import dev.slotgate.standalone.broker.Ports;
-import dev.slotgate.standalone.state.StateFolder;
+import dev.slotgate.standalone.state.InstanceFolder;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,9 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The services as one Quarkus application, of which a JVM has at most one. Their settings are system properties,
@@ -25,31 +22,22 @@ import org.jspecify.annotations.Nullable;
 final class Services {
     private static final AtomicReference<Services> RUNNING = new AtomicReference<>();
 
-    sealed interface Mode {}
-
-    /** Follows a policy file, and serves the console. */
-    record Lasting(Path policyFile, int httpPort) implements Mode {}
-
-    /** Keeps the policy that it starts with, serves no console, and hides the caller's usual state folder too. */
-    record Temporary(Path lastingState) implements Mode {}
-
     interface Announcement {
         void make() throws IOException;
     }
 
-    private final @Nullable Policy fixedPolicy;
     private final Runnable provideTopics;
     private final CompletableFuture<Void> loaded;
     private Announcement ready = () -> {};
 
-    private Services(@Nullable Policy fixedPolicy, Runnable provideTopics) {
+    private Services(Runnable provideTopics) {
         this.provideTopics = provideTopics;
-        this.fixedPolicy = fixedPolicy;
         this.loaded = CompletableFuture.runAsync(Services::load, task -> new Thread(task, "load-services").start());
     }
 
     /** Makes the keys and settings, and begins to load the application while the caller starts the broker. */
-    static Services configure(StateFolder state, Endpoint broker, Policy policy, Mode mode) throws IOException {
+    static Services configure(InstanceFolder state, Endpoint broker, Policy policy, Path policyFile, int httpPort)
+            throws IOException {
         SigningKey.loadOrCreate(state.signingKey()).trustIn(state.trustedKeys());
         broker.clientSettings().forEach((name, value) -> set("kafka." + name, value));
         set("slotgate.host", host(policy.hosts()));
@@ -61,22 +49,16 @@ final class Services {
         set("slotgate.artifact.state", state.artifact());
         set("slotgate.audit.state", state.audit());
         set("slotgate.audit.token-file", state.token());
-        set("slotgate.hidden", hidden(state.folder(), mode));
+        set("slotgate.hidden", hidden(state.folder()));
         set("quarkus.http.host", Ports.LOOPBACK);
-        if (mode instanceof Lasting lasting) {
-            set("slotgate.policy", lasting.policyFile());
-            set("quarkus.http.port", lasting.httpPort());
-        } else {
-            set("quarkus.http.host-enabled", false);
-            set("quarkus.log.level", "WARN");
-        }
+        set("slotgate.policy", policyFile);
+        set("quarkus.http.port", httpPort);
         // Libraries unpack files that a killed process would leave behind. This folder is emptied at each start.
         set("java.io.tmpdir", state.scratch());
         set("org.sqlite.tmpdir", state.scratch());
         // Quarkus obeys .env and config/ in the working folder, which may be anybody's.
         set("user.dir", state.folder());
         return new Services(
-                mode instanceof Temporary ? policy : null,
                 () -> OwnTopics.provide(new Bus(broker.clientSettings()), state.broker(), host(policy.hosts())));
     }
 
@@ -85,12 +67,9 @@ final class Services {
         return hosts.contains(Policy.LOCAL_HOST) ? Policy.LOCAL_HOST : hosts.get(0);
     }
 
-    /** The folders that no step may see, as a list setting. */
-    static String hidden(Path state, Mode mode) {
-        Stream<Path> folders =
-                mode instanceof Temporary temporary ? Stream.of(state, temporary.lastingState()) : Stream.of(state);
-        return folders.map(folder -> folder.toString().replace("\\", "\\\\").replace(",", "\\,"))
-                .collect(Collectors.joining(","));
+    /** The folder that no step may see, as a list setting. */
+    static String hidden(Path state) {
+        return state.toString().replace("\\", "\\\\").replace(",", "\\,");
     }
 
     /** Serves until the process is told to stop. The announcement is made once a request would be served. */
@@ -119,10 +98,6 @@ final class Services {
 
     static Services current() {
         return Optional.ofNullable(RUNNING.get()).orElseThrow(() -> new Fault("start this with 'slotgate up'"));
-    }
-
-    Optional<Policy> fixedPolicy() {
-        return Optional.ofNullable(fixedPolicy);
     }
 
     void announce() throws IOException {

@@ -4,7 +4,7 @@ import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.up.Server;
 import dev.slotgate.client.SlotgateHome;
-import dev.slotgate.client.keys.ConsolePasses;
+import dev.slotgate.keys.ConsolePasses;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyException;
 import dev.slotgate.policy.PolicyFile;
@@ -12,8 +12,8 @@ import dev.slotgate.standalone.broker.Broker;
 import dev.slotgate.standalone.broker.Endpoint;
 import dev.slotgate.standalone.broker.Ports;
 import dev.slotgate.standalone.state.DiskSpace;
+import dev.slotgate.standalone.state.InstanceFolder;
 import dev.slotgate.standalone.state.StarterPolicy;
-import dev.slotgate.standalone.state.StateFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ public final class StandaloneServer implements Server {
     @Override
     public int serve(Options options, PrintWriter out, PrintWriter err) throws IOException {
         try (Shutdown shutdown = new Shutdown();
-                StateFolder state = StateFolder.claim(SlotgateHome.locate())) {
+                InstanceFolder state = InstanceFolder.claim(SlotgateHome.locate())) {
             Path policyFile = options.policy() == null
                     ? StarterPolicy.ensure(state, err)
                     : options.policy().toAbsolutePath();
@@ -39,7 +39,7 @@ public final class StandaloneServer implements Server {
                 DiskSpace.shortage(state.folder()).ifPresent(shortage -> err.println("slotgate: " + shortage));
                 Runtime.getRuntime().halt(ExitCode.FAULT);
             });
-            Services services = Services.configure(state, endpoint, policy, new Services.Lasting(policyFile, httpPort));
+            Services services = Services.configure(state, endpoint, policy, policyFile, httpPort);
             String link = new ConsolePasses(Files.readString(state.token()).strip()).link(console);
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
                 services.run(() -> {

@@ -2,9 +2,6 @@ package dev.slotgate.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slotgate.cli.instance.Caller;
-import dev.slotgate.cli.instance.PersonalUse;
-import dev.slotgate.schemas.AbsolutePath;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,20 +9,16 @@ import org.junit.jupiter.api.Test;
 
 class ServicesTest {
     @Test
-    void temporaryInstanceHidesTheCallersUsualStateFolderToo() {
-        Path own = Path.of("/tmp/slotgate-1");
-        Path usual = Path.of("/home/a, b/.local/state/slotgate");
-        PersonalUse sent = new PersonalUse(new Caller(1, 1, List.of()), usual, List.of(AbsolutePath.of("/home")));
-        PersonalUse heard = PersonalUse.fromArguments(sent.toArguments());
+    void stateFolderWithACommaIsHiddenWhole() {
+        Path state = Path.of("/home/a, b/.local/state/slotgate");
 
-        String setting = Services.hidden(own, new Services.Temporary(heard.lastingState()));
+        String setting = Services.hidden(state);
 
-        assertThat(heard).isEqualTo(sent);
         assertThat(new SmallRyeConfigBuilder()
                         .withDefaultValue("hidden", setting)
                         .build()
                         .getValues("hidden", Path.class))
-                .containsExactly(own, usual);
+                .containsExactly(state);
     }
 
     @Test

@@ -167,7 +167,7 @@ final class Png {
 
     private void readRows(List<Span> critical, ImageInfo image) throws IOException {
         ImageReader reader = JdkReaders.png();
-        try (Excerpt input = new Excerpt(bytes, critical, allowance)) {
+        try (ImageExcerpt input = new ImageExcerpt(bytes, critical, allowance)) {
             reader.setInput(input, true, true);
             ImageReadParam keep = reader.getDefaultReadParam();
             // The reader decodes every row of each pass that touches the region, and one tile touches them all.

@@ -136,7 +136,7 @@ final class WebP {
         long columns = size.width() / MACROBLOCK_SIDE + 2L;
         long rows = size.height() / MACROBLOCK_SIDE + 2L;
         allowance.reserve(columns * (BYTES_PER_MACROBLOCK_COLUMN + rows * BYTES_PER_MACROBLOCK), 0);
-        try (Excerpt input = new Excerpt(bytes, List.of(data), allowance)) {
+        try (ImageExcerpt input = new ImageExcerpt(bytes, List.of(data), allowance)) {
             VP8Frame frame = new VP8Frame(input, false);
             frame.setProgressListener(new ProgressListenerBase() {
                 @Override

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Place;
-import dev.slotgate.hostagent.folders.OwnerLayout;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.Drafts;
 import dev.slotgate.hostfs.FileStatus;
@@ -14,7 +13,8 @@ import dev.slotgate.hostfs.HostTree;
 import dev.slotgate.hostfs.NewFile;
 import dev.slotgate.hostfs.Obstacle;
 import dev.slotgate.hostfs.Ownership;
-import dev.slotgate.hostfs.Trail;
+import dev.slotgate.hostfs.PathTrail;
+import dev.slotgate.hostfs.folders.OwnerLayout;
 import dev.slotgate.hostfs.preparation.Preparation;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
@@ -64,7 +64,7 @@ final class Destination {
     }
 
     void plan() throws IOException, RefusedException {
-        Trail trail = tree.walk(place);
+        PathTrail trail = tree.walk(place);
         for (List<Place> places : List.of(approved.getWrite(), approved.getBlocked(), approved.getReadOnly())) {
             for (Place named : places) {
                 tree.walk(named);
@@ -88,7 +88,7 @@ final class Destination {
         }
     }
 
-    private void planFolders(Trail trail) throws IOException, RefusedException {
+    private void planFolders(PathTrail trail) throws IOException, RefusedException {
         Place grant = approved.getWrite().stream()
                 .filter(write -> path.isBelow(AbsolutePath.of(write.getPath())))
                 .max(Comparator.comparingInt(write -> write.getPath().length()))
@@ -182,7 +182,7 @@ final class Destination {
     private void name(NewFile file, Descriptor folder) throws IOException, RefusedException {
         for (int tried = 0; tried < TRIES; tried++) {
             try (HostTree now = new HostTree()) {
-                Trail trail = now.walk(place);
+                PathTrail trail = now.walk(place);
                 if (!trail.at(folderPath).orElseThrow(this::moved).status().isSameInode(folder.status())) {
                     throw moved();
                 }

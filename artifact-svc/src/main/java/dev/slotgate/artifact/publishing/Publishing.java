@@ -8,12 +8,12 @@ import dev.slotgate.artifact.scopes.Scopes;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Artifact;
 import dev.slotgate.events.Request;
-import dev.slotgate.hostagent.folders.OwnFolders;
-import dev.slotgate.hostagent.folders.OwnerLayout;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.Drafts;
 import dev.slotgate.hostfs.HostTree;
 import dev.slotgate.hostfs.NewFile;
+import dev.slotgate.hostfs.folders.OwnFolders;
+import dev.slotgate.hostfs.folders.OwnerLayout;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.Transfer;
 import dev.slotgate.schemas.AbsolutePath;
@@ -43,7 +43,7 @@ public final class Publishing {
     }
 
     /** A refusal leaves the staged file, and any earlier file at the destination, as they were. */
-    public Artifact publish(Request request, Approved approved, Policy policy, Progress progress)
+    public Artifact publish(Request request, Approved approved, Policy policy, PublishProgress progress)
             throws RefusedException {
         Transfer transfer = Transfer.of(request, policy, requireNonNull(approved.getOwner()));
         OwnerLayout layout = OwnerLayout.of(approved, policy);
@@ -89,7 +89,7 @@ public final class Publishing {
         }
     }
 
-    private static void noteFormat(ImageInfo image, AbsolutePath destination, Progress progress) {
+    private static void noteFormat(ImageInfo image, AbsolutePath destination, PublishProgress progress) {
         if (!image.format().fitsName(destination.name())) {
             String message = "the image is %s, which the name %s does not say"
                     .formatted(image.format().word(), destination.name());
@@ -98,7 +98,7 @@ public final class Publishing {
     }
 
     /** The image is published by now, so nothing here may refuse. */
-    private static void unstage(StagedFile staged, Progress progress) {
+    private static void unstage(StagedFile staged, PublishProgress progress) {
         try {
             if (!staged.removeIfUnchanged()) {
                 progress.notice(NoticeCode.SOURCE_KEPT.notice(

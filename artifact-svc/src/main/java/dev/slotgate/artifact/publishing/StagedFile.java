@@ -1,7 +1,6 @@
 package dev.slotgate.artifact.publishing;
 
 import dev.slotgate.artifact.images.Images;
-import dev.slotgate.hostagent.folders.OwnerLayout;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.FileContent;
 import dev.slotgate.hostfs.FileStatus;
@@ -9,9 +8,10 @@ import dev.slotgate.hostfs.Folders;
 import dev.slotgate.hostfs.HostTree;
 import dev.slotgate.hostfs.Links;
 import dev.slotgate.hostfs.Obstacle;
+import dev.slotgate.hostfs.PathTrail;
 import dev.slotgate.hostfs.Permission;
-import dev.slotgate.hostfs.Trail;
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.hostfs.folders.OwnerLayout;
 import dev.slotgate.policy.BrowserScope;
 import dev.slotgate.policy.Transfer;
 import dev.slotgate.schemas.AbsolutePath;
@@ -44,7 +44,7 @@ final class StagedFile {
         BrowserScope scope = transfer.scope();
         AbsolutePath root = scope.dir().parent().orElseThrow();
         AbsolutePath path = inStaging(transfer, root);
-        Trail trail = walk(tree, root, path);
+        PathTrail trail = walk(tree, root, path);
         Descriptor file = trail.target()
                 .orElseThrow(() -> Refusal.of(
                                 Code.SOURCE_MISSING,
@@ -74,7 +74,7 @@ final class StagedFile {
         return staging.resolve(transfer.source().name());
     }
 
-    private static Trail walk(HostTree tree, AbsolutePath root, AbsolutePath path)
+    private static PathTrail walk(HostTree tree, AbsolutePath root, AbsolutePath path)
             throws IOException, RefusedException {
         try {
             return tree.walk(OwnerLayout.place(root, path));

@@ -1,7 +1,6 @@
 package dev.slotgate.artifact.scopes;
 
 import dev.slotgate.events.Place;
-import dev.slotgate.hostagent.folders.OwnerLayout;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.Drafts;
@@ -13,6 +12,7 @@ import dev.slotgate.hostfs.Obstacle;
 import dev.slotgate.hostfs.Ownership;
 import dev.slotgate.hostfs.Permission;
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.hostfs.folders.OwnerLayout;
 import dev.slotgate.hostfs.preparation.Preparation;
 import dev.slotgate.policy.BrowserScope;
 import dev.slotgate.schemas.AbsolutePath;

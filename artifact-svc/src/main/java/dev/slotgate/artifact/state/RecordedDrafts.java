@@ -1,10 +1,10 @@
 package dev.slotgate.artifact.state;
 
-import dev.slotgate.hostagent.folders.OwnerLayout;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.Drafts;
 import dev.slotgate.hostfs.Folders;
 import dev.slotgate.hostfs.HostTree;
+import dev.slotgate.hostfs.folders.OwnerLayout;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Text;

@@ -2,7 +2,7 @@ package dev.slotgate.audit.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.slotgate.client.keys.ConsolePasses;
+import dev.slotgate.keys.ConsolePasses;
 import dev.slotgate.schemas.Digests;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.slotgate.audit.access;
 
-import dev.slotgate.client.keys.ConsolePasses;
+import dev.slotgate.keys.ConsolePasses;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.vertx.core.http.HttpServerRequest;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 /** Trades a link's pass, or the token, for a cookie. The service keeps no sessions. */
 @Path("/")
 public final class SignIn {
-    static final String HTML = "text/html;charset=UTF-8";
+    public static final String HTML = "text/html;charset=UTF-8";
 
     private static final Pattern OWN_PAGE = Pattern.compile("/[a-z]*(\\?\\p{Graph}*)?");
 

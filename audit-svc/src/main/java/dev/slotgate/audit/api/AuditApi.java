@@ -1,6 +1,5 @@
 package dev.slotgate.audit.api;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.slotgate.audit.feed.Feed;
 import dev.slotgate.audit.store.Attempt;
 import dev.slotgate.audit.store.AuditStore;
@@ -9,6 +8,7 @@ import dev.slotgate.audit.store.Page;
 import dev.slotgate.audit.store.Paging;
 import dev.slotgate.audit.store.RequestFilter;
 import dev.slotgate.audit.store.StoreException;
+import dev.slotgate.schemas.EventJson;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -16,6 +16,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -89,8 +90,7 @@ public final class AuditApi {
         String warning =
                 "a part of the old store could not be read, so rows that the topic no longer has may be missing;"
                         + " it is kept as " + old;
-        return Response.ok(
-                JsonNodeFactory.instance.objectNode().put("warning", warning).toString(), "application/json");
+        return Response.ok(EventJson.of(Map.of("warning", warning)), "application/json");
     }
 
     @ServerExceptionMapper

@@ -1,5 +1,6 @@
 package dev.slotgate.audit.console;
 
+import dev.slotgate.audit.access.SignIn;
 import dev.slotgate.audit.api.Parameters;
 import dev.slotgate.audit.feed.Feed;
 import dev.slotgate.audit.store.Attempt;
@@ -31,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** The console's pages. They take the API's filters, and never wait for the store: a page renews itself instead. */
 @Path("/")
 public final class Console {
-    private static final String HTML = "text/html;charset=UTF-8";
     private static final int ROWS = 50;
     private static final long RENEWAL_SECONDS = 10;
     private static final int BROKER_MILLIS = 5000;
@@ -140,12 +140,12 @@ public final class Console {
     }
 
     private static Response ok(TemplateInstance page) {
-        return Response.ok(page.render(), HTML).build();
+        return Response.ok(page.render(), SignIn.HTML).build();
     }
 
     private static Response problem(Frame frame, Response.Status status, String title, @Nullable String detail) {
         return Response.ok(
-                        Templates.problem(frame, title, String.valueOf(detail)).render(), HTML)
+                        Templates.problem(frame, title, String.valueOf(detail)).render(), SignIn.HTML)
                 .status(status)
                 .build();
     }

@@ -39,7 +39,7 @@ public record Histogram(Instant from, Instant to, Duration step, long width, lon
                 .collect(groupingBy(
                         each -> (each.time().getEpochSecond() - start) / step,
                         TreeMap::new,
-                        groupingBy(each -> Words.tone(each.code()), TreeMap::new, counting())));
+                        groupingBy(each -> Wording.tone(each.code()), TreeMap::new, counting())));
         long height = counts.values().stream().mapToLong(Histogram::sum).max().orElse(1);
         List<Column> columns = new ArrayList<>();
         counts.forEach((x, tones) -> {

@@ -23,20 +23,20 @@ final class AuditTopic implements AutoCloseable {
     private final Admin admin;
 
     /** Changes when the topic is made again or gains partitions. */
-    record Shape(String topicId, List<TopicPartition> partitions) {}
+    record Partitions(String topicId, List<TopicPartition> all) {}
 
     AuditTopic(Bus bus) {
         admin = bus.admin();
     }
 
-    Shape shape() {
+    Partitions partitions() {
         TopicDescription topic = Bus.await(
                         admin.describeTopics(List.of(NAME), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
                                 .allTopicNames())
                 .values()
                 .iterator()
                 .next();
-        return new Shape(
+        return new Partitions(
                 topic.topicId().toString(),
                 topic.partitions().stream()
                         .map(info -> new TopicPartition(NAME, info.partition()))
@@ -44,11 +44,11 @@ final class AuditTopic implements AutoCloseable {
     }
 
     Position end() {
-        Shape shape = shape();
+        Partitions partitions = partitions();
         Map<TopicPartition, OffsetSpec> latest =
-                shape.partitions().stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
+                partitions.all().stream().collect(Collectors.toMap(each -> each, each -> OffsetSpec.latest()));
         return new Position(
-                shape.topicId(),
+                partitions.topicId(),
                 Bus.await(admin.listOffsets(
                                         latest,
                                         new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(TIMEOUT_MILLIS))

@@ -6,10 +6,10 @@ import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Stage;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.UndecodableException;
+import dev.slotgate.service.records.AuditEvents;
 import dev.slotgate.service.records.DeadLetters;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Publisher;
-import dev.slotgate.service.records.Trail;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,29 +50,29 @@ final class EventReader implements AutoCloseable {
     private final Consumer<String, byte[]> consumer;
     private final Codec codec;
     private final Publisher publisher;
-    private final AuditTopic.Shape shape;
+    private final AuditTopic.Partitions partitions;
     private final Position reported;
     private final Map<Integer, Integer> epochs = new HashMap<>();
 
     record Batch(List<AuditEvent> events, Position next) {}
 
     /** Bad records before {@code reported} went to the dead letters when they were first read, and do not go again. */
-    EventReader(Bus bus, Codec codec, Publisher publisher, AuditTopic.Shape shape, Position reported) {
+    EventReader(Bus bus, Codec codec, Publisher publisher, AuditTopic.Partitions partitions, Position reported) {
         this.consumer = bus.withDefaults(SETTINGS).consumer();
         this.codec = codec;
         this.publisher = publisher;
-        this.shape = shape;
-        this.reported = reported.topicId().equals(shape.topicId()) ? reported : Position.NOWHERE;
+        this.partitions = partitions;
+        this.reported = reported.topicId().equals(partitions.topicId()) ? reported : Position.NOWHERE;
     }
 
     /** Starts at the position, or at the beginning if that was a position in another topic of this name. */
     void seek(Position from) {
-        consumer.assign(shape.partitions());
-        boolean same = from.topicId().equals(shape.topicId());
+        consumer.assign(partitions.all());
+        boolean same = from.topicId().equals(partitions.topicId());
         if (!same && !from.equals(Position.NOWHERE)) {
-            LOG.warn("The audit topic was made again, and is read from its start topicId={}", shape.topicId());
+            LOG.warn("The audit topic was made again, and is read from its start topicId={}", partitions.topicId());
         }
-        for (TopicPartition partition : shape.partitions()) {
+        for (TopicPartition partition : partitions.all()) {
             if (same && from.offsets().containsKey(partition.partition())) {
                 Optional<Integer> epoch = Optional.ofNullable(from.epochs().get(partition.partition()));
                 epoch.ifPresent(known -> epochs.put(partition.partition(), known));
@@ -97,8 +97,8 @@ final class EventReader implements AutoCloseable {
             records = full ? ConsumerRecords.empty() : consumer.poll(Duration.ZERO);
         }
         Map<Integer, Long> offsets = new HashMap<>();
-        shape.partitions().forEach(each -> offsets.put(each.partition(), consumer.position(each, PATIENCE)));
-        return new Batch(events, new Position(shape.topicId(), offsets, epochs));
+        partitions.all().forEach(each -> offsets.put(each.partition(), consumer.position(each, PATIENCE)));
+        return new Batch(events, new Position(partitions.topicId(), offsets, epochs));
     }
 
     double lag() {
@@ -114,7 +114,7 @@ final class EventReader implements AutoCloseable {
             if (record.offset() >= reported.offset(record.partition())) {
                 report(inbound, reason);
             }
-            return Trail.denied(DeadLetters.denial(inbound, Stage.HOST, reason));
+            return AuditEvents.denied(DeadLetters.denial(inbound, Stage.HOST, reason));
         }
     }
 

@@ -6,24 +6,23 @@ import dev.slotgate.audit.store.StoreException;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Text;
+import dev.slotgate.service.BrokerRetry;
 import dev.slotgate.service.Meters;
-import dev.slotgate.service.Patience;
 import dev.slotgate.service.records.Publisher;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The one thread that writes the store: it follows the topic, applies retention and rebuilds. After a fault of the
- * broker or the disk it starts again from the store's own position, so no event is skipped.
+ * broker or the disk it starts again from the store's own position, so no event is skipped. That position is
+ * stored with the rows, which is why this is a plain consumer and no channel.
  */
 public final class Feed implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
@@ -37,18 +36,13 @@ public final class Feed implements AutoCloseable {
     private final AuditStore store;
     private final Duration retention;
     private final AuditTopic topic;
-    private final Progress progress = new Progress();
+    private final FeedProgress progress = new FeedProgress();
     private final Thread thread = new Thread(this::run, "audit-feed");
-    private final AtomicReference<@Nullable CompletableFuture<Optional<Path>>> wanted = new AtomicReference<>();
+    private final Rebuilds rebuilds = new Rebuilds();
 
     private volatile boolean stopping;
     private volatile boolean following;
     private volatile double lag;
-    private @Nullable Rebuild rebuild;
-
-    /** A rebuild under way: what the store held before, what it must reach, and whom to tell. */
-    private record Rebuild(
-            Position before, Position end, Optional<Path> damaged, CompletableFuture<Optional<Path>> whole) {}
 
     public Feed(Bus bus, Codec codec, Publisher publisher, AuditStore store, Duration retention) {
         this.bus = bus;
@@ -97,9 +91,7 @@ public final class Feed implements AutoCloseable {
         if (!isAlive()) {
             return CompletableFuture.failedFuture(new IllegalStateException("the feed has died: restart audit-svc"));
         }
-        CompletableFuture<Optional<Path>> mine = new CompletableFuture<>();
-        CompletableFuture<Optional<Path>> earlier = wanted.compareAndExchange(null, mine);
-        return (earlier == null ? mine : earlier).copy();
+        return rebuilds.ask();
     }
 
     private void run() {
@@ -110,32 +102,32 @@ public final class Feed implements AutoCloseable {
         } catch (InterruptException stopped) {
             // Only close() interrupts, and what was not committed is read again at the next start.
         } finally {
-            failRebuilds(new IllegalStateException("audit-svc stopped"));
+            rebuilds.fail(new IllegalStateException("audit-svc stopped"));
         }
     }
 
     private void followUntilFault() {
         try {
             beginWantedRebuild();
-            follow(topic.shape());
+            follow(topic.partitions());
         } catch (KafkaException | StoreException e) {
             following = false;
             if (!stopping) {
                 LOG.warn("The audit feed is held up cause={}", Text.printable(e.toString()));
-                failRebuilds(e);
-                Patience.pause();
+                rebuilds.fail(e);
+                BrokerRetry.pause();
             }
         }
     }
 
     /** Returns when reading must start afresh. */
-    private void follow(AuditTopic.Shape shape) {
-        Position reported = rebuild == null ? Position.NOWHERE : rebuild.before();
-        try (EventReader reader = new EventReader(bus, codec, publisher, shape, reported)) {
+    private void follow(AuditTopic.Partitions partitions) {
+        Position reported = rebuilds.readBefore();
+        try (EventReader reader = new EventReader(bus, codec, publisher, partitions, reported)) {
             progress.set(store.position());
             reader.seek(progress.get());
             long upkeepDue = System.nanoTime();
-            while (!stopping && (rebuild != null || wanted.get() == null)) {
+            while (!stopping && !rebuilds.isDue()) {
                 EventReader.Batch batch = reader.next();
                 if (!batch.next().equals(progress.get())) {
                     store.append(batch.events(), batch.next());
@@ -143,56 +135,26 @@ public final class Feed implements AutoCloseable {
                 }
                 following = true;
                 lag = reader.lag();
-                finishRebuildAt(batch.next());
+                rebuilds.finishAt(batch.next(), () -> !pruneSome());
                 if (System.nanoTime() - upkeepDue >= 0) {
                     // A consumer does not notice that its topic was made again, and would go on at the old offsets.
-                    if (!topic.shape().equals(shape)) {
+                    if (!topic.partitions().equals(partitions)) {
                         return;
                     }
-                    upkeepDue = System.nanoTime() + (rebuild == null && pruneSome() ? 0 : UPKEEP_INTERVAL.toNanos());
+                    upkeepDue =
+                            System.nanoTime() + (!rebuilds.isUnderWay() && pruneSome() ? 0 : UPKEEP_INTERVAL.toNanos());
                 }
             }
         }
     }
 
     private void beginWantedRebuild() {
-        if (rebuild == null && wanted.get() != null) {
-            // Asked first, so that the store is never emptied while the topic is out of reach.
+        if (rebuilds.isDue()) {
+            // Asked first, so that the store is never renewed while the topic is out of reach.
             Position end = topic.end();
-            CompletableFuture<Optional<Path>> whole = wanted.getAndSet(null);
-            if (whole != null) {
-                LOG.info("Rebuilding the audit store");
-                Position before = progress.get();
-                // Twice, so that a fault of the renewal finds whom to tell.
-                rebuild = new Rebuild(before, end, Optional.empty(), whole);
-                progress.set(Position.NOWHERE);
-                rebuild = new Rebuild(before, end, store.renew(), whole);
-            }
-        }
-    }
-
-    private void finishRebuildAt(Position position) {
-        Rebuild current = rebuild;
-        if (current == null) {
-            return;
-        }
-        if (!position.topicId().equals(current.end().topicId())) {
-            failRebuilds(new IllegalStateException("the audit topic was made again meanwhile"));
-        } else if (position.hasReached(current.end()) && !pruneSome()) {
-            LOG.info("Rebuilt the audit store");
-            rebuild = null;
-            current.whole().complete(current.damaged());
-        }
-    }
-
-    private void failRebuilds(RuntimeException cause) {
-        CompletableFuture<Optional<Path>> waiting = wanted.getAndSet(null);
-        if (waiting != null) {
-            waiting.completeExceptionally(cause);
-        }
-        if (rebuild != null) {
-            rebuild.whole().completeExceptionally(cause);
-            rebuild = null;
+            Position before = progress.get();
+            progress.set(Position.NOWHERE);
+            rebuilds.begin(store, before, end);
         }
     }
 

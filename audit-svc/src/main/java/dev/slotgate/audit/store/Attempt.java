@@ -62,23 +62,23 @@ public record Attempt(
                 .build();
     }
 
-    Standing standing() {
+    AttemptRank standing() {
         Result result = result().orElse(null);
         if (result == null && enforced != null) {
-            return Standing.USED_THE_ID;
+            return AttemptRank.USED_THE_ID;
         }
         if (result == null) {
             return verdict(Refused.class).filter(Refused::getRetryable).isPresent()
-                    ? Standing.RETRYABLE
-                    : Standing.AWAITED;
+                    ? AttemptRank.RETRYABLE
+                    : AttemptRank.AWAITED;
         }
         if (isReuse(result)) {
-            return Standing.REUSED;
+            return AttemptRank.REUSED;
         }
         if (result.getRetryable()) {
-            return Standing.RETRYABLE;
+            return AttemptRank.RETRYABLE;
         }
-        return host().isPresent() ? Standing.USED_THE_ID : Standing.UNROUTED;
+        return host().isPresent() ? AttemptRank.USED_THE_ID : AttemptRank.UNROUTED;
     }
 
     public Optional<Decision> decision() {

@@ -3,13 +3,13 @@ package dev.slotgate.audit.store;
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Denial;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jdbi.v3.core.Handle;
 
 /**
  * The audit trail, as a pure function of the events that were appended: a repeat adds nothing, and the same events give
@@ -20,11 +20,11 @@ public final class AuditStore implements AutoCloseable {
 
     private static final int PRUNED_AT_ONCE = 2000;
 
-    private final Database database;
+    private final AuditDatabase database;
     private final Bodies bodies;
 
     public AuditStore(Path folder) {
-        database = new Database(folder.resolve(FILE));
+        database = new AuditDatabase(folder.resolve(FILE));
         bodies = database.read(Bodies::load);
         // A rebuild may have been cut short.
         salvage();
@@ -34,9 +34,9 @@ public final class AuditStore implements AutoCloseable {
     public void append(List<AuditEvent> events, Position next) {
         database.write(sql -> {
             new Projection(sql, bodies).apply(events);
-            sql.update("DELETE FROM offsets");
+            sql.execute("DELETE FROM offsets");
             for (Map.Entry<Integer, Long> offset : next.offsets().entrySet()) {
-                sql.update(
+                sql.execute(
                         "INSERT INTO offsets VALUES (?, ?, ?, ?)",
                         next.topicId(),
                         offset.getKey(),
@@ -50,15 +50,13 @@ public final class AuditStore implements AutoCloseable {
     public Position position() {
         return database.read(sql -> {
             Map<Integer, Long> offsets = new HashMap<>();
-            sql.list("SELECT part, next_offset FROM offsets", row -> Map.entry(row.getInt(1), row.getLong(2)))
-                    .forEach(offset -> offsets.put(offset.getKey(), offset.getValue()));
             Map<Integer, Integer> epochs = new HashMap<>();
-            sql.list(
-                            "SELECT part, leader_epoch FROM offsets WHERE leader_epoch IS NOT NULL",
-                            row -> Map.entry(row.getInt(1), row.getInt(2)))
-                    .forEach(epoch -> epochs.put(epoch.getKey(), epoch.getValue()));
-            return sql.first("SELECT topic_id FROM offsets", row -> new Position(row.getString(1), offsets, epochs))
-                    .orElse(Position.NOWHERE);
+            return sql.select("SELECT * FROM offsets").reduceRows(Position.NOWHERE, (unused, row) -> {
+                int partition = row.getColumn("part", int.class);
+                offsets.put(partition, row.getColumn("next_offset", long.class));
+                epochs.compute(partition, (key, none) -> row.getColumn("leader_epoch", Integer.class));
+                return new Position(row.getColumn("topic_id", String.class), offsets, epochs);
+            });
         });
     }
 
@@ -84,22 +82,25 @@ public final class AuditStore implements AutoCloseable {
     /** Empty if nothing at all is known of the id. */
     public Optional<Trace> trace(String requestId, boolean withNoise) {
         return database.read(sql -> {
-            Optional<Attempt> attempt = sql.first(
-                    "SELECT a.* FROM requests r JOIN attempts a ON a.seq = r.attempt WHERE r.request_id = ?",
-                    bodies::attempt,
-                    requestId);
+            Optional<Attempt> attempt = sql.select(
+                            "SELECT a.* FROM requests r JOIN attempts a ON a.seq = r.attempt WHERE r.request_id = ?",
+                            requestId)
+                    .map((row, context) -> bodies.attempt(row))
+                    .findOne();
             if (attempt.isEmpty()
-                    && sql.first("SELECT 1 FROM denials WHERE request_id = ?", row -> true, requestId)
+                    && sql.select("SELECT 1 FROM denials WHERE request_id = ? LIMIT 1", requestId)
+                            .mapTo(int.class)
+                            .findOne()
                             .isEmpty()) {
                 return Optional.empty();
             }
             Page<Denial> denials = new DenialSearch(
                             sql, DenialFilter.ofRequest(requestId, withNoise), Paging.first(Paging.MAX_LIMIT))
                     .run(bodies);
-            List<AuditEvent> attachments = sql.list(
-                    "SELECT body FROM attachments WHERE request_id = ? ORDER BY time, id",
-                    row -> bodies.read(AuditEvent.class, row.getBytes(1)),
-                    requestId);
+            List<AuditEvent> attachments = sql.select(
+                            "SELECT body FROM attachments WHERE request_id = ? ORDER BY time, id", requestId)
+                    .map((row, context) -> bodies.read(AuditEvent.class, row.getBytes(1)))
+                    .list();
             return Optional.of(new Trace(requestId, attempt.orElse(Attempt.NONE), denials, attachments));
         });
     }
@@ -114,20 +115,19 @@ public final class AuditStore implements AutoCloseable {
         return more.get();
     }
 
-    private static int prune(Sql sql, long cutoff) throws SQLException {
-        List<String> requests = sql.list(
-                "SELECT request_id FROM requests WHERE last_heard < ? LIMIT ?",
-                row -> row.getString(1),
-                cutoff,
-                PRUNED_AT_ONCE);
+    private static int prune(Handle sql, long cutoff) {
+        List<String> requests = sql.select(
+                        "SELECT request_id FROM requests WHERE last_heard < ? LIMIT ?", cutoff, PRUNED_AT_ONCE)
+                .mapTo(String.class)
+                .list();
         for (String id : requests) {
             for (String table : List.of("labels", "attempts", "requests")) {
-                sql.update("DELETE FROM " + table + " WHERE request_id = ?", id);
+                sql.execute("DELETE FROM " + table + " WHERE request_id = ?", id);
             }
         }
-        sql.update("DELETE FROM attachments WHERE time < ?", cutoff);
+        sql.execute("DELETE FROM attachments WHERE time < ?", cutoff);
         return requests.size()
-                + sql.update(
+                + sql.execute(
                         "DELETE FROM denials WHERE seq IN"
                                 + " (SELECT seq FROM denials WHERE noise IN (0, 1) AND time < ? LIMIT ?)",
                         cutoff,

@@ -7,12 +7,12 @@ import dev.slotgate.schemas.UndecodableException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the events that rows hold, whichever version of this service stored them. */
@@ -24,16 +24,15 @@ final class Bodies {
                 Optional.ofNullable(writers.get(fingerprint)).map(json -> new Schema.Parser().parse(json)));
     }
 
-    static Bodies load(Sql sql) throws SQLException {
-        Map<Long, String> writers = new HashMap<>();
-        sql.list("SELECT fingerprint, json FROM writer_schemas", row -> Map.entry(row.getLong(1), row.getString(2)))
-                .forEach(writer -> writers.put(writer.getKey(), writer.getValue()));
-        return new Bodies(writers);
+    static Bodies load(Handle sql) {
+        return new Bodies(sql.select("SELECT fingerprint, json FROM writer_schemas")
+                .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    static void recordSchemas(Sql sql) throws SQLException {
+    static void recordSchemas(Handle sql) {
         for (Schema schema : List.of(AuditEvent.getClassSchema(), Denial.getClassSchema())) {
-            sql.update(
+            sql.execute(
                     "INSERT OR IGNORE INTO writer_schemas VALUES (?, ?)", Codec.fingerprint(schema), schema.toString());
         }
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What denials must all match. An absent part matches anything.
  *
- * @param labels of the denial's request
+ * @param labels of the request that met the denial
  * @param path a path, or a folder above it: the resolved path, the path as written, or a rename's other resolved path
  * @param until the first moment that does not match
  * @param withNoise whether routine probes are listed too

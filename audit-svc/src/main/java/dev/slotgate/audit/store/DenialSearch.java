@@ -1,9 +1,12 @@
 package dev.slotgate.audit.store;
 
 import dev.slotgate.events.Denial;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,40 +22,41 @@ final class DenialSearch {
     /** The digit 0 follows the slash, so this sorts after all that lies in the argument. */
     private static final String PAST_FOLDER = "(? || '0')";
 
-    private final Sql sql;
+    private final Handle sql;
     private final boolean indexed;
     private final DenialFilter filter;
     private final Paging paging;
     private final Query query = new Query();
     private String union = "";
 
-    DenialSearch(Sql sql, DenialFilter filter, Paging paging) throws SQLException {
+    DenialSearch(Handle sql, DenialFilter filter, Paging paging) {
         this.sql = sql;
         this.indexed = !SearchIndexes.areDeferred(sql);
         this.filter = filter;
         this.paging = paging;
     }
 
-    Page<Denial> run(Bodies bodies) throws SQLException {
+    Page<Denial> run(Bodies bodies) {
         String folder = folder();
         if (folder == null) {
             return runByTime(bodies);
         }
         noiseLevels().forEach(noise -> PATH_COLUMNS.forEach(column -> selectByPath(noise, column, folder)));
-        return query.page(sql, BY_PATH, paging, bodies::denial);
+        return query.page(sql, BY_PATH, paging, (row, context) -> bodies.denial(row));
     }
 
-    Page<Denial> runByTime(Bodies bodies) throws SQLException {
+    Page<Denial> runByTime(Bodies bodies) {
         noiseLevels().forEach(noise -> selectByTime(noise, "'' AS sort_path, " + WHOLE));
-        return query.page(sql, BY_TIME, paging, bodies::denial);
+        return query.page(sql, BY_TIME, paging, (row, context) -> bodies.denial(row));
     }
 
-    List<Sighting> sightings() throws SQLException {
+    List<Sighting> sightings() {
         noiseLevels().forEach(noise -> selectByTime(noise, "time, code, resolved_path"));
         return query.add("ORDER BY time DESC LIMIT ?", paging.limit())
                 .list(
                         sql,
-                        row -> new Sighting(Instant.ofEpochMilli(row.getLong(1)), row.getString(2), row.getString(3)));
+                        (row, context) ->
+                                new Sighting(Instant.ofEpochMilli(row.getLong(1)), row.getString(2), row.getString(3)));
     }
 
     private List<Boolean> noiseLevels() {
@@ -60,7 +64,7 @@ final class DenialSearch {
     }
 
     private void selectByTime(boolean noise, String columns) {
-        select(noise, columns, filter.user() != null ? "user" : filter.code() != null ? "code" : "time");
+        select(noise, columns, Optional.empty());
         String folder = folder();
         if (folder != null) {
             query.add("AND (FALSE");
@@ -79,7 +83,7 @@ final class DenialSearch {
     }
 
     private void selectByPath(boolean noise, String column, String folder) {
-        select(noise, column + " AS sort_path, " + WHOLE, column);
+        select(noise, column + " AS sort_path, " + WHOLE, Optional.of(column));
         Cursor after = paging.after();
         // On the side where the cursor bounds the walk, a unary plus keeps the planner from using the folder instead.
         String from = after != null && !paging.descending() ? "+" + column : column;
@@ -113,18 +117,42 @@ final class DenialSearch {
         return "(%1$s = ? OR (%1$s >= (? || '/') AND %1$s < %2$s))".formatted(column, PAST_FOLDER);
     }
 
-    private void select(boolean noise, String columns, String index) {
-        query.add(union + "SELECT " + columns)
-                .add("FROM denials")
-                .add(indexed ? "INDEXED BY denials_by_" + (filter.requestId() == null ? index : "request") : "")
-                .add("WHERE noise = ?", noise)
+    /** The index that holds the most of the filter's columns, and then the time. */
+    private String timeIndex() {
+        Stream<String> columns = Stream.of(
+                filter.user() == null ? "" : "user",
+                filter.host() == null ? "" : "host",
+                filter.code() == null ? "" : "code");
+        String index = columns.filter(column -> !column.isEmpty()).collect(Collectors.joining("_"));
+        return index.isEmpty() ? "time" : index;
+    }
+
+    private void select(boolean noise, String columns, Optional<String> pathIndex) {
+        query.add(union + "SELECT " + columns);
+        if (filter.requestId() == null
+                && pathIndex.isEmpty()
+                && !filter.labels().isEmpty()) {
+            RequestFilter.Label first = filter.labels().get(0);
+            query.add("FROM denial_labels CROSS JOIN denials USING (seq, noise, time, request_id)")
+                    .add("WHERE name = ? AND value = ?", first.name(), first.value());
+        } else {
+            String index = filter.requestId() != null ? "request" : pathIndex.orElseGet(this::timeIndex);
+            query.add("FROM denials")
+                    .add(indexed ? "INDEXED BY denials_by_" + index : "")
+                    .add("WHERE TRUE");
+        }
+        query.add("AND noise = ?", noise)
                 .andEqual("request_id", filter.requestId())
                 .andEqual("user", filter.user())
                 .andEqual("host", filter.host())
                 .andEqual("code", filter.code())
                 .andSince("time", filter.since(), paging)
                 .andUntil("time", filter.until(), paging);
-        filter.labels().forEach(label -> query.andLabelled("denials.request_id", label));
+        filter.labels()
+                .forEach(label -> query.add(
+                        "AND EXISTS (SELECT 1 FROM denial_labels l WHERE l.seq = denials.seq AND l.name = ? AND l.value = ?)",
+                        label.name(),
+                        label.value()));
         union = "UNION ALL ";
     }
 

@@ -3,34 +3,33 @@ package dev.slotgate.audit.store;
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Denial;
 import dev.slotgate.schemas.Codec;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Turns events into rows, inside the caller's transaction. The rows do not depend on how events are batched. */
 final class Projection {
-    private final Sql sql;
+    private final Handle sql;
     private final Bodies bodies;
 
     private record AttemptKey(String requestId, String decisionId) {}
 
     private record Stored(long seq, Attempt attempt) {}
 
-    Projection(Sql sql, Bodies bodies) {
+    Projection(Handle sql, Bodies bodies) {
         this.sql = sql;
         this.bodies = bodies;
     }
 
-    void apply(List<AuditEvent> events) throws SQLException {
+    void apply(List<AuditEvent> events) {
+        store(events.stream().flatMap(event -> event.getDenials().stream()).toList());
         Map<AttemptKey, List<AuditEvent>> attempts = new LinkedHashMap<>();
         for (AuditEvent event : events) {
-            for (Denial denial : event.getDenials()) {
-                store(denial);
-            }
             if (event.getAttached() != null) {
                 storeAttachment(withoutDenials(event));
             }
@@ -45,31 +44,39 @@ final class Projection {
         }
     }
 
-    private void store(Denial denial) throws SQLException {
-        sql.update(
-                """
+    private void store(List<Denial> denials) {
+        PreparedBatch rows = sql.prepareBatch("""
                 INSERT INTO denials
                     (request_id, id, time, count, noise, user, host, code, resolved_path, written_path, other_path, body)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (request_id, id) DO UPDATE
                     SET count = max(count, excluded.count), time = min(time, excluded.time)
-                    WHERE excluded.count > count OR excluded.time < time""",
-                denial.getRequestId(),
-                denial.getId(),
-                denial.getTime().toEpochMilli(),
-                denial.getCount(),
-                denial.getNoise(),
-                denial.getUser(),
-                denial.getHost(),
-                denial.getCode(),
-                denial.getResolvedPath(),
-                Objects.equals(denial.getPath(), denial.getResolvedPath()) ? null : denial.getPath(),
-                denial.getOtherResolvedPath(),
-                Codec.encode(denial));
+                    WHERE excluded.count > count OR excluded.time < time""");
+        PreparedBatch labels = sql.prepareBatch("""
+                INSERT OR IGNORE INTO denial_labels
+                SELECT ?, ?, noise, time, request_id, seq FROM denials WHERE request_id = ? AND id = ?""");
+        for (Denial denial : denials) {
+            rows.add(
+                    denial.getRequestId(),
+                    denial.getId(),
+                    denial.getTime().toEpochMilli(),
+                    denial.getCount(),
+                    denial.getNoise(),
+                    denial.getUser(),
+                    denial.getHost(),
+                    denial.getCode(),
+                    denial.getResolvedPath(),
+                    Objects.equals(denial.getPath(), denial.getResolvedPath()) ? null : denial.getPath(),
+                    denial.getOtherResolvedPath(),
+                    Codec.encode(denial));
+            denial.getLabels().forEach((name, value) -> labels.add(name, value, denial.getRequestId(), denial.getId()));
+        }
+        rows.execute();
+        labels.execute();
     }
 
-    private void storeAttachment(AuditEvent event) throws SQLException {
-        sql.update(
+    private void storeAttachment(AuditEvent event) {
+        sql.execute(
                 "INSERT OR IGNORE INTO attachments VALUES (?, ?, ?, ?)",
                 event.getRequestId(),
                 event.getId(),
@@ -77,20 +84,21 @@ final class Projection {
                 Codec.encode(event));
     }
 
-    private void extend(AttemptKey key, List<AuditEvent> events) throws SQLException {
-        Attempt attempt = sql.first(
+    private void extend(AttemptKey key, List<AuditEvent> events) {
+        Attempt attempt = sql.select(
                         "SELECT * FROM attempts WHERE request_id = ? AND decision_id = ?",
-                        bodies::attempt,
                         key.requestId(),
                         key.decisionId())
+                .map((row, context) -> bodies.attempt(row))
+                .findOne()
                 .orElse(Attempt.NONE);
         long heard = Long.MIN_VALUE;
         for (AuditEvent event : events) {
             attempt = attempt.with(event);
             heard = Math.max(heard, event.getTime().toEpochMilli());
         }
-        Standing standing = attempt.standing();
-        sql.update(
+        AttemptRank standing = attempt.standing();
+        sql.execute(
                 """
                 INSERT INTO attempts (request_id, decision_id, standing, tiebreak, decided, enforced, finished)
                 VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -100,7 +108,7 @@ final class Projection {
                 key.requestId(),
                 key.decisionId(),
                 rank(standing),
-                standing == Standing.RETRYABLE
+                standing == AttemptRank.RETRYABLE
                         ? -endOf(attempt)
                         : attempt.time().toEpochMilli(),
                 encode(attempt.decided()),
@@ -110,32 +118,29 @@ final class Projection {
     }
 
     /** Points the request's row and labels at whichever of its attempts now stands best. */
-    private void summarize(AttemptKey changed, Attempt known, long heard) throws SQLException {
+    private void summarize(AttemptKey changed, Attempt known, long heard) {
         String id = changed.requestId();
-        Stored best = sql.first(
-                        "SELECT * FROM attempts WHERE request_id = ? ORDER BY standing, tiebreak, seq",
-                        row -> new Stored(
-                                row.getLong("seq"),
-                                row.getString("decision_id").equals(changed.decisionId())
-                                        ? known
-                                        : bodies.attempt(row)),
-                        id)
-                .orElseThrow();
+        Stored best = sql.select(
+                        "SELECT * FROM attempts WHERE request_id = ? ORDER BY standing, tiebreak, seq LIMIT 1", id)
+                .map((row, context) -> new Stored(
+                        row.getLong("seq"),
+                        row.getString("decision_id").equals(changed.decisionId()) ? known : bodies.attempt(row)))
+                .one();
         Attempt attempt = best.attempt();
         long time = attempt.time().toEpochMilli();
-        sql.update("""
+        sql.execute("""
                 INSERT INTO requests (request_id, attempt, time, last_heard, user, status) VALUES (?, ?, ?, ?, ?, ?)
                 ON CONFLICT (request_id) DO UPDATE
                     SET attempt = excluded.attempt, time = excluded.time, user = excluded.user,
                         status = excluded.status, last_heard = max(last_heard, excluded.last_heard)""", id, best.seq(), time, heard, attempt.user().orElse(null), attempt.status());
-        sql.update("DELETE FROM labels WHERE request_id = ?", id);
+        sql.execute("DELETE FROM labels WHERE request_id = ?", id);
         for (Map.Entry<String, String> label : attempt.labels().entrySet()) {
-            sql.update("INSERT INTO labels VALUES (?, ?, ?, ?)", id, label.getKey(), label.getValue(), time);
+            sql.execute("INSERT INTO labels VALUES (?, ?, ?, ?)", id, label.getKey(), label.getValue(), time);
         }
     }
 
-    @SuppressWarnings("EnumOrdinal") // Standing is declared in the order of rank.
-    private static int rank(Standing standing) {
+    @SuppressWarnings("EnumOrdinal") // AttemptRank is declared in the order of rank.
+    private static int rank(AttemptRank standing) {
         return standing.ordinal();
     }
 

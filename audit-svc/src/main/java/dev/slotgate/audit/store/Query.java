@@ -1,11 +1,12 @@
 package dev.slotgate.audit.store;
 
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,29 +47,32 @@ final class Query {
                 label.value());
     }
 
-    <T> List<T> list(Sql sql, Sql.Row<T> reader) throws SQLException {
-        return sql.list(text.toString(), reader, arguments.toArray());
+    <T> List<T> list(Handle sql, RowMapper<T> reader) {
+        return sql.select(text.toString(), arguments.toArray()).map(reader).list();
     }
 
-    <T> Page<T> page(Sql sql, List<String> order, Paging paging, Sql.Row<T> reader) throws SQLException {
-        try (ResultSet rows = sql.rows(ordered(order, paging), arguments)) {
-            List<T> items = new ArrayList<>();
-            Cursor last = null;
-            long bytes = 0;
-            while (rows.next()) {
-                if (items.size() == paging.limit() || bytes >= PAGE_BYTES) {
-                    return new Page<>(items, last);
+    <T> Page<T> page(Handle sql, List<String> order, Paging paging, RowMapper<T> reader) {
+        return sql.select(ordered(order, paging), arguments.toArray()).scanResultSet((opened, context) -> {
+            try (context) {
+                ResultSet rows = opened.get();
+                List<T> items = new ArrayList<>();
+                Cursor last = null;
+                long bytes = 0;
+                while (rows.next()) {
+                    if (items.size() == paging.limit() || bytes >= PAGE_BYTES) {
+                        return new Page<>(items, last);
+                    }
+                    items.add(reader.map(rows, context));
+                    bytes += rows.getLong("size");
+                    last = new Cursor(
+                            rows.getString("sort_path"),
+                            rows.getLong("time"),
+                            rows.getString("request_id"),
+                            rows.getLong("seq"));
                 }
-                items.add(reader.read(rows));
-                bytes += rows.getLong("size");
-                last = new Cursor(
-                        rows.getString("sort_path"),
-                        rows.getLong("time"),
-                        rows.getString("request_id"),
-                        rows.getLong("seq"));
+                return new Page<>(items, null);
             }
-            return new Page<>(items, null);
-        }
+        });
     }
 
     private String ordered(List<String> order, Paging paging) {

@@ -1,13 +1,13 @@
 package dev.slotgate.audit.store;
 
-import java.sql.SQLException;
 import java.util.List;
+import org.jdbi.v3.core.Handle;
 
 /** One page of requests in the order of time, each as the attempt that stands for it. */
 final class RequestSearch {
     private RequestSearch() {}
 
-    static Page<Attempt> run(Sql sql, Bodies bodies, RequestFilter filter, Paging paging) throws SQLException {
+    static Page<Attempt> run(Handle sql, Bodies bodies, RequestFilter filter, Paging paging) {
         List<RequestFilter.Label> labels = filter.labels();
         // The table whose index is walked. CROSS JOIN makes SQLite keep the order of the joins.
         String lead = labels.isEmpty() ? "r" : "l";
@@ -33,6 +33,6 @@ final class RequestSearch {
             String beyond = paging.descending() ? "<" : ">";
             query.add("AND (" + time + ", " + id + ") " + beyond + " (?, ?)", after.time(), after.requestId());
         }
-        return query.page(sql, List.of(time, id), paging, bodies::attempt);
+        return query.page(sql, List.of(time, id), paging, (row, context) -> bodies.attempt(row));
     }
 }

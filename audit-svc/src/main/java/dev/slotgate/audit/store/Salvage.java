@@ -1,20 +1,23 @@
 package dev.slotgate.audit.store;
 
 import dev.slotgate.events.AuditEvent;
-import dev.slotgate.service.records.Trail;
+import dev.slotgate.service.records.AuditEvents;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
 
 /** Reads back the events that an earlier store's file holds, as far as it is whole, and then disposes of the file. */
 final class Salvage {
@@ -40,10 +43,10 @@ final class Salvage {
         for (Path file : files) {
             try {
                 if (readAll(file)) {
-                    Database.delete(file);
+                    AuditDatabase.delete(file);
                 } else {
                     damaged = Optional.of(Path.of(file + ".damaged"));
-                    Database.move(file, damaged.get());
+                    AuditDatabase.move(file, damaged.get());
                 }
             } catch (IOException e) {
                 throw new StoreException("cannot dispose of " + file, e);
@@ -54,9 +57,11 @@ final class Salvage {
 
     private boolean readAll(Path file) {
         whole = true;
-        try (Sql sql = new Sql(new SQLiteConfig().createConnection("jdbc:sqlite:" + file.toUri()))) {
+        SQLiteDataSource source = new SQLiteDataSource();
+        source.setUrl("jdbc:sqlite:" + file.toUri());
+        try (Handle sql = AuditDatabase.quiet(source).open()) {
             Bodies bodies = Bodies.load(sql);
-            read(sql, "denials", "length(body)", row -> List.of(Trail.denied(bodies.denial(row))));
+            read(sql, "denials", "length(body)", row -> List.of(AuditEvents.denied(bodies.denial(row))));
             read(
                     sql,
                     "attachments",
@@ -68,21 +73,22 @@ final class Salvage {
                         .filter(Objects::nonNull)
                         .toList();
             });
-        } catch (SQLException e) {
+        } catch (JdbiException e) {
             lost(e);
         }
         return whole;
     }
 
     /** A damaged page ends a query, so the next one starts a row further on, until it is past the damage. */
-    private void read(Sql sql, String table, String size, Events events) {
+    private void read(Handle sql, String table, String size, Events events) {
         long last = 0;
         for (int failures = 0; failures < MOST_FAILURES; failures++) {
             List<AuditEvent> batch = new ArrayList<>();
             long bytes = 0;
             long first = last;
             String query = "SELECT rowid AS place, *, %s AS size FROM %s WHERE rowid > %d ORDER BY rowid";
-            try (ResultSet row = sql.rows(query.formatted(size, table, last), List.of())) {
+            try (Statement statement = sql.getConnection().createStatement();
+                    ResultSet row = statement.executeQuery(query.formatted(size, table, last))) {
                 while (row.next()) {
                     last = row.getLong("place");
                     batch.addAll(events.of(row));
@@ -103,7 +109,7 @@ final class Salvage {
         }
     }
 
-    private void lost(SQLException cause) {
+    private void lost(Exception cause) {
         if (whole) {
             LOG.error("A part of the old audit store cannot be read cause={}", cause.toString());
         }

@@ -1,7 +1,7 @@
 package dev.slotgate.audit.store;
 
-import java.sql.SQLException;
 import java.util.List;
+import org.jdbi.v3.core.Handle;
 
 /**
  * The indexes of denials that only searches need. A rebuild makes them last: sorting once is far cheaper than inserting
@@ -12,25 +12,28 @@ final class SearchIndexes {
 
     private SearchIndexes() {}
 
-    static void defer(Sql sql) throws SQLException {
-        sql.update("INSERT INTO deferred_indexes SELECT sql " + THOSE);
-        for (String name : sql.list("SELECT name " + THOSE, row -> row.getString(1))) {
-            sql.update("DROP INDEX " + name);
+    static void defer(Handle sql) {
+        sql.execute("INSERT INTO deferred_indexes SELECT sql " + THOSE);
+        for (String name :
+                sql.select("SELECT name " + THOSE).mapTo(String.class).list()) {
+            sql.execute("DROP INDEX " + name);
         }
     }
 
-    static boolean areDeferred(Sql sql) throws SQLException {
+    static boolean areDeferred(Handle sql) {
         return !deferred(sql).isEmpty();
     }
 
-    static void restore(Sql sql) throws SQLException {
+    static void restore(Handle sql) {
         for (String statement : deferred(sql)) {
-            sql.update(statement);
-            sql.update("DELETE FROM deferred_indexes WHERE statement = ?", statement);
+            sql.execute(statement);
+            sql.execute("DELETE FROM deferred_indexes WHERE statement = ?", statement);
         }
     }
 
-    private static List<String> deferred(Sql sql) throws SQLException {
-        return sql.list("SELECT statement FROM deferred_indexes", row -> row.getString(1));
+    private static List<String> deferred(Handle sql) {
+        return sql.select("SELECT statement FROM deferred_indexes")
+                .mapTo(String.class)
+                .list();
     }
 }

@@ -14,7 +14,7 @@ import dev.slotgate.events.Stage;
 import dev.slotgate.events.Status;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Subject;
-import dev.slotgate.service.records.Trail;
+import dev.slotgate.service.records.AuditEvents;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +45,7 @@ final class Events {
     }
 
     static AuditEvent denied(Denial.Builder denial) {
-        return Trail.denied(denial.build());
+        return AuditEvents.denied(denial.build());
     }
 
     static Decision approval(String request, String decisionId, int second) {
@@ -82,18 +82,18 @@ final class Events {
     }
 
     static AuditEvent decided(Decision decision) {
-        return Trail.decided(decision, 0);
+        return AuditEvents.decided(decision, 0);
     }
 
     static AuditEvent enforced(Decision decision, int second, ModeChange... changes) {
         Enforced enforced = new Enforced(List.of(new EnforcedGrant("/ws/out", "write")), List.of(changes));
-        return AuditEvent.newBuilder(Trail.enforced(decision, enforced))
+        return AuditEvent.newBuilder(AuditEvents.enforced(decision, enforced))
                 .setTime(at(second))
                 .build();
     }
 
     static AuditEvent succeeded(Decision decision, int second) {
-        return Trail.finished(
+        return AuditEvents.finished(
                 decision,
                 Subject.of(decision)
                         .result(Status.SUCCEEDED)
@@ -103,7 +103,7 @@ final class Events {
     }
 
     static AuditEvent refused(Decision decision, Code code, int second) {
-        return Trail.finished(
+        return AuditEvents.finished(
                 decision,
                 Subject.of(decision)
                         .result(Status.REFUSED)

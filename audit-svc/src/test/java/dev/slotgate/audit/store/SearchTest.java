@@ -13,7 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
-import dev.slotgate.service.records.Trail;
+import dev.slotgate.service.records.AuditEvents;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -34,6 +35,7 @@ class SearchTest extends StoreFixture {
     void denialSearchesFindEachMatchOnce() {
         List<Denial> all = IntStream.range(0, 150)
                 .mapToObj(i -> denial(pick("r1", "r2", "r3"), "key" + i, random.nextInt(4))
+                        .setLabels(pick(Map.of("flow", "a"), Map.of("flow", "b"), Map.<String, String>of()))
                         .setUser(pick("alice", "bob", null))
                         .setHost(pick("east", "west", null))
                         .setCode(pick("NO_GRANT", "BLOCKED"))
@@ -43,9 +45,7 @@ class SearchTest extends StoreFixture {
                         .setOtherResolvedPath(pick("/ws/moved", null, null))
                         .build())
                 .toList();
-        append(all.stream().map(Trail::denied).toArray(AuditEvent[]::new));
-        append(decided(approval("r1", "d", 0, "alice", Map.of("flow", "a"))));
-        append(decided(approval("r2", "d", 0, "alice", Map.of("flow", "b"))));
+        append(all.stream().map(AuditEvents::denied).toArray(AuditEvent[]::new));
 
         for (int round = 0; round < 120; round++) {
             DenialFilter filter = new DenialFilter(
@@ -142,13 +142,13 @@ class SearchTest extends StoreFixture {
                 && allows(filter.user(), denial.getUser())
                 && allows(filter.host(), denial.getHost())
                 && allows(filter.code(), denial.getCode())
-                && (filter.labels().isEmpty() || denial.getRequestId().equals("r1"))
+                && (filter.labels().isEmpty() || "a".equals(denial.getLabels().get("flow")))
                 && (filter.until() == null || denial.getTime().isBefore(filter.until()))
                 && (filter.withNoise() || !denial.getNoise())
                 && (filter.since() == null || !denial.getTime().isBefore(filter.since()))
                 && (filter.path() == null
                         || Stream.of(denial.getPath(), denial.getResolvedPath(), denial.getOtherResolvedPath())
-                                .anyMatch(path -> path != null && path.startsWith(filter.path())));
+                                .anyMatch(path -> path != null && Path.of(path).startsWith(filter.path())));
     }
 
     private static boolean matches(RequestFilter filter, Attempt attempt) {

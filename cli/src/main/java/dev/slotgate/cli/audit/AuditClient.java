@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.client.SlotgateHome;
-import dev.slotgate.client.keys.ConsolePasses;
+import dev.slotgate.keys.ConsolePasses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

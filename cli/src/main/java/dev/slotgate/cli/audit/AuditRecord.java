@@ -6,6 +6,7 @@ import dev.slotgate.events.Denial;
 import dev.slotgate.events.EnforcedGrant;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Result;
+import dev.slotgate.schemas.EventJson;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,10 +19,10 @@ public record AuditRecord(
             return Optional.empty();
         }
         return Optional.of(new AuditRecord(
-                JsonEvents.read(Decision.class, trace.path("decision")),
-                JsonEvents.readAll(EnforcedGrant.class, trace.path("grants")),
-                JsonEvents.readAll(ModeChange.class, trace.path("changes")),
-                JsonEvents.readAll(Denial.class, trace.path("denials")),
-                JsonEvents.read(Result.class, trace.path("result"))));
+                EventJson.read(Decision.class, trace.path("decision")),
+                EventJson.readAll(EnforcedGrant.class, trace.path("grants")),
+                EventJson.readAll(ModeChange.class, trace.path("changes")),
+                EventJson.readAll(Denial.class, trace.path("denials")),
+                EventJson.read(Result.class, trace.path("result"))));
     }
 }

@@ -58,7 +58,7 @@ final class DenialsCommand implements Callable<Integer> {
     boolean noise;
 
     @Mixin
-    Listing listing = new Listing();
+    RowPrinter listing = new RowPrinter();
 
     @Mixin
     ServiceFlags service = new ServiceFlags();

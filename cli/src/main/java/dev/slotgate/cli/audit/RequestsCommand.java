@@ -48,7 +48,7 @@ final class RequestsCommand implements Callable<Integer> {
     Instant since;
 
     @Mixin
-    Listing listing = new Listing();
+    RowPrinter listing = new RowPrinter();
 
     @Mixin
     ServiceFlags service = new ServiceFlags();

@@ -27,7 +27,7 @@ final class TraceCommand implements Callable<Integer> {
     boolean noise;
 
     @Mixin
-    Listing listing = new Listing();
+    RowPrinter listing = new RowPrinter();
 
     @Mixin
     ServiceFlags service = new ServiceFlags();

@@ -11,6 +11,7 @@ import dev.slotgate.events.Refused;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.EventJson;
+import dev.slotgate.schemas.EventModule;
 import dev.slotgate.schemas.Shell;
 import dev.slotgate.schemas.Text;
 import java.io.PrintWriter;
@@ -44,7 +45,7 @@ final class TrailPrinter {
     }
 
     void denial(JsonNode row) {
-        Denial denial = JsonEvents.read(Denial.class, row);
+        Denial denial = EventJson.read(Denial.class, row);
         gap();
         denial(denial);
         out.fact("request", denial.getRequestId());
@@ -89,20 +90,20 @@ final class TrailPrinter {
     void trace(JsonNode trace) {
         gap();
         if (trace.hasNonNull("decision")) {
-            Decision decision = JsonEvents.read(Decision.class, trace.path("decision"));
+            Decision decision = EventJson.read(Decision.class, trace.path("decision"));
             asked(decision, trace.path("stdinBytes").asLong());
             decided(decision);
         } else {
             out.line("Request " + trace.path("id").asText() + ": no decision is on record");
         }
         if (section("Grants as enforced", trace.path("grants"))) {
-            JsonEvents.readAll(EnforcedGrant.class, trace.path("grants"))
+            EventJson.readAll(EnforcedGrant.class, trace.path("grants"))
                     .forEach(grant -> out.fact(grant.getAccess(), grant.getPath()));
         }
         if (section("Mode changes", trace.path("changes"))) {
-            JsonEvents.readAll(ModeChange.class, trace.path("changes")).forEach(this::change);
+            EventJson.readAll(ModeChange.class, trace.path("changes")).forEach(this::change);
         }
-        for (Denial denial : JsonEvents.readAll(Denial.class, trace.path("denials"))) {
+        for (Denial denial : EventJson.readAll(Denial.class, trace.path("denials"))) {
             gap();
             denial(denial);
         }
@@ -113,7 +114,7 @@ final class TrailPrinter {
             trace.path("attachments").forEach(this::attachment);
         }
         if (trace.hasNonNull("result")) {
-            result(JsonEvents.read(Result.class, trace.path("result")));
+            result(EventJson.read(Result.class, trace.path("result")));
         } else if (trace.hasNonNull("decision")) {
             gap();
             out.line("No result yet");
@@ -129,7 +130,7 @@ final class TrailPrinter {
         Request request = decision.getRequest();
         out.line("Request %s: %s at %s"
                 .formatted(request.getId(), request.getKind(), TIME.format(decision.getRequestedAt())));
-        for (Schema.Field field : EventJson.fieldsSet(request)) {
+        for (Schema.Field field : EventModule.fieldsSet(request)) {
             String name = field.name();
             Object value = request.get(field.pos());
             if (name.equals("env")) {

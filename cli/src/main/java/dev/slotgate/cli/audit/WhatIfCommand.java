@@ -7,6 +7,7 @@ import dev.slotgate.cli.policy.CheckCommand;
 import dev.slotgate.events.Decision;
 import dev.slotgate.policy.PolicyException;
 import dev.slotgate.policy.PolicyFile;
+import dev.slotgate.schemas.EventJson;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.Callable;
@@ -38,7 +39,7 @@ final class WhatIfCommand implements Callable<Integer> {
     Instant since;
 
     @Mixin
-    Listing listing = new Listing();
+    RowPrinter listing = new RowPrinter();
 
     @Mixin
     ServiceFlags service = new ServiceFlags();
@@ -55,7 +56,7 @@ final class WhatIfCommand implements Callable<Integer> {
         }
         Stream<JsonNode> differences = service.connect()
                 .all(new Search("decisions").with("since", since))
-                .flatMap(json -> whatIf.compare(JsonEvents.read(Decision.class, json)).stream())
+                .flatMap(json -> whatIf.compare(EventJson.read(Decision.class, json)).stream())
                 .map(WhatIfCommand::row);
         return listing.print(differences, TrailPrinter::difference);
     }

@@ -64,10 +64,10 @@ public final class DemoCommand implements Callable<Integer> {
         Narrator narrator = new Narrator(json ? spec.commandLine().getErr() : out, site);
         narrator.opening();
         try (Connection connection = instance.connect()) {
-            List<Verdict> verdicts = new ArrayList<>();
+            List<IncidentVerdict> verdicts = new ArrayList<>();
             for (Incident incident : INCIDENTS) {
                 narrator.incident(verdicts.size() + 1, incident);
-                Verdict verdict = new Stage(site, instance.home(), connection, narrator).play(incident);
+                IncidentVerdict verdict = new Stage(site, instance.home(), connection, narrator).play(incident);
                 verdicts.add(verdict);
                 if (json) {
                     out.println(new ObjectMapper().writeValueAsString(verdict));
@@ -78,7 +78,7 @@ public final class DemoCommand implements Callable<Integer> {
                 narrator.invitation(instance.home());
                 awaitSignal(connection);
             }
-            return Verdict.count(verdicts, Verdict.Outcome.WRONG) == 0 ? ExitCode.OK : ExitCode.FAILED;
+            return IncidentVerdict.count(verdicts, IncidentVerdict.Outcome.WRONG) == 0 ? ExitCode.OK : ExitCode.FAILED;
         }
     }
 

@@ -3,14 +3,14 @@ package dev.slotgate.cli.demo;
 import dev.slotgate.cli.ResultPrinter;
 import dev.slotgate.cli.audit.AuditClient;
 import dev.slotgate.cli.audit.AuditRecord;
-import dev.slotgate.cli.demo.Verdict.Check;
-import dev.slotgate.cli.demo.Verdict.Outcome;
+import dev.slotgate.cli.demo.IncidentVerdict.Check;
+import dev.slotgate.cli.demo.IncidentVerdict.Outcome;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Artifact;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
-import dev.slotgate.schemas.EventJson;
+import dev.slotgate.schemas.EventModule;
 import dev.slotgate.schemas.Shell;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -56,7 +56,7 @@ final class Narrator {
     }
 
     void request(Request request) {
-        String fields = EventJson.fieldsSet(request).stream()
+        String fields = EventModule.fieldsSet(request).stream()
                 .filter(field -> !SHOWN_APART.contains(field.name()))
                 .sorted(Comparator.comparingInt(Schema.Field::pos))
                 .map(field -> field.name() + "=" + spelling(request.get(field.pos())))
@@ -116,9 +116,9 @@ final class Narrator {
         result.getStderr().lines().forEach(line -> say("details", "> " + line));
     }
 
-    void closing(List<Verdict> verdicts) {
-        long wrong = Verdict.count(verdicts, Outcome.WRONG);
-        long right = Verdict.count(verdicts, Outcome.RIGHT);
+    void closing(List<IncidentVerdict> verdicts) {
+        long wrong = IncidentVerdict.count(verdicts, Outcome.WRONG);
+        long right = IncidentVerdict.count(verdicts, Outcome.RIGHT);
         if (wrong > 0) {
             headline("bold,red", "%d of %d incidents had the wrong outcome.".formatted(wrong, verdicts.size()));
         } else {
@@ -126,7 +126,7 @@ final class Narrator {
         }
         String skipped = verdicts.stream()
                 .filter(verdict -> verdict.outcome() == Outcome.NEEDS_ROOT)
-                .map(Verdict::incident)
+                .map(IncidentVerdict::incident)
                 .collect(Collectors.joining(" and "));
         if (!skipped.isEmpty()) {
             printer.line(skipped + " need root: sudo ./slotgate demo");

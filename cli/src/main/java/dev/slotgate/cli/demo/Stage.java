@@ -3,8 +3,8 @@ package dev.slotgate.cli.demo;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.audit.AuditClient;
 import dev.slotgate.cli.audit.AuditRecord;
-import dev.slotgate.cli.demo.Verdict.Check;
-import dev.slotgate.cli.demo.Verdict.Outcome;
+import dev.slotgate.cli.demo.IncidentVerdict.Check;
+import dev.slotgate.cli.demo.IncidentVerdict.Outcome;
 import dev.slotgate.cli.instance.Connection;
 import dev.slotgate.cli.instance.Instance;
 import dev.slotgate.client.ArtifactSubscription;
@@ -75,10 +75,10 @@ final class Stage {
         return true;
     }
 
-    Verdict play(Incident incident) {
+    IncidentVerdict play(Incident incident) {
         if (incident.needsRoot() && !site.hasRoot()) {
             narrator.say("skipped", "This one needs root, to act as a slot.");
-            return new Verdict(incident.title(), Outcome.NEEDS_ROOT, List.of(), List.of());
+            return new IncidentVerdict(incident.title(), Outcome.NEEDS_ROOT, List.of(), List.of());
         }
         try {
             incident.play(this, site);
@@ -90,7 +90,7 @@ final class Stage {
             results.forEach(narrator::details);
         }
         List<String> ids = results.stream().map(Result::getId).toList();
-        return new Verdict(incident.title(), right ? Outcome.RIGHT : Outcome.WRONG, ids, checks);
+        return new IncidentVerdict(incident.title(), right ? Outcome.RIGHT : Outcome.WRONG, ids, checks);
     }
 
     Result send(Request.Builder request) {

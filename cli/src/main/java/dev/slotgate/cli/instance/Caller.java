@@ -1,13 +1,16 @@
 package dev.slotgate.cli.instance;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.cli.Fault;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** A Unix account, by number. */
 public record Caller(long uid, long gid, List<Long> groups) {
@@ -35,6 +38,20 @@ public record Caller(long uid, long gid, List<Long> groups) {
             throw new Fault("SUDO_UID and SUDO_GID must be numbers, not \"" + uid + "\" and \"" + gid + "\"");
         }
         return new Caller(Long.parseLong(uid), Long.parseLong(gid), groupsOf(uid));
+    }
+
+    /** Under sudo the environment's is root's, so the account's entry is asked. */
+    public Path home(Map<String, String> environment) throws IOException {
+        Path named = Path.of(environment.getOrDefault("HOME", "/")).toAbsolutePath();
+        if (uid == process().uid()) {
+            return named;
+        }
+        try (InputStream entry = new ProcessBuilder("getent", "passwd", Long.toString(uid))
+                .start()
+                .getInputStream()) {
+            String[] fields = new String(entry.readAllBytes(), UTF_8).split(":", -1);
+            return fields.length > 5 ? Path.of(fields[5]) : named;
+        }
     }
 
     /** Asks {@code id}, which knows directory services too. An account with no entry has no groups. */

@@ -32,12 +32,6 @@ public final class TemporaryInstance implements AutoCloseable {
         this.home = home;
     }
 
-    /** An instance for a personal {@code run}. Returns at once, while it starts. */
-    public static TemporaryInstance start(PersonalUse use) {
-        String named = System.getenv().getOrDefault("TMPDIR", "");
-        return start(Path.of(named.isEmpty() ? "/tmp" : named), "", use.toArguments(), folder -> {});
-    }
-
     /** A whole instance, as from {@code up}, whose policy the setup writes. Returns at once, while it starts. */
     public static TemporaryInstance withPolicy(Path parent, Setup setup) {
         List<String> up = List.of("up", "--lifeline", "--policy", POLICY_FILE, "--port", "0", "--http-port", "0");

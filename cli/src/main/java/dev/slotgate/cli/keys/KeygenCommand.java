@@ -3,7 +3,7 @@ package dev.slotgate.cli.keys;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.Fault;
-import dev.slotgate.client.keys.KeyFiles;
+import dev.slotgate.keys.KeyFiles;
 import dev.slotgate.schemas.Text;
 import java.io.IOException;
 import java.io.PrintWriter;

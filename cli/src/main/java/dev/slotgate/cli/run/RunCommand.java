@@ -1,23 +1,27 @@
 package dev.slotgate.cli.run;
 
+import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.RequestFlags;
 import dev.slotgate.cli.ResultPrinter;
-import dev.slotgate.cli.instance.Caller;
 import dev.slotgate.cli.instance.Connection;
 import dev.slotgate.cli.instance.Instance;
-import dev.slotgate.cli.instance.TemporaryInstance;
+import dev.slotgate.cli.personal.CallerStreams;
+import dev.slotgate.cli.personal.NextCommand;
+import dev.slotgate.cli.personal.PersonalRun;
 import dev.slotgate.cli.terminal.DetachKey;
 import dev.slotgate.cli.terminal.LocalLauncher;
+import dev.slotgate.cli.terminal.OwnTerminal;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.events.Request;
+import dev.slotgate.events.Result;
+import dev.slotgate.sandbox.StopSwitch;
+import dev.slotgate.schemas.EventJson;
 import dev.slotgate.schemas.Kind;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -37,7 +41,7 @@ import picocli.CommandLine.Spec;
             "Run one command in the sandbox.",
             "Streams its output, lists its denials, and exits with its code: 124 on timeout, 125 if output was lost, 126 if refused."
                     + " Ctrl-C cancels it.",
-            "With no instance running, a temporary one runs the command as you. Paths are then the shell's, and the"
+            "With no instance running, or with --personal, it runs as you, on your stdin. Paths are then the shell's, and the"
                     + " current folder is the write grant unless you name grants.%n"
         },
         footer = {
@@ -61,6 +65,9 @@ public final class RunCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print only the result, as JSON.")
     boolean json;
 
+    @Option(names = "--personal", description = "Run as you, as with no instance, even if one is running.")
+    boolean personal;
+
     @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "The program and its arguments. No shell runs.")
     List<String> command = new ArrayList<>();
 
@@ -68,7 +75,7 @@ public final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Request request = request();
         SlotgateHome home = SlotgateHome.locate();
-        Optional<Instance> running = Instance.find(home);
+        Optional<Instance> running = personal ? Optional.empty() : Instance.find(home);
         return running.isPresent() ? runOn(running.get(), request) : runPersonally(request, home);
     }
 
@@ -103,24 +110,37 @@ public final class RunCommand implements Callable<Integer> {
                 || !flagged.getSecrets().isEmpty()) {
             throw new ParameterException(
                     cli,
-                    "--user, --slot, --account and --secret need an instance, and none is running in " + home.folder()
-                            + ": start one with 'slotgate up', or leave them out to run as yourself");
+                    "--user, --slot, --account and --secret need an instance, and "
+                            + (personal ? "--personal uses none" : "none is running in " + home.folder())
+                            + ": use one from 'slotgate up', or leave them out to run as yourself");
         }
-        PersonalLaunch personal = PersonalLaunch.of(flagged, Path.of("").toAbsolutePath(), System.getenv("PATH"));
-        Caller caller = Caller.person();
-        personal.createMissingFolders(caller);
-        Request request = personal.request();
-        try (Interrupt interrupt = new Interrupt();
-                TemporaryInstance instance = TemporaryInstance.start(personal.use(caller, home))) {
-            personal.printGrants(new ResultPrinter(cli.getErr()));
-            try (Connection connection = instance.connect()) {
-                Supplier<Request> cancellation = () -> Cancellation.of(request);
-                // No detach key: the instance, and the step with it, ends with this command.
-                return attaches(request)
-                        ? new TerminalLaunch(connection, LocalLauncher.of(instance.home()), cli, OptionalInt.empty())
-                                .run(request, interrupt, cancellation)
-                        : new Launch(connection, cli, json).run(request, interrupt, cancellation);
+        boolean interactive = !json && flagged.getStdin() == null && OwnTerminal.isInteractive();
+        Request request = Request.newBuilder(flagged)
+                .setTerminal(flagged.getTerminal() || interactive)
+                .build();
+        ResultPrinter err = new ResultPrinter(cli.getErr());
+        PersonalRun run = new PersonalRun(request, home, err);
+        StopSwitch stop = new StopSwitch();
+        CallerStreams streams = new CallerStreams(request, json, stop);
+        try (Interrupt interrupt = new Interrupt()) {
+            if (!interrupt.onSignal(() -> stop.trip(StopSwitch.Reason.CANCEL))) {
+                return ExitCode.CANCELLED;
             }
+            Result result = run.run(streams, stop);
+            if (streams.readerLeft()) {
+                return ExitCode.BROKEN_PIPE;
+            }
+            if (json) {
+                cli.getOut().println(EventJson.of(result));
+            } else {
+                err.explain(result);
+            }
+            NextCommand.of(cli.getParseResult().originalArgs(), run.grants(), result.getDenials())
+                    .ifPresent(next -> {
+                        err.line("slotgate: if the command is meant to do all that, run it as");
+                        err.line("  " + next);
+                    });
+            return ExitCode.of(result);
         }
     }
 }

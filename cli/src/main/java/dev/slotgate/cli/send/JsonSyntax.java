@@ -28,7 +28,7 @@ final class JsonSyntax {
     }
 
     /** Every top-level value of a text that starts on the given line of its file. */
-    static List<Value> parse(String text, int firstLine) throws SyntaxException {
+    static List<RequestValue> parse(String text, int firstLine) throws SyntaxException {
         try (JsonParser parser = JSON.createParser(text)) {
             return new JsonSyntax(parser, firstLine).documents();
         } catch (IOException e) {
@@ -36,8 +36,8 @@ final class JsonSyntax {
         }
     }
 
-    private List<Value> documents() throws IOException, SyntaxException {
-        List<Value> documents = new ArrayList<>();
+    private List<RequestValue> documents() throws IOException, SyntaxException {
+        List<RequestValue> documents = new ArrayList<>();
         try {
             while (parser.nextToken() != null) {
                 documents.add(value(0));
@@ -51,45 +51,45 @@ final class JsonSyntax {
         }
     }
 
-    private Value value(int depth) throws IOException {
-        if (depth > Value.MAX_DEPTH) {
-            throw new JsonParseException(parser, "nested more than " + Value.MAX_DEPTH + " deep");
+    private RequestValue value(int depth) throws IOException {
+        if (depth > RequestValue.MAX_DEPTH) {
+            throw new JsonParseException(parser, "nested more than " + RequestValue.MAX_DEPTH + " deep");
         }
         return switch (parser.currentToken()) {
             case START_OBJECT -> mapping(depth);
             case START_ARRAY -> sequence(depth);
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> scalar(Value.Type.NUMBER);
-            case VALUE_TRUE, VALUE_FALSE -> scalar(Value.Type.BOOLEAN);
-            case VALUE_NULL -> scalar(Value.Type.NULL);
-            default -> scalar(Value.Type.TEXT);
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> scalar(RequestValue.Type.NUMBER);
+            case VALUE_TRUE, VALUE_FALSE -> scalar(RequestValue.Type.BOOLEAN);
+            case VALUE_NULL -> scalar(RequestValue.Type.NULL);
+            default -> scalar(RequestValue.Type.TEXT);
         };
     }
 
-    private Value scalar(Value.Type type) throws IOException {
-        return new Value.Scalar(type, parser.getText());
+    private RequestValue scalar(RequestValue.Type type) throws IOException {
+        return new RequestValue.Scalar(type, parser.getText());
     }
 
-    private Value sequence(int depth) throws IOException {
-        List<Value> items = new ArrayList<>();
+    private RequestValue sequence(int depth) throws IOException {
+        List<RequestValue> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             items.add(value(depth + 1));
         }
-        return new Value.Sequence(items);
+        return new RequestValue.Sequence(items);
     }
 
-    private Value mapping(int depth) throws IOException {
-        List<Value.Field> fields = new ArrayList<>();
+    private RequestValue mapping(int depth) throws IOException {
+        List<RequestValue.Field> fields = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
             String name = parser.currentName();
             int line = line();
             parser.nextToken();
-            Value value = value(depth + 1);
-            if (depth == 0 && name.equals("id") && value instanceof Value.Scalar scalar) {
+            RequestValue value = value(depth + 1);
+            if (depth == 0 && name.equals("id") && value instanceof RequestValue.Scalar scalar) {
                 id = scalar.text();
             }
-            fields.add(new Value.Field(name, line, value));
+            fields.add(new RequestValue.Field(name, line, value));
         }
-        return new Value.Mapping(fields);
+        return new RequestValue.Mapping(fields);
     }
 
     private int line() {

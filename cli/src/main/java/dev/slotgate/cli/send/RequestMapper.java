@@ -3,10 +3,10 @@ package dev.slotgate.cli.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.cli.RequestFlags;
-import dev.slotgate.cli.send.Value.Field;
-import dev.slotgate.cli.send.Value.Mapping;
-import dev.slotgate.cli.send.Value.Scalar;
-import dev.slotgate.cli.send.Value.Sequence;
+import dev.slotgate.cli.send.RequestValue.Field;
+import dev.slotgate.cli.send.RequestValue.Mapping;
+import dev.slotgate.cli.send.RequestValue.Scalar;
+import dev.slotgate.cli.send.RequestValue.Sequence;
 import dev.slotgate.events.Request;
 import dev.slotgate.policy.Spelling;
 import dev.slotgate.schemas.Code;
@@ -40,7 +40,7 @@ final class RequestMapper {
 
     private RequestMapper() {}
 
-    static Entry map(Value value) {
+    static Entry map(RequestValue value) {
         if (!(value instanceof Mapping mapping)) {
             return Entry.refused(null, Code.INVALID_REQUEST, "a request must be an object, not " + describe(value));
         }
@@ -73,7 +73,7 @@ final class RequestMapper {
             String name = prefix + written.name();
             if (field == null) {
                 unknown(written, name, schema);
-            } else if (!(written.value() instanceof Scalar scalar && scalar.type() == Value.Type.NULL)) {
+            } else if (!(written.value() instanceof Scalar scalar && scalar.type() == RequestValue.Type.NULL)) {
                 Object value = convert(field.schema(), written.value(), name, written.line());
                 if (value != null) {
                     record.put(
@@ -108,7 +108,7 @@ final class RequestMapper {
     }
 
     /** Returns null after noting a problem. */
-    private @Nullable Object convert(Schema declared, Value value, String name, int line) {
+    private @Nullable Object convert(Schema declared, RequestValue value, String name, int line) {
         Schema schema = declared.isUnion() ? declared.getTypes().get(1) : declared;
         Object converted = switch (schema.getType()) {
             case STRING -> value instanceof Scalar scalar ? text(scalar, name, line) : null;
@@ -128,10 +128,11 @@ final class RequestMapper {
     private List<Object> list(Schema schema, Sequence sequence, String name, int line) {
         List<Object> items = new ArrayList<>();
         for (int i = 0; i < sequence.items().size(); i++) {
-            Value written = sequence.items().get(i);
+            RequestValue written = sequence.items().get(i);
             // A dash with nothing after it is a slip, or a value that # has turned into a comment.
-            Value given =
-                    written.equals(new Scalar(Value.Type.NULL, "")) ? new Scalar(Value.Type.NULL, "null") : written;
+            RequestValue given = written.equals(new Scalar(RequestValue.Type.NULL, ""))
+                    ? new Scalar(RequestValue.Type.NULL, "null")
+                    : written;
             Object item = convert(schema.getElementType(), given, name + "[" + i + "]", line);
             if (item != null) {
                 items.add(item);
@@ -155,8 +156,9 @@ final class RequestMapper {
     private @Nullable String text(Scalar scalar, String name, int line) {
         requireUnicode(scalar.text(), name, line);
         // In YAML, "NAME:" with nothing after it is null, and its writer means the empty text.
-        boolean spelledNull = scalar.type() == Value.Type.NULL && !scalar.text().isEmpty();
-        return scalar.type() == Value.Type.BOOLEAN || spelledNull ? null : scalar.text();
+        boolean spelledNull =
+                scalar.type() == RequestValue.Type.NULL && !scalar.text().isEmpty();
+        return scalar.type() == RequestValue.Type.BOOLEAN || spelledNull ? null : scalar.text();
     }
 
     /** The wire would turn a lone surrogate into a question mark, and so name another file. */
@@ -202,7 +204,7 @@ final class RequestMapper {
     }
 
     /** Names the type and not the value, which may be a credential. */
-    private static String describe(Value value) {
+    private static String describe(RequestValue value) {
         if (value instanceof Scalar scalar) {
             return switch (scalar.type()) {
                 case NUMBER -> "the number " + Text.shorten(scalar.text(), QUOTE_LIMIT);

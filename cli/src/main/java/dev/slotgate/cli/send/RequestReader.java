@@ -139,9 +139,10 @@ final class RequestReader {
         }
     }
 
-    private void emit(List<Value> documents) {
-        for (Value document : documents) {
-            for (Value request : document instanceof Value.Sequence several ? several.items() : List.of(document)) {
+    private void emit(List<RequestValue> documents) {
+        for (RequestValue document : documents) {
+            for (RequestValue request :
+                    document instanceof RequestValue.Sequence several ? several.items() : List.of(document)) {
                 sink.accept(RequestMapper.map(request));
             }
         }

@@ -30,13 +30,13 @@ final class YamlSyntax {
         this.budget = budget;
     }
 
-    static List<Value> parse(String text) throws SyntaxException {
+    static List<RequestValue> parse(String text) throws SyntaxException {
         LoaderOptions options = new LoaderOptions();
-        options.setNestingDepthLimit(Value.MAX_DEPTH);
+        options.setNestingDepthLimit(RequestValue.MAX_DEPTH);
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setCodePointLimit(Integer.MAX_VALUE);
         YamlSyntax syntax = new YamlSyntax(2L * text.length() + ALIAS_ALLOWANCE);
-        List<Value> documents = new ArrayList<>();
+        List<RequestValue> documents = new ArrayList<>();
         try {
             for (Node document : new Yaml(options).composeAll(new StringReader(text))) {
                 if (!document.getTag().equals(Tag.NULL)) {
@@ -61,45 +61,47 @@ final class YamlSyntax {
         }
     }
 
-    private Value value(Node node, int depth) {
+    private RequestValue value(Node node, int depth) {
         budget -= node instanceof ScalarNode scalar ? 1 + scalar.getValue().length() : 1;
-        if (depth > Value.MAX_DEPTH || budget < 0) {
+        if (depth > RequestValue.MAX_DEPTH || budget < 0) {
             throw new YAMLException("the aliases at line " + line(node) + " expand too far");
         }
         if (node instanceof MappingNode mapping) {
             return mapping(mapping, depth);
         }
         if (node instanceof SequenceNode sequence) {
-            return new Value.Sequence(sequence.getValue().stream()
+            return new RequestValue.Sequence(sequence.getValue().stream()
                     .map(item -> value(item, depth + 1))
                     .toList());
         }
         ScalarNode scalar = (ScalarNode) node;
-        return new Value.Scalar(node.getTag().equals(Tag.NULL) ? Value.Type.NULL : Value.Type.TEXT, scalar.getValue());
+        return new RequestValue.Scalar(
+                node.getTag().equals(Tag.NULL) ? RequestValue.Type.NULL : RequestValue.Type.TEXT, scalar.getValue());
     }
 
-    private Value mapping(MappingNode node, int depth) {
-        List<Value.Field> fields = new ArrayList<>();
-        List<Value> merged = new ArrayList<>();
+    private RequestValue mapping(MappingNode node, int depth) {
+        List<RequestValue.Field> fields = new ArrayList<>();
+        List<RequestValue> merged = new ArrayList<>();
         for (NodeTuple tuple : node.getValue()) {
             Node key = tuple.getKeyNode();
-            Value value = value(tuple.getValueNode(), depth + 1);
+            RequestValue value = value(tuple.getValueNode(), depth + 1);
             if (key.getTag().equals(Tag.MERGE)) {
-                merged.addAll(value instanceof Value.Sequence several ? several.items() : List.of(value));
-            } else if (value(key, depth + 1) instanceof Value.Scalar name) {
-                fields.add(new Value.Field(name.text(), line(key), value));
+                merged.addAll(value instanceof RequestValue.Sequence several ? several.items() : List.of(value));
+            } else if (value(key, depth + 1) instanceof RequestValue.Scalar name) {
+                fields.add(new RequestValue.Field(name.text(), line(key), value));
             } else {
                 throw new YAMLException("the key at line " + line(key) + " is not a name");
             }
         }
-        Set<String> taken = new HashSet<>(fields.stream().map(Value.Field::name).toList());
-        for (Value source : merged) {
-            if (!(source instanceof Value.Mapping defaults)) {
+        Set<String> taken =
+                new HashSet<>(fields.stream().map(RequestValue.Field::name).toList());
+        for (RequestValue source : merged) {
+            if (!(source instanceof RequestValue.Mapping defaults)) {
                 throw new YAMLException("the << in the mapping at line " + line(node) + " needs a mapping");
             }
             defaults.fields().stream().filter(field -> taken.add(field.name())).forEach(fields::add);
         }
-        return new Value.Mapping(fields);
+        return new RequestValue.Mapping(fields);
     }
 
     private static int line(Node node) {

@@ -1,8 +1,8 @@
 package dev.slotgate.cli.terminal;
 
 import dev.slotgate.cli.ResultPrinter;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class Attachment implements AutoCloseable {
         record ReaderLeft() implements Parting {}
     }
 
-    private final Line line;
+    private final MessageChannel line;
     private final String id;
     private final OptionalInt detachKey;
     private final Set<String> notices = new CopyOnWriteArraySet<>();

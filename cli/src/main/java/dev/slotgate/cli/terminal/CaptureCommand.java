@@ -2,8 +2,8 @@ package dev.slotgate.cli.terminal;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.slotgate.cli.ExitCode;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
@@ -29,7 +29,7 @@ public final class CaptureCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Line line = LocalLauncher.locate().ask(new Message.Capture(id))) {
+        try (MessageChannel line = LocalLauncher.locate().ask(new Message.Capture(id))) {
             String text = LocalLauncher.next(line, Message.Captured.class).text();
             PrintWriter out = spec.commandLine().getOut();
             if (json) {

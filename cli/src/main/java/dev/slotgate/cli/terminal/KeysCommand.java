@@ -3,8 +3,8 @@ package dev.slotgate.cli.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.cli.ExitCode;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -31,7 +31,7 @@ public final class KeysCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         byte[] typed = (enter ? text + "\r" : text).getBytes(UTF_8);
-        try (Line line = LocalLauncher.locate().ask(new Message.Keys(id, typed))) {
+        try (MessageChannel line = LocalLauncher.locate().ask(new Message.Keys(id, typed))) {
             LocalLauncher.next(line, Message.Done.class);
         }
         return ExitCode.OK;

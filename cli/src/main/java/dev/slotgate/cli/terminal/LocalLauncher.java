@@ -2,9 +2,9 @@ package dev.slotgate.cli.terminal;
 
 import dev.slotgate.cli.Fault;
 import dev.slotgate.client.SlotgateHome;
-import dev.slotgate.client.terminal.LauncherSocket;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
+import dev.slotgate.terminal.LauncherSocket;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.file.AccessDeniedException;
@@ -26,8 +26,8 @@ public record LocalLauncher(LauncherSocket socket) {
     }
 
     /** Connects and sends the request. */
-    Line ask(Message request) {
-        Line line = connect();
+    MessageChannel ask(Message request) {
+        MessageChannel line = connect();
         try {
             line.send(request);
         } catch (IOException e) {
@@ -38,7 +38,7 @@ public record LocalLauncher(LauncherSocket socket) {
         return line;
     }
 
-    static <T extends Message> T next(Line line, Class<T> expected) {
+    static <T extends Message> T next(MessageChannel line, Class<T> expected) {
         try {
             Message answer = line.receive().orElseThrow(() -> new Fault("the launcher hung up without an answer"));
             if (answer instanceof Message.Failure failure) {
@@ -53,7 +53,7 @@ public record LocalLauncher(LauncherSocket socket) {
         }
     }
 
-    private Line connect() {
+    private MessageChannel connect() {
         try {
             return socket.connect();
         } catch (IOException e) {

@@ -1,11 +1,12 @@
 package dev.slotgate.cli.terminal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.cli.Fault;
-import dev.slotgate.client.terminal.Message;
-import dev.slotgate.client.terminal.PrivateModes;
-import dev.slotgate.client.terminal.WindowSize;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.PrivateModes;
+import dev.slotgate.terminal.WindowSize;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The terminal that this command runs in, if its input is one. It is put back as it was found on any exit but SIGKILL.
  * {@code stty} does the work, and starts sooner than a native library loads.
  */
-final class OwnTerminal implements AutoCloseable {
+public final class OwnTerminal implements AutoCloseable {
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
     private volatile @Nullable String found;
     private volatile boolean alternate;
@@ -30,7 +31,7 @@ final class OwnTerminal implements AutoCloseable {
     private volatile boolean closed;
 
     /** Empty if there is no terminal, or it has never been given a size. */
-    static Optional<WindowSize> size() {
+    public static Optional<WindowSize> size() {
         return stty("size").flatMap(answer -> {
             Scanner numbers = new Scanner(answer);
             int rows = numbers.nextInt();
@@ -40,7 +41,7 @@ final class OwnTerminal implements AutoCloseable {
     }
 
     /** From now on every key, Ctrl-C included, is input. */
-    synchronized void takeOver() {
+    public synchronized void takeOver() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close, "restore-terminal"));
         found = stty("-g").orElse(null);
         if (found != null && stty("raw", "-echo", "-iexten").isEmpty()) {
@@ -56,6 +57,22 @@ final class OwnTerminal implements AutoCloseable {
         return closed || write(output.text());
     }
 
+    /** Whether all three of this process's standard streams are a terminal. */
+    public static boolean isInteractive() {
+        return isTerminal(0) && isTerminal(1) && isTerminal(2);
+    }
+
+    /** Shows a step's output as it is. */
+    public void pass(byte[] output) throws IOException {
+        String text = new String(output, ISO_8859_1);
+        int entered = text.lastIndexOf(PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, true));
+        int left = text.lastIndexOf(PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, false));
+        alternate = entered == left ? alternate : entered > left;
+        styled |= text.indexOf('\033') >= 0;
+        midLine = !text.endsWith("\n");
+        out.write(output);
+    }
+
     @Override
     public synchronized void close() {
         if (closed) {
@@ -67,16 +84,18 @@ final class OwnTerminal implements AutoCloseable {
             var unused = stty(settings);
         }
         // Input may be a pipe while the step's modes still reach a terminal.
-        if (settings != null || outputIsTerminal()) {
+        if (settings != null || isTerminal(1)) {
             write((alternate ? PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, false) : "")
                     + (styled ? PrivateModes.reset() : "")
                     + (midLine && !alternate ? "\r\n" : ""));
         }
     }
 
-    private static boolean outputIsTerminal() {
+    private static boolean isTerminal(int descriptor) {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString().matches("/dev/(pts/|tty|console).*");
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString()
+                    .matches("/dev/(pts/|tty|console).*");
         } catch (IOException notOpen) {
             return false;
         }

@@ -3,9 +3,9 @@ package dev.slotgate.cli.terminal;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.slotgate.cli.ExitCode;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
 import dev.slotgate.schemas.Text;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -35,7 +35,7 @@ public final class PsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         List<Message.Running> launches = new ArrayList<>();
-        try (Line line = LocalLauncher.locate().ask(new Message.ListLaunches())) {
+        try (MessageChannel line = LocalLauncher.locate().ask(new Message.ListLaunches())) {
             while (LocalLauncher.next(line, Message.class) instanceof Message.Running launch) {
                 launches.add(launch);
             }

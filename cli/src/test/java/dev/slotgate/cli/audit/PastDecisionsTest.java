@@ -42,7 +42,7 @@ class PastDecisionsTest {
     @Test
     void bothVerdictsAreReadBackFromJson() throws IOException {
         for (Decision decision : List.of(approved("alice", "slot08"), refused("carol", Code.NO_SLOT))) {
-            assertThat(JsonEvents.read(Decision.class, json(decision))).isEqualTo(decision);
+            assertThat(EventJson.read(Decision.class, json(decision))).isEqualTo(decision);
         }
     }
 
@@ -51,7 +51,7 @@ class PastDecisionsTest {
         ObjectNode json = json(denial(Code.NO_GRANT));
         json.put("stage", "RELAY").put("novelty", 1).remove("count");
 
-        assertThat(JsonEvents.read(Denial.class, json))
+        assertThat(EventJson.read(Denial.class, json))
                 .isEqualTo(Denial.newBuilder(denial(Code.NO_GRANT))
                         .setStage(Stage.UNKNOWN)
                         .build());

@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slotgate.cli.SlotgateCommand;
+import dev.slotgate.cli.personal.PersonalGrants;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
-import dev.slotgate.schemas.EventJson;
+import dev.slotgate.schemas.EventModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ class RunFlagsTest {
 
         assertThat(String.join(
                         " ",
-                        EventJson.fieldsSet(request).stream()
+                        EventModule.fieldsSet(request).stream()
                                 .map(Schema.Field::name)
                                 .toList()))
                 .isEqualTo(
@@ -63,12 +64,11 @@ class RunFlagsTest {
         Path data = Files.createDirectory(here.resolve("data"));
         Files.createSymbolicLink(here.resolve("link"), data);
 
-        Request bare = PersonalLaunch.of(parse("run", "true"), here, "/mine").request();
-        Request named = PersonalLaunch.of(parse("run", "--read", "link/new", "true"), here, null)
+        Request bare = PersonalGrants.of(parse("run", "true"), here).request();
+        Request named = PersonalGrants.of(parse("run", "--read", "link/new", "true"), here)
                 .request();
 
         assertThat(bare.getWrite()).containsExactly(here.toString());
-        assertThat(bare.getEnv()).containsEntry("PATH", "/mine");
         assertThat(named.getCwd()).isEqualTo(here.toString());
         assertThat(named.getRead()).containsExactly(data + "/new");
         assertThat(named.getWrite()).isEmpty();

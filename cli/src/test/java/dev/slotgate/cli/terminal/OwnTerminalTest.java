@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.slotgate.client.terminal.Message;
-import dev.slotgate.client.terminal.PrivateModes;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.PrivateModes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

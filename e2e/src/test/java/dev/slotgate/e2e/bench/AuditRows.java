@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Stage;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Topic;
-import dev.slotgate.service.records.Trail;
+import dev.slotgate.service.records.AuditEvents;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -32,6 +32,7 @@ final class AuditRows {
     private static final int SMALL = 100_000;
     private static final int LARGE = 1_000_000;
     private static final int USERS = 100;
+    private static final int HOSTS = 37;
     private static final int WORKFLOWS = 200;
     private static final List<String> CODES = List.of("NO_GRANT", "UNIX_PERMISSIONS", "BLOCKED", "PRIVATE_MOUNT");
     private static final Duration LONGEST = Duration.ofMinutes(20);
@@ -54,7 +55,8 @@ final class AuditRows {
                 Instance largeInstance = Instance.start(largeSite)) {
             AuditRows small = new AuditRows(smallInstance, SMALL).fill();
             AuditRows large = new AuditRows(largeInstance, LARGE).fill();
-            for (String filter : List.of("request", "user", "code", "path")) {
+            for (String filter : List.of(
+                    "request", "user", "code", "path", "label", "host", "user, host and code", "label and code")) {
                 String measure = "Audit search by " + filter + ", 1,000,000 denials against 100,000";
                 Table.compare(
                         measure, " ms", 300, millis(() -> large.search(filter)), millis(() -> small.search(filter)));
@@ -82,10 +84,10 @@ final class AuditRows {
             for (int i = 0; i < events; i++) {
                 Denial denial = denial(i, start.plusSeconds(i));
                 var unused = producer.send(new ProducerRecord<>(
-                        Topic.AUDIT.name(), denial.getRequestId(), Codec.encode(Trail.denied(denial))));
+                        Topic.AUDIT.name(), denial.getRequestId(), Codec.encode(AuditEvents.denied(denial))));
             }
         }
-        Patience.await("the store")
+        Waits.await("the store")
                 .atMost(LONGEST)
                 .until(() ->
                         get("limit=1").headers().allValues("Slotgate-Current").contains("true"));
@@ -100,7 +102,8 @@ final class AuditRows {
                 .setId(UUID.randomUUID().toString())
                 .setRequestId(requestId(request))
                 .setTime(time)
-                .setHost("local")
+                .setHost("host" + request % HOSTS)
+                .setLabels(Map.of("workflow", "flow-" + request % WORKFLOWS, "run", "run-" + request / 10))
                 .setUser("user" + request % USERS)
                 .setStage(Stage.RUNTIME)
                 .setCode(CODES.get(random.nextInt(CODES.size())))
@@ -115,15 +118,24 @@ final class AuditRows {
     }
 
     private void search(String filter) {
-        String value = switch (filter) {
-            case "request" -> requestId(random.nextInt(events / 10));
-            case "user" -> "user" + random.nextInt(USERS);
-            case "code" -> CODES.get(random.nextInt(CODES.size()));
-            default -> workflow(random.nextInt(WORKFLOWS));
+        int request = random.nextInt(events / 10);
+        String user = "user=user" + request % USERS;
+        String host = "host=host" + request % HOSTS;
+        String code = "code=" + CODES.get(random.nextInt(CODES.size()));
+        String query = switch (filter) {
+            case "request" -> "request=" + requestId(request);
+            case "user" -> user;
+            case "code" -> code;
+            case "host" -> host;
+            case "label" -> "label=run%3Drun-" + request / 10;
+            case "user, host and code" -> String.join("&", user, host, code, "limit=5");
+            case "label and code" -> "label=workflow%3Dflow-" + request % WORKFLOWS + "&" + code;
+            default -> "path=" + workflow(request % WORKFLOWS);
         };
-        String page = get(filter + "=" + value).body();
-        if (!page.contains(value)) {
-            throw new IllegalStateException("a search for " + value + " gave " + page);
+        HttpResponse<String> page = get(query);
+        if (page.statusCode() != 200
+                || (!query.contains("limit") && !page.body().contains("requestId"))) {
+            throw new IllegalStateException("the search " + query + " gave " + page.body());
         }
     }
 

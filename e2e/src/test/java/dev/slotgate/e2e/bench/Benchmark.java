@@ -35,16 +35,13 @@ public final class Benchmark {
         try (Site site = new Site();
                 Instance instance = Instance.start(site)) {
             LaunchRows launches = new LaunchRows(instance);
-            launches.launchUpTo(LaunchRows.EARLY);
-            Footprint early = Footprint.of(instance);
-            if (groups.contains("launch")) {
-                launches.early();
-            }
-            if (groups.contains("memory")) {
-                launches.memory(early);
-            }
+            launches.young();
             if (groups.contains("launch")) {
                 launches.warm();
+            }
+            if (groups.contains("memory")) {
+                launches.launchUpTo(LaunchRows.EARLY);
+                launches.memory(Footprint.of(instance));
             }
             if (groups.contains("tracing")) {
                 launches.python();

@@ -6,6 +6,7 @@ import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.schemas.Topic;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,5 +42,15 @@ final class CommandRow {
                 20,
                 millis(slotgate::run),
                 millis(minimal::run));
+        Path project = Files.createDirectory(instance.site().root().resolve("personal"));
+        Peer personal = new Peer(
+                        Checkout.ROOT.resolve("slotgate"), "run", "--personal", "--write", project, "--", "true")
+                .env(SlotgateHome.VARIABLE, home.folder());
+        Table.compare(
+                "A personal `run -- true`, against one on an instance",
+                " ms",
+                20,
+                millis(personal::run),
+                millis(slotgate::run));
     }
 }

@@ -4,7 +4,6 @@ import static dev.slotgate.e2e.bench.Table.millis;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.events.Limits;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import java.io.IOException;
@@ -17,11 +16,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** Launches, each as a slot with one write grant, no network and full tracing unless it says otherwise. */
+/** Launches, each as a slot with a new output folder, no network and full tracing unless it says otherwise. */
 final class LaunchRows {
     static final String GRANT = "bench";
     static final int EARLY = 2_000;
@@ -73,43 +71,27 @@ final class LaunchRows {
         Table.single("Processes", "", late.children() + 1, early.children() + 1);
     }
 
-    /** While the JIT compiler is still at work. */
-    void early() throws Exception {
+    /** To be called as soon as the instance is ready. A single launch has no median, so bubblewrap's is of the next 50. */
+    void young() throws Exception {
         try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
-            Table.compare(
-                    "`/bin/true` after 2,000 launches, against bwrap",
-                    " ms",
-                    200,
-                    millis(this::launchTrue),
-                    () -> bwrap.millis(1, 1));
-            rate("Launches a second after 2,000 launches, against bwrap", 3, this::launchTrue, bwrap);
+            double first = millis(this::launchTrue).run();
+            double[] ours = new double[50];
+            double[] theirs = new double[50];
+            for (int i = 0; i < ours.length; i++) {
+                ours[i] = millis(this::launchTrue).run();
+                theirs[i] = bwrap.millis(1, 1);
+            }
+            Table.single("The first launch after \"ready\", against bwrap", " ms", first, Table.percentile(theirs, 50));
+            Table.single("The next 50", " ms", Table.percentile(ours, 50), Table.percentile(theirs, 50));
         }
     }
 
-    /**
-     * Both sides leave work behind, such as namespaces to destroy. In strict turns the other side meets it, after a rest
-     * neither does, and back to back each meets its own.
-     */
     void warm() throws Exception {
-        launchUpTo(LONG_RUN);
+        launchUpTo(EARLY);
         try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
-            Table.Trial ours = millis(this::launchTrue);
-            Table.Trial theirs = () -> bwrap.millis(1, 1);
-            Table.compare("`/bin/true`, against bwrap", " ms", 2000, ours, theirs);
-            Table.compare("The same, each after a rest", " ms", 600, rested(ours), rested(theirs));
-            Table.compareInBlocks("The same, 100 back to back", " ms", 20, 100, ours, theirs);
-            rate("Launches a second, 8 in flight, against bwrap", 15, this::launchTrue, bwrap);
-            Table.compare("`/bin/true`, each unlike the last", " ms", 1000, millis(this::launchUnlike), theirs);
-            rate("Launches a second, each unlike the last", 7, this::launchUnlike, bwrap);
+            Table.compare("After 2,000", " ms", 400, millis(this::launchTrue), () -> bwrap.millis(1, 1));
+            rate("Launches a second, 8 in flight", 3, this::launchTrue, bwrap);
         }
-    }
-
-    /** The rest varies, so that it cannot fall into step with a timer of Slotgate's. */
-    private static Table.Trial rested(Table.Trial trial) {
-        return () -> {
-            Thread.sleep(ThreadLocalRandom.current().nextInt(5, 16));
-            return trial.run();
-        };
     }
 
     private void rate(String measure, int rounds, Table.Work launch, Stopwatch bwrap) throws Exception {
@@ -159,17 +141,9 @@ final class LaunchRows {
     }
 
     private void launchTrue() {
-        requireSuccess(launch("/bin/true").send());
-        launched.incrementAndGet();
-    }
-
-    /** Its limit is one that no earlier step had, so its sandbox cannot have been built whole ahead of it. */
-    private void launchUnlike() {
-        Limits limits = Limits.newBuilder()
-                .setCpuSeconds((long) launched.incrementAndGet())
-                .build();
+        Draft launch = Draft.launch(instance.client(), "/bin/true").user("alice");
         requireSuccess(
-                launch("/bin/true").with(fields -> fields.setLimits(limits)).send());
+                launch.outputs(GRANT + "/out-" + launched.incrementAndGet()).send());
     }
 
     private Draft launch(Object... command) {

@@ -64,7 +64,7 @@ final class Table {
         return figures.length < 100 ? median : median + " (" + number(percentile(figures, 99)) + ")";
     }
 
-    private static double percentile(double[] figures, int percent) {
+    static double percentile(double[] figures, int percent) {
         double[] sorted = Arrays.stream(figures).sorted().toArray();
         return sorted[(int) Math.ceil(sorted.length * percent / 100.0) - 1];
     }

@@ -3,7 +3,7 @@ package dev.slotgate.e2e.console;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Waits;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ final class Browser implements AutoCloseable {
     }
 
     void click(String selector) {
-        Patience.await("a click on " + selector)
+        Waits.await("a click on " + selector)
                 .ignoreException(StaleElementReferenceException.class)
                 .untilAsserted(
                         () -> driver.findElement(By.cssSelector(selector)).click());

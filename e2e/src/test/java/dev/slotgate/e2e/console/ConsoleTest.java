@@ -6,8 +6,8 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import java.io.IOException;
@@ -30,7 +30,7 @@ class ConsoleTest {
     private static final String HOSTILE = "<script>window.owned=1<\\script><img src=x onerror=window.owned=1>";
 
     @Test
-    void sreSignsInFiltersSeesALiveDenialAndOpensItsRequest(Scene scene) {
+    void sreSignsInFiltersSeesALiveDenialAndOpensItsRequest(Scenario scene) {
         Path plain = scene.file("plain.txt", "");
         Path hostile = scene.file(HOSTILE, "");
         labelled(scene, scene.sh("cat \"$1\"; echo x > /proc/sys/kernel/hostname", plain))
@@ -69,7 +69,7 @@ class ConsoleTest {
     }
 
     @Test
-    void pagesShowEveryDenialOnceAndAFixCanBeCopied(Scene scene) {
+    void pagesShowEveryDenialOnceAndAFixCanBeCopied(Scenario scene) {
         List<String> paths = IntStream.range(0, 60)
                 .mapToObj(number -> scene.file("file-" + number, "").toString())
                 .toList();
@@ -83,15 +83,15 @@ class ConsoleTest {
             awaitTexts(browser, "#causes li", "NO_GRANT\n60");
             List<String> shown = new ArrayList<>(browser.texts(rows));
             browser.click("a[href*=cursor]");
-            Patience.await("the older page").until(() -> browser.texts(rows).size() == 10);
+            Waits.await("the older page").until(() -> browser.texts(rows).size() == 10);
             shown.addAll(browser.texts(rows));
             assertThat(shown).containsExactlyInAnyOrderElementsOf(paths);
 
             browser.click("#denials a.id");
-            Patience.await("the request's page")
+            Waits.await("the request's page")
                     .until(() -> !browser.texts("button.copy").isEmpty());
             browser.click("button.copy");
-            Patience.await("the copy").until(() -> browser.texts("button.copy").contains("Copied"));
+            Waits.await("the copy").until(() -> browser.texts("button.copy").contains("Copied"));
             browser.open(scene.instance().signInLink().resolve("/"));
             browser.type("input[name=path]", Keys.chord(Keys.CONTROL, "v"));
             assertThat(browser.run("return document.querySelector('input[name=path]').value"))
@@ -100,7 +100,7 @@ class ConsoleTest {
     }
 
     @Test
-    void tokenSignsInToThePageThatWasAskedForUntilSigningOut(Scene scene) throws IOException {
+    void tokenSignsInToThePageThatWasAskedForUntilSigningOut(Scenario scene) throws IOException {
         try (Browser browser = new Browser()) {
             browser.open(scene.instance().signInLink().resolve("/hosts"));
             browser.type("input[name=token]", "wrong\n");
@@ -116,7 +116,7 @@ class ConsoleTest {
     }
 
     @Test
-    void requestPageSetsGrantsSideBySideAndMarksTheBlockingFolder(Scene scene) throws IOException {
+    void requestPageSetsGrantsSideBySideAndMarksTheBlockingFolder(Scenario scene) throws IOException {
         Path closed = scene.folder("closed", Owner.CALLER, "0500");
         Result result = scene.launch("touch", closed.resolve("x"))
                 .with(request -> request.setId("../" + scene.name() + "?&#"))
@@ -127,7 +127,7 @@ class ConsoleTest {
         String id = URLEncoder.encode(result.getId(), StandardCharsets.UTF_8);
         String token = token(scene);
         URI page = scene.instance().signInLink().resolve("/request?id=" + id);
-        Patience.await("the page")
+        Waits.await("the page")
                 .untilAsserted(() -> assertThat(Http.get(page, token)
                                 .body()
                                 .replaceAll("<[^>]*>|\\s+", " ")
@@ -139,7 +139,7 @@ class ConsoleTest {
     }
 
     @Test
-    void passOpensOnlyPagesAndNothingOpensWithoutOne(Scene scene) throws IOException {
+    void passOpensOnlyPagesAndNothingOpensWithoutOne(Scenario scene) throws IOException {
         URI link = scene.instance().signInLink();
         String cookie = Http.get(link).headers().firstValue("Set-Cookie").orElseThrow();
         assertThat(cookie).contains("HttpOnly").doesNotContain(token(scene));
@@ -162,11 +162,11 @@ class ConsoleTest {
         return Http.send(HttpRequest.newBuilder(address).header("Cookie", cookie.substring(0, cookie.indexOf(';'))));
     }
 
-    private static String token(Scene scene) throws IOException {
+    private static String token(Scenario scene) throws IOException {
         return Files.readString(scene.site().home().resolve("token")).strip();
     }
 
-    private static Draft labelled(Scene scene, Draft launch) {
+    private static Draft labelled(Scenario scene, Draft launch) {
         return launch.with(
                 request -> request.setLabels(Map.of("scene", scene.name(), "note", "\"><b>" + (char) 0x202e)));
     }
@@ -178,7 +178,7 @@ class ConsoleTest {
     }
 
     private static void awaitTexts(Browser browser, String selector, Object... expected) {
-        Patience.await(selector)
+        Waits.await(selector)
                 .untilAsserted(() -> assertThat(browser.texts(selector))
                         .isEqualTo(
                                 List.of(expected).stream().map(Object::toString).toList()));

@@ -2,7 +2,7 @@ package dev.slotgate.e2e.denials;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Waits;
 import java.util.List;
 
 /** The audit commands' JSON. */
@@ -24,7 +24,7 @@ final class Audit {
 
     /** The request's trace, once it holds the result. */
     static JsonNode finishedTrace(Instance instance, String request) {
-        return Patience.await("the audited result of " + request)
+        return Waits.await("the audited result of " + request)
                 .until(
                         () -> instance.cli("audit", "trace", request, "--json")
                                 .run()

@@ -6,7 +6,7 @@ import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
@@ -18,7 +18,7 @@ final class Calls {
     private Calls() {}
 
     /** The program, built on first use in the site's host root. */
-    static Path program(Scene scene) {
+    static Path program(Scenario scene) {
         Path program = scene.site().hostRoot().resolve("calls");
         if (!Files.exists(program)) {
             Path source = Checkout.ROOT.resolve("e2e/src/test/c/calls.c");
@@ -31,7 +31,7 @@ final class Calls {
     }
 
     /** The arguments are pairs: a call's name, then its path. */
-    static Draft launch(Scene scene, Object... calls) {
+    static Draft launch(Scenario scene, Object... calls) {
         return scene.launch(program(scene)).arguments(calls).read(program(scene));
     }
 

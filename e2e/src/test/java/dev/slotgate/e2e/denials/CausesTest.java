@@ -8,10 +8,10 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.BlockedAt;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
@@ -30,12 +30,12 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class CausesTest {
     @AfterEach
-    void removeWhatOtherTestsCouldNotWalk(Scene scene) {
+    void removeWhatOtherTestsCouldNotWalk(Scenario scene) {
         Tree.delete(scene.path(""));
     }
 
     @Test
-    void addingTheGrantCuresNoGrant(Scene scene) {
+    void addingTheGrantCuresNoGrant(Scenario scene) {
         Path logs = scene.folder("logs");
         Path near = scene.folder("log");
 
@@ -46,7 +46,7 @@ class CausesTest {
     }
 
     @Test
-    void nameThatNoRequestCouldSpellIsCuredByGrantingItsFolder(Scene scene) {
+    void nameThatNoRequestCouldSpellIsCuredByGrantingItsFolder(Scenario scene) {
         Path in = scene.folder("in");
         assertResult(scene.sh("echo > $1/$(printf '\\351')", in).write(in).send())
                 .succeeded();
@@ -55,7 +55,7 @@ class CausesTest {
     }
 
     @Test
-    void denialInAFolderTooDeepToNameIsUnexplainedAndNotNoise(Scene scene) {
+    void denialInAFolderTooDeepToNameIsUnexplainedAndNotNoise(Scenario scene) {
         String script = """
                 import os
                 os.chdir('/tmp')
@@ -72,7 +72,7 @@ class CausesTest {
     }
 
     @Test
-    void changingTheModeCuresUnixPermissions(Scene scene) {
+    void changingTheModeCuresUnixPermissions(Scenario scene) {
         Path folder = scene.folder("it's closed");
         Path file = scene.file("it's closed/f", "x");
         Tree.set(folder, Owner.SHARED, "0600");
@@ -82,7 +82,7 @@ class CausesTest {
 
     @Test
     @NeedsRoot
-    void changingTheGroupCuresASlotThatRootsFolderShutsOut(Scene scene) {
+    void changingTheGroupCuresASlotThatRootsFolderShutsOut(Scenario scene) {
         Path out = scene.folder("out", Owner.ROOT, "0755");
 
         Denial denial = assertCured(
@@ -93,7 +93,7 @@ class CausesTest {
     }
 
     @Test
-    void liftingTheRestrictionCuresBlocked(Scene scene) {
+    void liftingTheRestrictionCuresBlocked(Scenario scene) {
         Path file = scene.file("f", "x");
 
         assertCured(
@@ -105,7 +105,7 @@ class CausesTest {
     }
 
     @Test
-    void grantingAHostRootCuresPrivateMount(Scene scene) {
+    void grantingAHostRootCuresPrivateMount(Scenario scene) {
         Path tool = Tree.file(scene.site().hostRoot().resolve(scene.name()), Owner.CALLER, "0644", "x");
 
         assertCured(Code.PRIVATE_MOUNT, () -> scene.launch("cat", tool));
@@ -113,7 +113,7 @@ class CausesTest {
 
     @Test
     @NeedsRoot
-    void anotherUsersTreeIsHiddenAndNoGrantIsProposed(Scene scene) {
+    void anotherUsersTreeIsHiddenAndNoGrantIsProposed(Scenario scene) {
         Path file = Tree.file(scene.site().treeOf("bob").resolve(scene.name()), Owner.SLOT09, "0644", "x");
 
         Denial denial = Calls.onlyDenial(scene.launch("cat", file).user("alice").send());
@@ -123,7 +123,7 @@ class CausesTest {
     }
 
     @Test
-    void hostNetworkCuresNetwork(Scene scene) throws IOException {
+    void hostNetworkCuresNetwork(Scenario scene) throws IOException {
         scene.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: true");
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Denial denial = assertCured(Code.NETWORK, () -> Calls.launch(scene, "loopback", server.getLocalPort()));
@@ -135,7 +135,7 @@ class CausesTest {
     }
 
     @Test
-    void socketThatNobodyListensOnIsNoDenial(Scene scene) throws IOException {
+    void socketThatNobodyListensOnIsNoDenial(Scenario scene) throws IOException {
         int closed;
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             closed = server.getLocalPort();
@@ -149,7 +149,7 @@ class CausesTest {
     }
 
     @Test
-    void callThatNeedsAPrivilegeIsUnexplained(Scene scene) {
+    void callThatNeedsAPrivilegeIsUnexplained(Scenario scene) {
         Path file = scene.file("f", "x");
 
         Result result = Calls.launch(scene, "trusted_xattr", file).write(file).send();
@@ -160,7 +160,7 @@ class CausesTest {
     }
 
     @Test
-    void modeThatAStepSetInItsOwnTmpIsUnixPermissions(Scene scene) {
+    void modeThatAStepSetInItsOwnTmpIsUnixPermissions(Scenario scene) {
         Result result =
                 scene.sh("cd /tmp; echo > f; mkdir d; chmod 000 f d; cat f d/g").send();
 
@@ -175,14 +175,14 @@ class CausesTest {
     }
 
     @Test
-    void grantReplacedAfterTheLaunchIsExplainedAsSuch(Scene scene) throws IOException {
+    void grantReplacedAfterTheLaunchIsExplainedAsSuch(Scenario scene) throws IOException {
         Path out = scene.folder("out");
         Path signals = scene.folder("signals");
         CompletableFuture<Result> step = scene.sh(
                         "touch $2/started; until [ -e $2/go ]; do sleep 0.05; done; echo > $1/f", out, signals)
                 .write(out, signals)
                 .start();
-        Patience.await("the step").until(() -> Files.exists(signals.resolve("started")));
+        Waits.await("the step").until(() -> Files.exists(signals.resolve("started")));
 
         Files.move(out, scene.path("old"));
         scene.folder("out");

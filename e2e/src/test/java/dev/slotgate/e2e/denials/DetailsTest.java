@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class DetailsTest {
     @Test
-    void pathsAreResolvedThroughTheWorkingFolderDescriptorsAndLinks(Scene scene) {
+    void pathsAreResolvedThroughTheWorkingFolderDescriptorsAndLinks(Scenario scene) {
         Path logs = scene.folder("logs");
         Path work = scene.folder("work");
         List<String> files = Stream.of("a", "b", "c")
@@ -44,7 +44,7 @@ class DetailsTest {
     }
 
     @Test
-    void renameAndLinkNameBothPathsAndBlameTheOneAtFault(Scene scene) {
+    void renameAndLinkNameBothPathsAndBlameTheOneAtFault(Scenario scene) {
         Path open = scene.folder("open");
         Path closed = scene.folder("closed");
         String mine = scene.file("open/f", "x").toString();
@@ -64,7 +64,7 @@ class DetailsTest {
     }
 
     @Test
-    void renameOutOfAReadGrantIsDeniedButOneBetweenWriteGrantsIsNot(Scene scene) {
+    void renameOutOfAReadGrantIsDeniedButOneBetweenWriteGrantsIsNot(Scenario scene) {
         Path in = scene.folder("in");
         Path out = scene.folder("out");
         scene.file("in/f", "x");
@@ -80,7 +80,7 @@ class DetailsTest {
     }
 
     @Test
-    void interpreterIsNamedWhenItIsWhatWasDenied(Scene scene) throws IOException {
+    void interpreterIsNamedWhenItIsWhatWasDenied(Scenario scene) throws IOException {
         Path interpreter = Tree.set(Files.copy(Calls.program(scene), scene.path("interpreter")), Owner.SHARED, "0755");
         Path script = Tree.file(scene.path("script"), Owner.SHARED, "0755", "#!" + interpreter + "\n");
 
@@ -94,7 +94,7 @@ class DetailsTest {
     }
 
     @Test
-    void bytesThatAreNotUtf8AreEscaped(Scene scene) {
+    void bytesThatAreNotUtf8AreEscaped(Scenario scene) {
         Result result =
                 scene.sh("echo > \"$1/caf$(printf '\\351')-é\"", scene.path("")).send();
 
@@ -104,7 +104,7 @@ class DetailsTest {
     }
 
     @Test
-    void alikeCallsAreCountedAcrossProcessesThreadsAndSpellings(Scene scene) {
+    void alikeCallsAreCountedAcrossProcessesThreadsAndSpellings(Scenario scene) {
         Path file = scene.file("f", "x");
 
         Result result = scene.sh("$1 threads $2 & $1 threads f & cat ./f; wait", Calls.program(scene), file)
@@ -113,14 +113,14 @@ class DetailsTest {
                 .send();
 
         assertThat(Calls.onlyDenial(result).getCount()).isEqualTo(201);
-        Patience.await("the final count")
+        Waits.await("the final count")
                 .untilAsserted(() -> assertThat(Audit.denials(scene.instance(), result.getId()))
                         .map(row -> row.path("count").asLong())
                         .containsExactly(201L));
     }
 
     @Test
-    void signalsJobControlAndExitCodesAreTheSameTracedOrNot(Scene scene) {
+    void signalsJobControlAndExitCodesAreTheSameTracedOrNot(Scenario scene) {
         String script = """
                 trap 'echo caught' USR1; kill -USR1 $$
                 sleep 600 & job=$!

@@ -8,7 +8,7 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.BlockedAt;
 import dev.slotgate.events.Denial;
@@ -32,11 +32,11 @@ import org.junit.jupiter.api.Test;
 class EveryCallTest {
     private static final Set<String> FORBIDDEN = Set.of("EACCES", "EPERM", "EROFS");
 
-    private Scene scene;
+    private Scenario scene;
     private Path area;
 
     @BeforeEach
-    void makeArea(Scene given) {
+    void makeArea(Scenario given) {
         scene = given;
         area = scene.folder("a", Owner.SERVICE, "0755");
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
@@ -30,7 +30,7 @@ class ExplainPropertyTest {
     private final List<String> answers = new ArrayList<>();
 
     @Test
-    void explainAgreesWithALaunchAndEachNoGrantFixWorks(Scene scene) {
+    void explainAgreesWithALaunchAndEachNoGrantFixWorks(Scenario scene) {
         Random seeds = new Random(SEED);
         for (int n = 0; n < TREES; n++) {
             Path top = scene.folder("tree-" + n);
@@ -49,7 +49,7 @@ class ExplainPropertyTest {
     }
 
     /** Every question comes before the first launch, which prepares the tree. */
-    private void check(Scene scene, Path top, RandomTree tree) {
+    private void check(Scenario scene, Path top, RandomTree tree) {
         String before = tree.toString();
         Map<RandomTree.Question, Result> explained = new LinkedHashMap<>();
         tree.questions().forEach(question -> explained.put(question, explain(scene, tree, question)));
@@ -75,7 +75,7 @@ class ExplainPropertyTest {
     }
 
     /** The denial is met afresh, since an earlier fix may have changed the tree. */
-    private void followFix(Scene scene, Path top, RandomTree tree, RandomTree.Question question) {
+    private void followFix(Scenario scene, Path top, RandomTree tree, RandomTree.Question question) {
         for (Denial denial : launch(scene, tree, question).send().getDenials()) {
             if (denial.getCode().equals("NO_GRANT")) {
                 String context = (denial.getFix() + "', for " + question + " with " + tree).replace(top + "/", "");
@@ -87,13 +87,13 @@ class ExplainPropertyTest {
         }
     }
 
-    private static Result explain(Scene scene, RandomTree tree, RandomTree.Question question) {
+    private static Result explain(Scenario scene, RandomTree tree, RandomTree.Question question) {
         return tree.confine(Draft.of(scene.instance().client(), Kind.EXPLAIN))
                 .with(fields -> fields.setPath(question.path().toString()).setAccess(question.access()))
                 .send();
     }
 
-    private static Draft launch(Scene scene, RandomTree tree, RandomTree.Question question) {
+    private static Draft launch(Scenario scene, RandomTree tree, RandomTree.Question question) {
         return tree.confine(
                 Calls.launch(scene, question.access().equals("read") ? "openat" : "write", question.path()));
     }

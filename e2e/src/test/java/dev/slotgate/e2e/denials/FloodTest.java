@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.ExpectedDenials;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,7 @@ class FloodTest {
     void tenThousandAreKeptAndTheRestCounted() {
         try (Site site = new Site();
                 Instance instance = Instance.start(site, up -> up.env("SLOTGATE_JAVA_OPTS", "-Xmx256m"))) {
-            Scene scene = new Scene(instance, new ExpectedDenials());
+            Scenario scene = new Scenario(instance, new ExpectedDenials());
             Draft flood = Calls.launch(scene, "flood", scene.path(""));
 
             // It takes two million context switches, so the usual patience would not do on a busy machine.
@@ -34,7 +34,7 @@ class FloodTest {
             assertResult(result).succeeded().printed("EROFS\n");
             assertThat(result.getDenials()).hasSize(100);
             assertThat(result.getDenialsDropped()).isEqualTo(CALLS - KEPT);
-            Patience.await("the kept denials")
+            Waits.await("the kept denials")
                     .untilAsserted(
                             () -> assertThat(Audit.denials(instance, flood.id()).size())
                                     .isEqualTo(KEPT));

@@ -8,7 +8,7 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 @NeedsRoot
 class PastedFixTest {
     @Test
-    void noneOpensUpASystemPath(Scene scene) {
+    void noneOpensUpASystemPath(Scenario scene) {
         assumeTrue(Files.exists(Path.of("/etc/shadow")), "this host has no /etc/shadow");
 
         assertThat(scene.sh("test -r /etc/shadow; test -w /usr").send().getDenials())
@@ -31,7 +31,7 @@ class PastedFixTest {
     }
 
     @Test
-    void oneUsersFixInASharedFolderDoesNotShutOthersOut(Scene scene) {
+    void oneUsersFixInASharedFolderDoesNotShutOthersOut(Scenario scene) {
         Path file = Tree.set(scene.file("f", "x"), Owner.ROOT, "0600");
         Draft alice = scene.launch("cat", file).user("alice").read(file);
 
@@ -42,7 +42,7 @@ class PastedFixTest {
     }
 
     @Test
-    void aLinkThatTheStepLeavesOnTheWayDoesNotRedirectIt(Scene scene) throws IOException {
+    void aLinkThatTheStepLeavesOnTheWayDoesNotRedirectIt(Scenario scene) throws IOException {
         Path work = scene.folder("work");
         Path inner = scene.folder("work/inner");
         Tree.set(scene.file("work/inner/f", "x"), Owner.ROOT, "0600");

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.ExpectedDenials;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.schemas.Code;
@@ -27,7 +27,7 @@ class RebuildTest {
             String id;
             List<JsonNode> rows;
             try (Instance instance = Instance.start(site)) {
-                Scene scene = new Scene(instance, new ExpectedDenials());
+                Scenario scene = new Scenario(instance, new ExpectedDenials());
                 runs = scene.path("out/runs");
                 assertResult(scene.prepare(".").send()).refused(Code.GRANT_TOO_WIDE);
                 id = scene.sh(

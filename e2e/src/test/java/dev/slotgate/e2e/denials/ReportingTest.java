@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class ReportingTest {
     @Test
-    void noiseIsStoredButNeitherListedNorFatal(Scene scene) {
+    void noiseIsStoredButNeitherListedNorFatal(Scenario scene) {
         Path cache = scene.path("__pycache__");
 
         Result result = strict(Calls.launch(scene, "faccessat", "/sys", "mkdirat", cache))
@@ -41,7 +41,7 @@ class ReportingTest {
     }
 
     @Test
-    void readingBytecodeOrAWorkspaceFolderNamedProcIsNotNoise(Scene scene) {
+    void readingBytecodeOrAWorkspaceFolderNamedProcIsNotNoise(Scenario scene) {
         Result result = Calls.launch(
                         scene, "open_folder", scene.folder("__pycache__"), "open_folder", scene.folder("proc"))
                 .send();
@@ -50,7 +50,7 @@ class ReportingTest {
     }
 
     @Test
-    void traceKeepsTheFirstHundredMissingWorkspacePaths(Scene scene) {
+    void traceKeepsTheFirstHundredMissingWorkspacePaths(Scenario scene) {
         List<String> missing = IntStream.range(0, 120)
                 .mapToObj(n -> scene.path("missing-" + n).toString())
                 .toList();
@@ -66,7 +66,7 @@ class ReportingTest {
     }
 
     @Test
-    void failOnDenialFailsAStepThatSwallowedOneOrLacksAGrant(Scene scene) {
+    void failOnDenialFailsAStepThatSwallowedOneOrLacksAGrant(Scenario scene) {
         Path file = scene.file("f", "x");
 
         assertResult(strict(Calls.launch(scene, "openat", file)).send())
@@ -85,13 +85,13 @@ class ReportingTest {
     }
 
     @Test
-    void denialIsInTheAuditTrailWhileItsStepStillRuns(Scene scene) {
+    void denialIsInTheAuditTrailWhileItsStepStillRuns(Scenario scene) {
         Path signals = scene.folder("signals");
         Draft launch = scene.sh("cat $1; until [ -e $2/go ]; do sleep 0.05; done", scene.file("f", "x"), signals)
                 .read(signals);
         CompletableFuture<Result> step = launch.start();
 
-        Patience.await("the denial")
+        Waits.await("the denial")
                 .untilAsserted(() ->
                         assertThat(Audit.denials(scene.instance(), launch.id())).hasSize(1));
 
@@ -101,7 +101,7 @@ class ReportingTest {
     }
 
     @Test
-    void runEndsWithEscapedDenialsAndTheirFixes(Scene scene) {
+    void runEndsWithEscapedDenialsAndTheirFixes(Scenario scene) {
         scene.file("red\033[31m\nline", "x");
 
         Exited run = scene.instance()
@@ -116,7 +116,7 @@ class ReportingTest {
     }
 
     @Test
-    void explainCommandGivesEitherAnswer(Scene scene) {
+    void explainCommandGivesEitherAnswer(Scenario scene) {
         Path file = scene.file("f", "x");
 
         Exited read =

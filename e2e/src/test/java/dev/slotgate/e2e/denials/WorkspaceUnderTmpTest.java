@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.slotgate.e2e.harness.ExpectedDenials;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
@@ -20,7 +20,7 @@ class WorkspaceUnderTmpTest {
     void whatIsNotGrantedIsAPrivateMountThatAGrantCures() {
         try (Site site = new Site(Tree.temporaryIn(Path.of("/tmp")));
                 Instance instance = Instance.start(site)) {
-            Scene scene = new Scene(instance, new ExpectedDenials());
+            Scenario scene = new Scenario(instance, new ExpectedDenials());
             Path in = scene.folder("in");
             Path ungranted = scene.file("f", "x");
 

@@ -14,9 +14,9 @@ import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Pictures;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -78,7 +78,7 @@ class DeploymentTest {
 
         assertResult(result).succeeded();
         assertThat(workspace().resolve("launched/out/ran")).hasContent("ran");
-        Patience.await("the denial in the audit trail")
+        Waits.await("the denial in the audit trail")
                 .untilAsserted(() -> assertThat(deployment.audit("/api/denials"))
                         .contains(result.getId(), "NO_GRANT", ungranted.toString()));
         assertThat(keys("sre", Topic.AUDIT)).contains(result.getId());
@@ -99,7 +99,7 @@ class DeploymentTest {
             Path published = workspace().resolve("shots/new/shot.png");
             assertThat(published).hasBinaryContent(image);
             assertThat(Tree.entry(published).owner()).isEqualTo(Owner.isRoot() ? Owner.SHARED : Owner.CALLER);
-            Patience.await("the relay's event").until(() -> heard.contains(result.getId()));
+            Waits.await("the relay's event").until(() -> heard.contains(result.getId()));
         }
     }
 
@@ -137,16 +137,16 @@ class DeploymentTest {
     void garbageIsAnsweredAndTheSreCanReadItsDeadLetter() {
         write("orchestrator", Topic.REQUESTS);
 
-        Patience.await("the dead letter")
+        Waits.await("the dead letter")
                 .until(() -> keys("sre", Topic.DEAD_LETTERS).contains("orchestrator"));
-        Patience.await("its denial")
+        Waits.await("its denial")
                 .untilAsserted(
                         () -> assertThat(deployment.audit("/api/denials")).contains(Code.UNDECODABLE.name()));
     }
 
     @Test
     void sreSeesTheHeartbeatsOfBothServices() {
-        Patience.await("the heartbeats")
+        Waits.await("the heartbeats")
                 .untilAsserted(
                         () -> assertThat(keys("sre", Topic.HOSTS)).contains(HOST + "/launcher", HOST + "/artifact"));
     }
@@ -222,7 +222,7 @@ class DeploymentTest {
                             List.of(new UserScramCredentialDeletion(user, ScramMechanism.SCRAM_SHA_512)))
                     .all());
 
-            Patience.await("the end of the connection")
+            Waits.await("the end of the connection")
                     .pollInterval(Duration.ofSeconds(1))
                     .untilAsserted(() -> assertThatThrownBy(
                                     () -> Bus.await(leaver.listTopics().names()))

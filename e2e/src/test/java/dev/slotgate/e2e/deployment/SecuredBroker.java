@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.BindMode;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
@@ -20,17 +21,7 @@ final class SecuredBroker {
     /** Returns, when the broker is up, what stops it. */
     static AutoCloseable start(Layout layout) throws IOException {
         ComposeService kafka = new ComposeService(layout, "kafka");
-        return dockerRunsHere() ? container(layout, kafka) : fromJars(layout, kafka);
-    }
-
-    /** Testcontainers' own search takes seconds and logs errors, and might find an engine that has other files. */
-    private static boolean dockerRunsHere() throws IOException {
-        Path pidFile = Path.of("/var/run/docker.pid");
-        return !Boolean.getBoolean("slotgate.e2e.embedded")
-                && System.getenv("DOCKER_HOST") == null
-                && Files.isWritable(Path.of("/var/run/docker.sock"))
-                && Files.isReadable(pidFile)
-                && Files.exists(Path.of("/proc", Files.readString(pidFile).strip(), "status"));
+        return DockerClientFactory.instance().isDockerAvailable() ? container(layout, kafka) : fromJars(layout, kafka);
     }
 
     /** On the host's network and at the host's paths, so that both kinds of broker take the very same settings. */

@@ -50,7 +50,7 @@ public final class Child implements AutoCloseable {
     /** Waits for something that this process should bring about, and fails with its log if it exits first. */
     public void await(String what, Callable<Boolean> condition) {
         try {
-            Patience.await(what).until(() -> {
+            Waits.await(what).until(() -> {
                 boolean alive = process.isAlive();
                 boolean met = condition.call();
                 if (!met && !alive) {

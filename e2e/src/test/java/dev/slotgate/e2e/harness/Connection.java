@@ -14,7 +14,7 @@ public record Connection(SlotgateClient client, String user, String name) implem
     /** A slot's holder where there can be one. */
     public static final String USER = Owner.isRoot() ? "alice" : "carol";
 
-    public static Connection of(Scene scene, String name) {
+    public static Connection of(Scenario scene, String name) {
         return new Connection(scene.instance().client(), USER, scene.name() + "-" + name);
     }
 

@@ -84,7 +84,7 @@ public final class Draft {
     }
 
     public CompletableFuture<Result> start() {
-        return client.send(build()).orTimeout(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS);
+        return client.send(build()).orTimeout(Waits.LIMIT.toSeconds(), TimeUnit.SECONDS);
     }
 
     public Result send() {

@@ -40,7 +40,7 @@ public final class ExpectedDenials {
 
     public void awaitIn(Instance instance) {
         if (!rows.isEmpty()) {
-            Patience.await("the audit trail")
+            Waits.await("the audit trail")
                     .untilAsserted(() ->
                             assertThat(instance.auditedDenials()).map(Row::of).containsOnlyOnceElementsOf(rows));
         }

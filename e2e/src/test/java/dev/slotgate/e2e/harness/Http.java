@@ -41,7 +41,7 @@ public final class Http {
 
     public static HttpResponse<String> send(HttpRequest.Builder request) {
         try {
-            return CLIENT.send(request.timeout(Patience.LIMIT).build(), HttpResponse.BodyHandlers.ofString());
+            return CLIENT.send(request.timeout(Waits.LIMIT).build(), HttpResponse.BodyHandlers.ofString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * Gives a class's tests a {@link Scene} parameter on the one instance that all such classes share. A test may change
+ * Gives a class's tests a {@link Scenario} parameter on the one instance that all such classes share. A test may change
  * the policy, which is put back after it. The denials that the tests expected are looked up after the last of them.
  */
 @Target(ElementType.TYPE)

@@ -15,13 +15,13 @@ import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 import org.opentest4j.TestAbortedException;
 
 /** Carries out {@link OnSharedInstance}. JUnit closes what its root store holds, newest first, when the run ends. */
-final class SharedInstance extends TypeBasedParameterResolver<Scene>
+final class SharedInstance extends TypeBasedParameterResolver<Scenario>
         implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
     private static final Namespace NAMESPACE = Namespace.create(SharedInstance.class);
 
     private final ExpectedDenials audit = new ExpectedDenials();
     private Instance instance;
-    private Scene scene;
+    private Scenario scene;
 
     @Override
     public void beforeAll(ExtensionContext context) {
@@ -33,11 +33,11 @@ final class SharedInstance extends TypeBasedParameterResolver<Scene>
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        scene = new Scene(instance, audit);
+        scene = new Scenario(instance, audit);
     }
 
     @Override
-    public Scene resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    public Scenario resolveParameter(ParameterContext parameter, ExtensionContext context) {
         return scene;
     }
 

@@ -30,7 +30,7 @@ public record Topics(Bus bus) {
 
     /** Waits for a record with this key, and returns the first one's value. */
     public byte[] await(Topic topic, String key) {
-        return Patience.await(key + " on " + topic.name())
+        return Waits.await(key + " on " + topic.name())
                 .until(() -> values(topic, key), found -> !found.isEmpty())
                 .get(0);
     }

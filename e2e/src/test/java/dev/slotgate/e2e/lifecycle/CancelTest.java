@@ -4,7 +4,7 @@ import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.schemas.Code;
@@ -15,7 +15,7 @@ class CancelTest {
     private static final String DEAF_DAEMON = "setsid sh -c 'trap \"\" TERM; while sleep 1; do :; done' sh \"$1\" &";
 
     @Test
-    void aStepHearsTermFirstAndItsLastWordsAreKept(Scene scene) {
+    void aStepHearsTermFirstAndItsLastWordsAreKept(Scenario scene) {
         Gate step = new Gate(scene, "carol", "trap 'echo tidied; exit 3' TERM; echo working")
                 .send()
                 .awaitStart();
@@ -29,7 +29,7 @@ class CancelTest {
     }
 
     @Test
-    void whatIgnoresTermIsKilledAndNothingSurvives(Scene scene) {
+    void whatIgnoresTermIsKilledAndNothingSurvives(Scenario scene) {
         Gate step =
                 new Gate(scene, "carol", "trap '' TERM; " + DEAF_DAEMON).send().awaitStart();
         assertThat(step.processes()).isNotEmpty();
@@ -41,7 +41,7 @@ class CancelTest {
     }
 
     @Test
-    void aTimeoutLeavesNoSurvivor(Scene scene) {
+    void aTimeoutLeavesNoSurvivor(Scenario scene) {
         Gate step = new Gate(scene, "carol", DEAF_DAEMON + " echo working");
         step.launch().with(fields -> fields.setTimeoutSeconds(1L));
 
@@ -52,7 +52,7 @@ class CancelTest {
     }
 
     @Test
-    void anotherOwnerCannotCancelAndNobodyCanOnceItHasFinished(Scene scene) {
+    void anotherOwnerCannotCancelAndNobodyCanOnceItHasFinished(Scenario scene) {
         Gate step = new Gate(scene, "carol", "").send().awaitStart();
 
         assertResult(step.cancelAs("dave")).refused(Code.UNKNOWN_TARGET);
@@ -61,7 +61,7 @@ class CancelTest {
     }
 
     @Test
-    void aCancelThatOvertakesItsLaunchStillStopsIt(Scene scene) {
+    void aCancelThatOvertakesItsLaunchStillStopsIt(Scenario scene) {
         Gate step = new Gate(scene, "carol", "");
 
         assertResult(step.cancelAs("carol")).succeeded();
@@ -71,7 +71,7 @@ class CancelTest {
     }
 
     @Test
-    void anotherOwnerCannotCancelALaunchAheadOfIt(Scene scene) {
+    void anotherOwnerCannotCancelALaunchAheadOfIt(Scenario scene) {
         Gate step = new Gate(scene, "carol", "");
 
         step.cancelAs("dave");

@@ -9,8 +9,8 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.e2e.harness.NeedsRoot;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ class FloodOfOutputTest {
                             .toList())
                     .allSatisfy(result -> assertResult(result.join()).succeeded());
 
-            Patience.await("room for output")
+            Waits.await("room for output")
                     .until(() ->
                             instance.cli("run", "--", "seq", "300000").run().code() == 0);
             assertThat(instance.process().isAlive()).isTrue();

@@ -2,9 +2,9 @@ package dev.slotgate.e2e.lifecycle;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Kind;
 import java.nio.file.Files;
@@ -15,12 +15,12 @@ import java.util.concurrent.CompletableFuture;
 
 /** A launch that says when it has started, and then waits until the test lets it finish. */
 final class Gate {
-    private final Scene scene;
+    private final Scenario scene;
     private final Path folder;
     private final Draft launch;
     private CompletableFuture<Result> result;
 
-    Gate(Scene scene, String user, String first) {
+    Gate(Scenario scene, String user, String first) {
         this.scene = scene;
         this.folder = scene.folder(UUID.randomUUID().toString(), Owner.SHARED, "2770");
         this.launch = scene.sh(first + "\necho x >> started; until test -e go; do sleep 0.05; done", folder)
@@ -43,7 +43,7 @@ final class Gate {
     }
 
     Gate awaitStart() {
-        Patience.await("the step's start").until(this::hasStarted);
+        Waits.await("the step's start").until(this::hasStarted);
         return this;
     }
 

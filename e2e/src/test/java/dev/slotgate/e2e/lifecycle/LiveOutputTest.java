@@ -4,8 +4,8 @@ import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.OutputEvent;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Codec;
@@ -19,20 +19,20 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class LiveOutputTest {
     @Test
-    void outputArrivesWhileTheStepRuns(Scene scene) {
+    void outputArrivesWhileTheStepRuns(Scenario scene) {
         Gate step = new Gate(scene, "carol", "echo early").send();
 
-        Patience.await("a chunk").until(() -> events(scene, step.launch().id()).size() == 2);
+        Waits.await("a chunk").until(() -> events(scene, step.launch().id()).size() == 2);
 
         assertResult(step.finish()).succeeded().printed("early\n");
     }
 
     @Test
-    void pastItsAllowanceOutputIsCountedAndTheStepGoesOn(Scene scene) {
+    void pastItsAllowanceOutputIsCountedAndTheStepGoesOn(Scenario scene) {
         Result result = scene.sh("head -c 70000000 /dev/zero").user("carol").send();
 
         assertResult(result).succeeded().returns(70_000_000L, Result::getStdoutBytes);
-        List<OutputEvent> events = Patience.await("the end marker")
+        List<OutputEvent> events = Waits.await("the end marker")
                 .until(
                         () -> events(scene, result.getId()),
                         seen -> seen.stream().anyMatch(event -> event.getType().equals("end")));
@@ -43,7 +43,7 @@ class LiveOutputTest {
         assertThat(events.get(events.size() - 1).getDroppedBytes()).isEqualTo(70_000_000 - kept);
     }
 
-    private static List<OutputEvent> events(Scene scene, String id) throws UndecodableException {
+    private static List<OutputEvent> events(Scenario scene, String id) throws UndecodableException {
         List<OutputEvent> events = new ArrayList<>();
         for (byte[] value : scene.instance().topics().values(Topic.OUTPUT, id)) {
             events.add(new Codec(SchemaSource.NONE).decode(OutputEvent.class, value));

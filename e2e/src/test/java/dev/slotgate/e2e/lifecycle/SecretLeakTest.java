@@ -8,7 +8,7 @@ import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.TopicScan;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
@@ -38,7 +38,7 @@ class SecretLeakTest {
     private final String marker = UUID.randomUUID().toString();
 
     @Test
-    void aSecretReachesTheStepAndNothingElse(Scene scene) throws Exception {
+    void aSecretReachesTheStepAndNothingElse(Scenario scene) throws Exception {
         store(scene, "carol", marker + "\n");
         Gate step = new Gate(scene, "carol", CARELESS);
         step.launch().outputs(step.folder(), "leak.txt").with(fields -> fields.setSecrets(Map.of("KEY", scene.name())));
@@ -66,7 +66,7 @@ class SecretLeakTest {
     }
 
     @Test
-    void anotherOwnersSecretIsMissingAndNothingIsPrepared(Scene scene) throws IOException {
+    void anotherOwnersSecretIsMissingAndNothingIsPrepared(Scenario scene) throws IOException {
         store(scene, "dave", marker);
 
         scene.assertRefused(
@@ -74,13 +74,13 @@ class SecretLeakTest {
                 Code.SECRET_MISSING);
     }
 
-    private static void store(Scene scene, String user, String value) throws IOException {
+    private static void store(Scenario scene, String user, String value) throws IOException {
         Path folder =
                 Files.createDirectories(scene.site().root().resolve("secrets").resolve(user));
         Tree.file(folder.resolve(scene.name()), Owner.CALLER, "0600", value);
     }
 
-    private void assertNowhere(Scene scene) throws IOException {
+    private void assertNowhere(Scenario scene) throws IOException {
         Bus bus = scene.instance().topics().bus();
         try (Admin admin = bus.admin()) {
             assertThat(Bus.await(admin.listTopics().names()))

@@ -9,9 +9,9 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.ExpectedDenials;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.e2e.harness.NeedsRoot;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.schemas.Code;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 class SmallHostTest {
     private static Site site;
     private static Instance instance;
-    private Scene scene;
+    private Scenario scene;
 
     @BeforeAll
     static void start() {
@@ -44,7 +44,7 @@ class SmallHostTest {
     @BeforeEach
     void setScene() {
         instance.usePolicy(Site.USUAL_RULES);
-        scene = new Scene(instance, new ExpectedDenials());
+        scene = new Scenario(instance, new ExpectedDenials());
     }
 
     @AfterAll
@@ -111,7 +111,7 @@ class SmallHostTest {
 
         instance.process().signal("KILL");
 
-        Patience.await("the step's end").until(() -> running.processes().isEmpty());
+        Waits.await("the step's end").until(() -> running.processes().isEmpty());
     }
 
     /** Once its decision is on the host's topic, whatever is sent next arrives after it. */

@@ -9,7 +9,7 @@ import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
 import java.io.IOException;
@@ -27,7 +27,7 @@ class DoctorTest {
 
     @Test
     @NeedsRoot
-    void runsACommandAsEachAccountOfTheRunningInstance(Scene scene) {
+    void runsACommandAsEachAccountOfTheRunningInstance(Scenario scene) {
         // Its exit code depends on what other tests have left on the site.
         Exited doctor = scene.instance().cli("doctor", "--json").run();
 
@@ -95,7 +95,7 @@ class DoctorTest {
     }
 
     @Test
-    void namesABrokenPolicyMissingLandlockAndAWrongPassword(Scene scene) throws IOException {
+    void namesABrokenPolicyMissingLandlockAndAWrongPassword(Scenario scene) throws IOException {
         site.writePolicy("appAcount: allow");
         String settings = Files.readString(scene.site().home().resolve("client.properties"));
         Tree.file(
@@ -143,7 +143,7 @@ class DoctorTest {
 
     private Path failSyscall() {
         Path program = site.root().resolve("fail-syscall");
-        Command.of("gcc", "-o", program, Checkout.ROOT.resolve("launcher-svc/src/test/c/fail-syscall.c"))
+        Command.of("gcc", "-o", program, Checkout.ROOT.resolve("libs/sandbox/src/test/c/fail-syscall.c"))
                 .run()
                 .orFail();
         return program;

@@ -4,9 +4,9 @@ import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Heartbeat;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -21,14 +21,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnSharedInstance
 class ObservingTest {
     @Test
-    void metricsCountDecisionsDenialsAndResultsAndShowEachBacklog(Scene scene) {
+    void metricsCountDecisionsDenialsAndResultsAndShowEachBacklog(Scenario scene) {
         assertResult(scene.prepare(".").user("carol").send()).refused(Code.GRANT_TOO_WIDE);
         assertResult(scene.launch("cat", scene.file("ungranted", ""))
                         .user("carol")
                         .send())
                 .failed(Code.EXIT_NONZERO);
 
-        Patience.await("the metrics")
+        Waits.await("the metrics")
                 .untilAsserted(() -> assertThat(scene.instance().metrics())
                         .containsPattern("slotgate_decisions_total\\{code=\"APPROVED\",?} [1-9]")
                         .containsPattern("slotgate_decisions_total\\{code=\"GRANT_TOO_WIDE\",?} [1-9]")
@@ -45,10 +45,10 @@ class ObservingTest {
     }
 
     @Test
-    void theLogNamesTheRequest(Scene scene) {
+    void theLogNamesTheRequest(Scenario scene) {
         Result result = scene.launch("true").user("carol").send();
 
-        Patience.await("the log line")
+        Waits.await("the log line")
                 .untilAsserted(() -> assertThat(scene.instance().process().log())
                         .contains("Request finished request=" + result.getId()
                                 + " kind=launch account=app status=SUCCEEDED"));
@@ -56,10 +56,10 @@ class ObservingTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"launcher", "artifact"})
-    void aHeartbeatFollowsThePolicy(String service, Scene scene) {
+    void aHeartbeatFollowsThePolicy(String service, Scenario scene) {
         scene.instance().usePolicy(Site.USUAL_RULES, "headlessScopes: " + (100 + service.charAt(0)));
 
-        Patience.await("the heartbeat").untilAsserted(() -> {
+        Waits.await("the heartbeat").untilAsserted(() -> {
             List<byte[]> beats = scene.instance().topics().values(Topic.HOSTS, "local/" + service);
             assertThat(beats).isNotEmpty();
             Heartbeat last = new Codec(SchemaSource.NONE).decode(Heartbeat.class, beats.get(beats.size() - 1));

@@ -9,7 +9,7 @@ import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.events.Heartbeat;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Topic;
@@ -26,7 +26,7 @@ class OperatorCommandsTest {
     private static final Path PYTHON = Path.of("/usr/bin/python3");
 
     @Test
-    void hostsMarksWhatNeedsAttention(Scene scene) {
+    void hostsMarksWhatNeedsAttention(Scenario scene) {
         Instance instance = scene.instance();
         String hash = scene.site().policy().hash();
         instance.process()
@@ -58,7 +58,7 @@ class OperatorCommandsTest {
     }
 
     @Test
-    void tokenAndJavaSettingsAreTheInstances(Scene scene) {
+    void tokenAndJavaSettingsAreTheInstances(Scenario scene) {
         Path home = scene.site().home();
 
         assertThat(home.resolve("token"))
@@ -68,7 +68,7 @@ class OperatorCommandsTest {
     }
 
     @Test
-    void keygenMakesAKeyOnce(Scene scene, @TempDir Path folder) {
+    void keygenMakesAKeyOnce(Scenario scene, @TempDir Path folder) {
         Command keygen = scene.instance().cli("keygen", "--json").in(folder);
 
         String id = keygen.run().orFail().jsonLines().get(0).get("id").asText();
@@ -78,7 +78,7 @@ class OperatorCommandsTest {
     }
 
     @Test
-    void pythonOrchestratorRunsItsWorkflowAndExplainsADenial(Scene scene, @TempDir Path folder) throws IOException {
+    void pythonOrchestratorRunsItsWorkflowAndExplainsADenial(Scenario scene, @TempDir Path folder) throws IOException {
         assumeTrue(
                 Files.isExecutable(PYTHON)
                         && Command.of(PYTHON, "-c", "import avro, confluent_kafka")

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.schemas.Code;
 import java.nio.file.Files;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 @NeedsRoot
 class SlotHandoverTest {
     @Test
-    void aSlotPassesOnOnlyOnceTheLastUsersFilesAreGone(Scene scene) throws Exception {
+    void aSlotPassesOnOnlyOnceTheLastUsersFilesAreGone(Scenario scene) throws Exception {
         Path diary = scene.site().slotRoot().resolve("home/slot10/diary");
         giveSlot10To(scene, "erin");
         assertResult(scene.sh("echo private > ~/diary").user("erin").send()).succeeded();
@@ -32,7 +32,7 @@ class SlotHandoverTest {
     }
 
     /** The site's policy ends with its slots, so an indented line adds one. */
-    private static void giveSlot10To(Scene scene, String user) {
+    private static void giveSlot10To(Scenario scene, String user) {
         scene.instance().usePolicy("  slot10: {user: " + user + ", uid: 61010, gid: 61010}", Site.USUAL_RULES);
     }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -31,11 +31,11 @@ class LimitsTest {
             if (@ARGV) { open my $held, '>', 'held'; select undef, undef, undef, 0.05 while -e 'held' }
             """;
 
-    private Scene scene;
+    private Scenario scene;
     private Path work;
 
     @BeforeEach
-    void makeWorkFolder(Scene scene) {
+    void makeWorkFolder(Scenario scene) {
         this.scene = scene;
         work = scene.folder("work");
     }
@@ -109,7 +109,7 @@ class LimitsTest {
 
     private CompletableFuture<Result> hold(Draft step) {
         CompletableFuture<Result> running = step.start();
-        Patience.await("the step at its limit").until(() -> Files.exists(work.resolve("held")));
+        Waits.await("the step at its limit").until(() -> Files.exists(work.resolve("held")));
         return running;
     }
 

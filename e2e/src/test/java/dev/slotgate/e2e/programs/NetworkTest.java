@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NetworkTest {
     @ParameterizedTest
     @ValueSource(strings = {"127.0.0.1", "::1"})
-    void stepTalksToItselfOnItsOwnLoopback(String address, Scene scene) {
+    void stepTalksToItselfOnItsOwnLoopback(String address, Scenario scene) {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/python3")), "/usr/bin/python3 is not installed");
         assumeTrue(!address.contains(":") || Files.exists(Path.of("/proc/net/if_inet6")), "the kernel has no IPv6");
         String script = """
@@ -46,7 +46,7 @@ class NetworkTest {
     }
 
     @Test
-    void otherAddressHasNoRouteAndIsADenial(Scene scene) {
+    void otherAddressHasNoRouteAndIsADenial(Scenario scene) {
         // The address is reserved for documentation, and is tried only once the step is seen to have no route at all.
         String script = "[ $(grep -vc ^Iface /proc/net/route) = 0 ] && exec 3<> /dev/tcp/192.0.2.1/9";
 
@@ -59,7 +59,7 @@ class NetworkTest {
     }
 
     @Test
-    void hostNetworkIsForTheUsersThatThePolicyNames(Scene scene) throws IOException {
+    void hostNetworkIsForTheUsersThatThePolicyNames(Scenario scene) throws IOException {
         scene.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: [carol]");
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             assertResult(greet(scene, server, "dave", "host").send()).refused(Code.NETWORK_NOT_ALLOWED);
@@ -74,7 +74,7 @@ class NetworkTest {
         }
     }
 
-    private static Draft greet(Scene scene, ServerSocket server, String user, String network) {
+    private static Draft greet(Scenario scene, ServerSocket server, String user, String network) {
         return scene.launch("bash", "-c", "echo -n $1 $2 > /dev/tcp/127.0.0.1/$0", server.getLocalPort(), user, network)
                 .user(user)
                 .with(fields -> fields.setNetwork(network));

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -39,12 +39,12 @@ class RestrictionsTest {
             ways="$f a/../$f /tmp/link /proc/self/root$PWD/$f /proc/self/cwd/$f /proc/self/fd/5/b/c/file"
             """;
 
-    private Scene scene;
+    private Scenario scene;
     private Path project;
     private Path file;
 
     @BeforeEach
-    void makeProject(Scene scene) {
+    void makeProject(Scenario scene) {
         this.scene = scene;
         project = scene.folder("project", ACCOUNT, "0770");
         for (String folder : new String[] {"a", "a/b", "a/b/c"}) {
@@ -132,7 +132,7 @@ class RestrictionsTest {
         CompletableFuture<Result> running = restricted(
                         field, path, "touch waiting; while [ -e waiting ]; do sleep 0.1; done; cat " + FILE)
                 .start();
-        Patience.await("the step").until(() -> Files.exists(project.resolve("waiting")));
+        Waits.await("the step").until(() -> Files.exists(project.resolve("waiting")));
         return running;
     }
 

@@ -8,7 +8,7 @@ import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -21,11 +21,11 @@ import org.junit.jupiter.api.Test;
 /** Ordinary programs do real work in a service-owned folder, as a slot under root, and meet no denial but noise. */
 @OnSharedInstance
 class ToolsTest {
-    private Scene scene;
+    private Scenario scene;
     private Path work;
 
     @BeforeEach
-    void makeWorkFolder(Scene scene) {
+    void makeWorkFolder(Scenario scene) {
         this.scene = scene;
         work = scene.folder("work");
     }

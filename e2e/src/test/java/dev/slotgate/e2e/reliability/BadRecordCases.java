@@ -9,7 +9,7 @@ import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Fleet;
 import dev.slotgate.e2e.harness.Node;
-import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Codec;
@@ -106,7 +106,7 @@ abstract class BadRecordCases {
         CompletableFuture<Result> result = step.launch().start();
         Node dead;
         try {
-            dead = Patience.await("a dead channel")
+            dead = Waits.await("a dead channel")
                     .until(
                             () -> admissions.stream()
                                     .filter(node -> !node.process().isAlive())
@@ -133,7 +133,7 @@ abstract class BadRecordCases {
         try (Admin admin = fleet.bus().admin()) {
             Bus.await(admin.incrementalAlterConfigs(Map.of(topic, List.of(new AlterConfigOp(limit, change))))
                     .all());
-            Patience.await("the topic's setting")
+            Waits.await("the topic's setting")
                     .until(() -> limited
                             == Bus.await(admin.describeConfigs(List.of(topic)).all())
                                     .get(topic)

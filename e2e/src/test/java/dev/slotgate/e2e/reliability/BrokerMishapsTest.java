@@ -8,8 +8,8 @@ import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.TopicCheck;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Code;
@@ -68,7 +68,7 @@ class BrokerMishapsTest {
             for (Topic topic : List.of(Topic.decisions("local"), Topic.REQUESTS)) {
                 assertResult(Draft.launch(instance.client(), "true").send()).succeeded();
                 Bus.await(admin.deleteTopics(List.of(topic.name())).all());
-                Patience.await("the deletion")
+                Waits.await("the deletion")
                         .until(() -> instance.process().log().contains("made again topic=" + topic.name()));
 
                 assertThat(Stream.generate(() ->

@@ -10,8 +10,8 @@ import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Fleet;
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.Node;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Heartbeat;
 import dev.slotgate.events.Result;
 import dev.slotgate.policy.PolicyFile;
@@ -72,10 +72,10 @@ abstract class ChangeCases {
         try {
             Topic decisions = Topic.decisions(EAST);
             fleet.topics().await(decisions, fresh.launch().id());
-            Patience.await("the resend's approval")
+            Waits.await("the resend's approval")
                     .until(() -> fleet.topics().values(decisions, first.getId()).size() > 1);
             Instant expiry = Instant.now().plusSeconds(1);
-            Patience.await("the expiry").until(() -> Instant.now().isAfter(expiry));
+            Waits.await("the expiry").until(() -> Instant.now().isAfter(expiry));
         } finally {
             launcher.signal("CONT");
         }
@@ -128,7 +128,7 @@ abstract class ChangeCases {
 
     /** Keeps a few requests in flight, and sends some more after the condition has come to hold. */
     private void sendUntil(List<CompletableFuture<Result>> results, Callable<Boolean> condition) {
-        Patience.await("the next stage of the rotation").until(() -> {
+        Waits.await("the next stage of the rotation").until(() -> {
             boolean met = condition.call();
             results.stream().limit(Math.max(0, results.size() - 4)).forEach(CompletableFuture::join);
             results.add(Step.quick(fleet, EAST).launch().start());

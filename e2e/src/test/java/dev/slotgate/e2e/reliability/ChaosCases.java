@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.Fleet;
 import dev.slotgate.e2e.harness.Node;
-import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Status;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +43,7 @@ abstract class ChaosCases {
         victims.forEach(victim -> killUnderTraffic(victim, REQUESTS / victims.size()));
         awaitUnsettledAtMost(0);
 
-        Patience.await("the audit store").untilAsserted(() -> {
+        Waits.await("the audit store").untilAsserted(() -> {
             Map<String, String> statuses = Store.statuses(fleet);
             Map<String, List<String>> denials = Store.denials(fleet);
             for (Errand errand : errands) {
@@ -108,7 +108,7 @@ abstract class ChaosCases {
     }
 
     private void awaitUnsettledAtMost(int most) {
-        Patience.await("results")
+        Waits.await("results")
                 .untilAsserted(
                         () -> assertThat(errands.stream().map(Errand::delivery).filter(each -> !each.isSettled()))
                                 .hasSizeLessThanOrEqualTo(most));

@@ -10,9 +10,9 @@ import dev.slotgate.client.bus.TopicScan;
 import dev.slotgate.e2e.harness.Fleet;
 import dev.slotgate.e2e.harness.Node;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Topic;
 import java.io.IOException;
@@ -140,7 +140,7 @@ class ReliabilityTest {
         @Order(1)
         void admissionInstancesShareTheRequestsAndOneTakesOverFromTheOther() {
             List<Node> admissions = List.of(fleet.admission("one"), fleet.admission("two"));
-            Patience.await("decisions of both").until(() -> {
+            Waits.await("decisions of both").until(() -> {
                 assertResult(Step.quick(fleet, EAST).send()).succeeded();
                 return admissions.stream()
                         .allMatch(node -> node.get("/q/metrics").body().contains("code=\"APPROVED\""));
@@ -175,9 +175,7 @@ class ReliabilityTest {
         @Test
         @Order(3)
         void theSlowStepFinishesOnce() {
-            Patience.await("the slow step")
-                    .atMost(Patience.LIMIT.multipliedBy(2))
-                    .until(slowResult::isDone);
+            Waits.await("the slow step").atMost(Waits.LIMIT.multipliedBy(2)).until(slowResult::isDone);
 
             assertResult(slowResult.join()).succeeded();
             assertThat(slow.lines()).isEqualTo(Step.RAN_ONCE);
@@ -196,7 +194,7 @@ class ReliabilityTest {
             replay.command().env("JAVA_TOOL_OPTIONS", "-Dmp.messaging.incoming.admission-requests.group.id=replay");
             replay.start().awaitReady();
 
-            Patience.await("another result for every request")
+            Waits.await("another result for every request")
                     .pollInterval(Duration.ofMillis(500))
                     .untilAsserted(() -> {
                         Map<String, Integer> left = new HashMap<>(owed);

@@ -3,9 +3,9 @@ package dev.slotgate.e2e.reliability;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Fleet;
 import dev.slotgate.e2e.harness.Owner;
-import dev.slotgate.e2e.harness.Patience;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -89,7 +89,7 @@ final class Step {
     }
 
     void awaitLines(List<String> expected) {
-        Patience.await("the lines " + expected).until(this::lines, expected::equals);
+        Waits.await("the lines " + expected).until(this::lines, expected::equals);
     }
 
     List<String> lines() {

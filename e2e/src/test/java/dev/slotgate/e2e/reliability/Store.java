@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.slotgate.e2e.harness.Fleet;
-import dev.slotgate.e2e.harness.Patience;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.schemas.Code;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -29,7 +29,7 @@ final class Store {
     }
 
     static void awaitDenial(Fleet fleet, String id, Code code) {
-        Patience.await("the stored denial")
+        Waits.await("the stored denial")
                 .untilAsserted(() -> assertThat(denials(fleet).get(id)).containsExactly(code.name()));
     }
 

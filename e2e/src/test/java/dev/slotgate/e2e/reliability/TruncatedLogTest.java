@@ -11,7 +11,7 @@ import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Topic;
-import dev.slotgate.service.records.Trail;
+import dev.slotgate.service.records.AuditEvents;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -54,8 +54,8 @@ class TruncatedLogTest {
         Denial denial =
                 Subject.unreadable(id, id).denial(Stage.HOST, Instant.now(), Refusal.of(Code.NO_GRANT, "no", "ask"));
         try (Producer<String, byte[]> producer = fleet.bus().producer()) {
-            Bus.await(
-                    producer.send(new ProducerRecord<>(Topic.AUDIT.name(), 0, id, Codec.encode(Trail.denied(denial)))));
+            Bus.await(producer.send(
+                    new ProducerRecord<>(Topic.AUDIT.name(), 0, id, Codec.encode(AuditEvents.denied(denial)))));
         }
     }
 }

@@ -6,19 +6,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.slotgate.client.terminal.LauncherSocket;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
 import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Patience;
-import dev.slotgate.e2e.harness.Scene;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Topic;
+import dev.slotgate.terminal.LauncherSocket;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ class TerminalsTest {
             """;
 
     @Test
-    void fullScreenProgramIsDrivenDetachedFromAndAttachedToAgain(Scene scene) throws IOException {
+    void fullScreenProgramIsDrivenDetachedFromAndAttachedToAgain(Scenario scene) throws IOException {
         Draft editor = onTerminal(scene.launch("python3", "-c", EDITOR));
         CompletableFuture<Result> result = editor.start();
         awaitScreen(scene, editor, "rows=24,columns=80");
@@ -76,7 +76,7 @@ class TerminalsTest {
         }
         assertResult(result.join()).exited(7).printed("");
         assertThat(result.join().getStdoutBytes()).isPositive();
-        JsonNode trace = Patience.await("the audited result")
+        JsonNode trace = Waits.await("the audited result")
                 .until(
                         () -> scene.instance()
                                 .cli("audit", "trace", "--json", editor.id())
@@ -96,7 +96,7 @@ class TerminalsTest {
     }
 
     @Test
-    void shellOwnsItsTerminalAndHasJobControl(Scene scene) {
+    void shellOwnsItsTerminalAndHasJobControl(Scenario scene) {
         Draft shell = onTerminal(scene.launch("bash", "--norc"))
                 .with(fields -> fields.setStdin("test -O $(tty) && echo $TERM on $(tty) >/dev/stdout\n"));
         CompletableFuture<Result> result = shell.start();
@@ -118,21 +118,21 @@ class TerminalsTest {
     }
 
     @Test
-    void runShowsTheOutputOfAStepThatEndsAtOnce(Scene scene) throws IOException {
+    void runShowsTheOutputOfAStepThatEndsAtOnce(Scenario scene) throws IOException {
         try (Window window = new Window(scene.instance().cli("run", "-t", "--", "sh", "-c", "stty size; exit 5"))) {
             assertThat(window.awaitExit(5)).isEqualTo("30 100\r\n");
         }
     }
 
     @Test
-    void refusedRunOpensNoTerminal(Scene scene) throws IOException {
+    void refusedRunOpensNoTerminal(Scenario scene) throws IOException {
         try (Window window = new Window(scene.instance().cli("run", "-t", "--slot", "root", "--", "true"))) {
             assertThat(window.awaitExit(126)).startsWith("[LAUNCH_BLOCKED] launch refused");
         }
     }
 
     @Test
-    void clientsShareATerminalAndLeaveItByKeyOrSignal(Scene scene) throws IOException {
+    void clientsShareATerminalAndLeaveItByKeyOrSignal(Scenario scene) throws IOException {
         Draft step = onTerminal(scene.sh("echo ready; cat"));
         CompletableFuture<Result> result = step.start();
         awaitScreen(scene, step, "ready");
@@ -152,7 +152,7 @@ class TerminalsTest {
     }
 
     @Test
-    void unreadInputIsRefusedAndDoesNotDelayACancel(Scene scene) {
+    void unreadInputIsRefusedAndDoesNotDelayACancel(Scenario scene) {
         Draft deaf = onTerminal(scene.sh("stty raw -echo; echo ready; exec sleep 600"));
         CompletableFuture<Result> result = deaf.start();
         awaitScreen(scene, deaf, "ready");
@@ -166,13 +166,13 @@ class TerminalsTest {
     }
 
     @Test
-    void inputBeyondTheBacklogArrivesAsItIsRead(Scene scene) {
+    void inputBeyondTheBacklogArrivesAsItIsRead(Scenario scene) {
         Draft step = onTerminal(scene.sh("stty raw -echo; echo ready; test $(head -c 2100000 | wc -c) = 2100000"));
         CompletableFuture<Result> result = step.start();
         awaitScreen(scene, step, "ready");
 
         for (int part = 0; part < 3; part++) {
-            Patience.await("room for input")
+            Waits.await("room for input")
                     .until(() -> ask(scene, new Message.Keys(step.id(), new byte[700_000])) instanceof Message.Done);
         }
 
@@ -180,9 +180,9 @@ class TerminalsTest {
     }
 
     @Test
-    void clientThatReadsNothingDoesNotStallTheStep(Scene scene) throws IOException {
+    void clientThatReadsNothingDoesNotStallTheStep(Scenario scene) throws IOException {
         Draft step = onTerminal(scene.sh("head -c 6000000 /dev/zero | tr '\\0' x; echo last-words"));
-        try (Line stalled = socket(scene).connect()) {
+        try (MessageChannel stalled = socket(scene).connect()) {
             stalled.send(new Message.Attach(step.id(), null, null, true));
             assertThat(stalled.receive()).contains(new Message.Done());
 
@@ -200,7 +200,7 @@ class TerminalsTest {
     }
 
     @Test
-    void cursorQueryIsAnsweredWithNobodyAttached(Scene scene) {
+    void cursorQueryIsAnsweredWithNobodyAttached(Scenario scene) {
         String script = "stty raw -echo; printf '\\033[5;9H\\033[6n'; read -rd R reply; test \"${reply#??}\" = '5;9'";
 
         assertResult(onTerminal(scene.launch("bash", "-c", script)).send()).succeeded();
@@ -208,7 +208,7 @@ class TerminalsTest {
 
     @NeedsRoot
     @Test
-    void secretOfSeveralLinesIsMaskedOnTheScreen(Scene scene) throws IOException {
+    void secretOfSeveralLinesIsMaskedOnTheScreen(Scenario scene) throws IOException {
         Path folder = Files.createDirectories(scene.site().root().resolve("secrets/alice"));
         Files.writeString(folder.resolve(scene.name()), "first\nsecond");
         Draft step = onTerminal(scene.sh("echo \"<$KEY>\"; cat"))
@@ -222,10 +222,10 @@ class TerminalsTest {
     }
 
     @Test
-    void errorsNameTheirCause(Scene scene) {
+    void errorsNameTheirCause(Scenario scene) {
         Draft plain = scene.launch("sleep", "600");
         CompletableFuture<Result> result = plain.start();
-        Patience.await("the launch in ps").until(() -> cli(scene, "ps").contains(plain.id()));
+        Waits.await("the launch in ps").until(() -> cli(scene, "ps").contains(plain.id()));
 
         assertThat(failure(scene.instance().cli("attach", plain.id()))).contains("has no terminal");
         assertThat(failure(scene.instance().cli("keys", "nobody", "x"))).contains("no launch \"nobody\"");
@@ -239,12 +239,12 @@ class TerminalsTest {
         return launch.with(fields -> fields.setTerminal(true));
     }
 
-    private static void cancel(Scene scene, Draft launch) {
+    private static void cancel(Scenario scene, Draft launch) {
         Draft cancel = Draft.of(scene.instance().client(), Kind.CANCEL).with(fields -> fields.setTarget(launch.id()));
         assertResult(cancel.send()).succeeded();
     }
 
-    private static String cli(Scene scene, Object... arguments) {
+    private static String cli(Scenario scene, Object... arguments) {
         return scene.instance().cli(arguments).run().orFail().stdout();
     }
 
@@ -252,15 +252,15 @@ class TerminalsTest {
         return command.run().expect(125).stderr();
     }
 
-    private static void awaitScreen(Scene scene, Draft launch, String text) {
-        Patience.await(text + " on the screen")
+    private static void awaitScreen(Scenario scene, Draft launch, String text) {
+        Waits.await(text + " on the screen")
                 .untilAsserted(() -> assertThat(ask(scene, new Message.Capture(launch.id())))
                         .asString()
                         .contains(text));
     }
 
-    private static Message ask(Scene scene, Message request) {
-        try (Line line = socket(scene).connect()) {
+    private static Message ask(Scenario scene, Message request) {
+        try (MessageChannel line = socket(scene).connect()) {
             line.send(request);
             return line.receive().orElseThrow();
         } catch (IOException e) {
@@ -268,7 +268,7 @@ class TerminalsTest {
         }
     }
 
-    private static LauncherSocket socket(Scene scene) {
+    private static LauncherSocket socket(Scenario scene) {
         return new LauncherSocket(scene.site().home().resolve("launcher"));
     }
 }

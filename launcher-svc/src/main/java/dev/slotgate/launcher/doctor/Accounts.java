@@ -5,12 +5,13 @@ import dev.slotgate.events.Account;
 import dev.slotgate.events.Approved;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.UnixAccount;
-import dev.slotgate.launcher.sandbox.View;
-import dev.slotgate.launcher.workspace.OpenGrants;
-import dev.slotgate.launcher.workspace.Workspace;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.ServiceAccount;
 import dev.slotgate.policy.Slot;
+import dev.slotgate.sandbox.grants.OpenGrants;
+import dev.slotgate.sandbox.grants.Workspace;
+import dev.slotgate.sandbox.helper.SelfTest;
+import dev.slotgate.sandbox.mounts.View;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Requests;
 import dev.slotgate.schemas.TraceMode;
@@ -20,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Runs a command as each account that the policy lets run, with the folders that a launch would get unasked. */
-record Accounts(Policy policy, Trial trial, Consumer<Finding> report) {
+record Accounts(Policy policy, SelfTest trial, Consumer<Finding> report) {
     private static final String CHECK = "account";
 
     static List<UnixAccount> of(Policy policy) {

@@ -2,12 +2,14 @@ package dev.slotgate.launcher.doctor;
 
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.hostfs.Mount;
-import dev.slotgate.launcher.sandbox.Sandbox;
-import dev.slotgate.launcher.workspace.SlotHolders;
+import dev.slotgate.launcher.SlotHolders;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyException;
 import dev.slotgate.policy.PolicyFile;
 import dev.slotgate.policy.Slot;
+import dev.slotgate.sandbox.helper.Sandbox;
+import dev.slotgate.sandbox.helper.ScratchFolder;
+import dev.slotgate.sandbox.helper.SelfTest;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Shell;
 import java.io.IOException;
@@ -33,11 +35,11 @@ public final class Doctor {
 
     /** Without a usable policy, only what does not depend on one is tested. */
     public void examine(@Nullable Path policyFile) throws IOException, InterruptedException {
-        try (Scratch scratch = Scratch.create(state)) {
+        try (ScratchFolder scratch = ScratchFolder.create(state)) {
             Optional<Policy> policy = read(policyFile);
             checkState();
             Privacy.ofCredentials(credentials).forEach(report);
-            Trial trial = new Trial(Sandbox.install(scratch.folder()));
+            SelfTest trial = new SelfTest(Sandbox.in(scratch.folder()));
             Kernel kernel = new Kernel(trial, new Sysctls(Path.of("/proc/sys")), report);
             kernel.examine();
             if (policy.isPresent()) {
@@ -46,7 +48,7 @@ public final class Doctor {
         }
     }
 
-    private void examine(Policy policy, Trial trial, Kernel kernel) throws InterruptedException {
+    private void examine(Policy policy, SelfTest trial, Kernel kernel) throws InterruptedException {
         new Roots(policy).examine().forEach(report);
         Privacy.ofSecrets(policy).forEach(report);
         HostAccounts.examine(policy).forEach(report);

@@ -6,7 +6,8 @@ import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Landlock;
 import dev.slotgate.hostfs.UnixAccount;
-import dev.slotgate.launcher.sandbox.View;
+import dev.slotgate.sandbox.helper.SelfTest;
+import dev.slotgate.sandbox.mounts.View;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.TraceMode;
 import java.io.IOException;
@@ -19,7 +20,7 @@ final class Kernel {
     private static final String LANDLOCK = "landlock";
     private static final long NOBODY = 65534;
 
-    private final Trial trial;
+    private final SelfTest trial;
     private final Sysctls sysctls;
     private final Consumer<Finding> report;
     private final UnixAccount self = Credentials.process();
@@ -28,7 +29,7 @@ final class Kernel {
             new UnixAccount("probe", root ? NOBODY : self.uid(), root ? NOBODY : self.gid(), List.of());
     private Optional<TraceMode> workingTrace = Optional.empty();
 
-    Kernel(Trial trial, Sysctls sysctls, Consumer<Finding> report) {
+    Kernel(SelfTest trial, Sysctls sysctls, Consumer<Finding> report) {
         this.trial = trial;
         this.sysctls = sysctls;
         this.report = report;

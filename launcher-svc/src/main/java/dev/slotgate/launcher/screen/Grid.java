@@ -1,6 +1,6 @@
 package dev.slotgate.launcher.screen;
 
-import dev.slotgate.client.terminal.WindowSize;
+import dev.slotgate.terminal.WindowSize;
 import java.util.stream.Collectors;
 import org.jline.terminal.Size;
 import org.jline.utils.ScreenTerminal;

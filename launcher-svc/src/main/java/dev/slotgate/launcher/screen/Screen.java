@@ -1,7 +1,7 @@
 package dev.slotgate.launcher.screen;
 
-import dev.slotgate.client.terminal.PrivateModes;
-import dev.slotgate.client.terminal.WindowSize;
+import dev.slotgate.terminal.PrivateModes;
+import dev.slotgate.terminal.WindowSize;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.slotgate.launcher.terminals;
 
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -9,7 +9,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Answers the one request of a client who has been let in. */
-record Conversation(Line line, String peer, String host, RunningLaunches launches, Executor threads) {
+record Conversation(MessageChannel line, String peer, String host, RunningLaunches launches, Executor threads) {
     private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
 
     void answer(Message request) throws IOException, InterruptedException, UnreachableException {

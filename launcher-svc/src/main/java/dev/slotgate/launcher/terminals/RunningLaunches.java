@@ -3,11 +3,11 @@ package dev.slotgate.launcher.terminals;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slotgate.client.terminal.Message;
-import dev.slotgate.client.terminal.WindowSize;
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
-import dev.slotgate.launcher.secrets.Secrets;
+import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.WindowSize;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

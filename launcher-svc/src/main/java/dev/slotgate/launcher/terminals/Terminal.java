@@ -3,12 +3,12 @@ package dev.slotgate.launcher.terminals;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.slotgate.client.terminal.Message;
-import dev.slotgate.client.terminal.WindowSize;
 import dev.slotgate.events.Result;
-import dev.slotgate.launcher.sandbox.Keyboard;
 import dev.slotgate.launcher.screen.Screen;
-import dev.slotgate.launcher.secrets.Mask;
+import dev.slotgate.sandbox.helper.StepInput;
+import dev.slotgate.sandbox.secrets.Mask;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.WindowSize;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * its output goes to the screen and the viewers and nowhere else. Any thread may call any method.
  */
 public final class Terminal {
-    private final Keyboard keyboard;
+    private final StepInput keyboard;
     private final Screen screen;
     private final Mask mask;
     private final List<Viewer> viewers = new ArrayList<>();
@@ -26,12 +26,12 @@ public final class Terminal {
     private Message.@Nullable Ended end;
 
     Terminal(WindowSize size, Mask mask) {
-        this.keyboard = new Keyboard(size);
+        this.keyboard = StepInput.terminal(size);
         this.screen = new Screen(size);
         this.mask = mask;
     }
 
-    public Keyboard keyboard() {
+    public StepInput keyboard() {
         return keyboard;
     }
 

@@ -1,8 +1,8 @@
 package dev.slotgate.launcher.terminals;
 
-import dev.slotgate.client.terminal.LauncherSocket;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
+import dev.slotgate.terminal.LauncherSocket;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -58,7 +58,7 @@ public final class TerminalServer implements AutoCloseable {
     }
 
     private void serve(SocketChannel client) {
-        try (Line line = new Line(client)) {
+        try (MessageChannel line = new MessageChannel(client)) {
             UserPrincipal peer =
                     client.getOption(ExtendedSocketOptions.SO_PEERCRED).user();
             if (peer.equals(owner)) {
@@ -75,7 +75,7 @@ public final class TerminalServer implements AutoCloseable {
         }
     }
 
-    private void answer(Line line, String peer) throws IOException, InterruptedException {
+    private void answer(MessageChannel line, String peer) throws IOException, InterruptedException {
         Optional<Message> request = line.receive();
         try {
             if (request.isPresent()) {

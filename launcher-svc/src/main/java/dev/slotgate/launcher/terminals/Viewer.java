@@ -1,7 +1,7 @@
 package dev.slotgate.launcher.terminals;
 
-import dev.slotgate.client.terminal.Message;
-import dev.slotgate.client.terminal.WindowSize;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.WindowSize;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;

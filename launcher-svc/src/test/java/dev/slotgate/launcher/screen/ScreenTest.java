@@ -3,7 +3,7 @@ package dev.slotgate.launcher.screen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slotgate.client.terminal.WindowSize;
+import dev.slotgate.terminal.WindowSize;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

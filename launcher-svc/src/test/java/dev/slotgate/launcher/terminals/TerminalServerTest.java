@@ -3,9 +3,9 @@ package dev.slotgate.launcher.terminals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.slotgate.client.terminal.LauncherSocket;
-import dev.slotgate.client.terminal.Line;
-import dev.slotgate.client.terminal.Message;
+import dev.slotgate.terminal.LauncherSocket;
+import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ class TerminalServerTest {
         socket.listen().close();
 
         try (TerminalServer unused = new TerminalServer(socket, "local", new RunningLaunches());
-                Line line = socket.connect()) {
+                MessageChannel line = socket.connect()) {
             line.send(new Message.ListLaunches());
 
             assertThat(line.receive()).contains(new Message.Done());

@@ -15,6 +15,7 @@ import dev.slotgate.schemas.Requests;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.schemas.UndecodableException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -43,16 +45,16 @@ public final class SlotgateClient implements AutoCloseable {
 
     private final Bus bus;
     private final Codec codec;
-    private final Producers producers;
+    private final Producer<String, byte[]> producer;
     private final Map<String, CompletableFuture<Result>> attempts = new ConcurrentHashMap<>();
     private final Set<LiveOutput> watched = ConcurrentHashMap.newKeySet();
-    private final Map<Topic, Tail> tails = new ConcurrentHashMap<>();
+    private final Map<Topic, TopicFollower> tails = new ConcurrentHashMap<>();
     private volatile @Nullable RuntimeException ended;
 
     private SlotgateClient(Bus bus) {
         this.bus = bus;
         this.codec = new Codec(new SchemaTopic(bus));
-        this.producers = new Producers(bus);
+        this.producer = bus.producer();
     }
 
     /** Returns when requests can be sent, and throws a {@link KafkaException} if the cluster cannot be used. */
@@ -60,7 +62,7 @@ public final class SlotgateClient implements AutoCloseable {
         SlotgateClient client = new SlotgateClient(bus);
         try {
             client.follow(Topic.RESULTS, new Results(client));
-            SchemaTopic.publish(client.producers.eager(), List.of(Request.getClassSchema()));
+            SchemaTopic.publish(client.producer, List.of(Request.getClassSchema()));
             return client;
         } catch (RuntimeException e) {
             client.close();
@@ -84,7 +86,7 @@ public final class SlotgateClient implements AutoCloseable {
             return result;
         }
         try {
-            var unusedReceipt = producers.among(attempts.size()).send(record, (receipt, failure) -> {
+            var unusedReceipt = producer.send(record, (receipt, failure) -> {
                 if (failure instanceof RecordTooLargeException) {
                     result.complete(tooLarge(request, value.length));
                 } else if (failure != null) {
@@ -127,16 +129,16 @@ public final class SlotgateClient implements AutoCloseable {
     public void close() {
         synchronized (tails) {
             end(new KafkaException("the client was closed before the result came"));
-            tails.values().forEach(Tail::close);
+            tails.values().forEach(TopicFollower::close);
             tails.clear();
         }
-        producers.close();
+        producer.close(Duration.ofSeconds(2));
     }
 
-    private void follow(Topic topic, Tail.Reader reader) {
+    private void follow(Topic topic, TopicFollower.Reader reader) {
         synchronized (tails) {
             if (ended == null && !tails.containsKey(topic)) {
-                tails.put(topic, Tail.open(bus, topic, reader));
+                tails.put(topic, TopicFollower.open(bus, topic, reader));
             }
         }
     }
@@ -164,7 +166,7 @@ public final class SlotgateClient implements AutoCloseable {
                 .build();
     }
 
-    private record Results(SlotgateClient client) implements Tail.Reader {
+    private record Results(SlotgateClient client) implements TopicFollower.Reader {
         @Override
         public void read(ConsumerRecords<String, byte[]> records) {
             for (ConsumerRecord<String, byte[]> record : records) {
@@ -189,7 +191,7 @@ public final class SlotgateClient implements AutoCloseable {
         }
     }
 
-    private record Outputs(SlotgateClient client) implements Tail.Reader {
+    private record Outputs(SlotgateClient client) implements TopicFollower.Reader {
         @Override
         public void read(ConsumerRecords<String, byte[]> records) {
             for (ConsumerRecord<String, byte[]> record : records) {

@@ -22,15 +22,22 @@ final class Heartbeats implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeats.class);
 
     private final HostAgent.Platform platform;
-    private final HostSettings settings;
+    private final String host;
+    private final String service;
     private final TrustedKeys keys;
     private final Supplier<Optional<String>> fault;
     private CompletableFuture<Void> sending = CompletableFuture.completedFuture(null);
     private @Nullable Heartbeat last;
 
-    Heartbeats(HostAgent.Platform platform, HostSettings settings, TrustedKeys keys, Supplier<Optional<String>> fault) {
+    Heartbeats(
+            HostAgent.Platform platform,
+            String host,
+            String service,
+            TrustedKeys keys,
+            Supplier<Optional<String>> fault) {
         this.platform = platform;
-        this.settings = settings;
+        this.host = host;
+        this.service = service;
         this.keys = keys;
         this.fault = fault;
     }
@@ -43,7 +50,7 @@ final class Heartbeats implements Runnable {
             if (sending.isDone() && isDue(beat)) {
                 last = beat;
                 sending = platform.publisher()
-                        .send(Outgoing.of(Topic.HOSTS, settings.host() + "/" + settings.service(), beat))
+                        .send(Outgoing.of(Topic.HOSTS, host + "/" + service, beat))
                         .exceptionally(Heartbeats::failed);
             }
         } catch (RuntimeException e) {
@@ -63,8 +70,8 @@ final class Heartbeats implements Runnable {
                 ? Optional.of("the policy cannot be used: " + error.error())
                 : Optional.empty();
         return Heartbeat.newBuilder()
-                .setHost(settings.host())
-                .setService(settings.service())
+                .setHost(host)
+                .setService(service)
                 .setTime(Instant.now())
                 .setVersion(Version.CURRENT)
                 .setPolicyHash(

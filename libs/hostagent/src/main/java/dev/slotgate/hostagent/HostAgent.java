@@ -1,6 +1,5 @@
 package dev.slotgate.hostagent;
 
-import dev.slotgate.client.bus.Bus;
 import dev.slotgate.events.Decision;
 import dev.slotgate.hostagent.ledger.Ledger;
 import dev.slotgate.hostagent.ledger.OutboxRelay;
@@ -10,62 +9,79 @@ import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.Meters;
 import dev.slotgate.service.StateFolder;
 import dev.slotgate.service.TopicKeeper;
+import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Publisher;
 import dev.slotgate.service.signing.TrustedKeys;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.eclipse.microprofile.reactive.messaging.Message;
 
-/** Reads the decisions, and runs the approval checks, the ledger and the outbox, on behalf of one host service. */
+/** Takes a host service's decisions, and runs the approval checks, the ledger and the outbox on its behalf. */
 public final class HostAgent implements AutoCloseable {
     /** What all the services in a JVM share. */
-    public record Platform(Bus bus, Codec codec, Publisher publisher, TopicKeeper topics, PolicySource policy) {}
+    @Singleton
+    public record Platform(Codec codec, Publisher publisher, TopicKeeper topics, PolicySource policy) {}
 
     private final Ledger ledger;
+    private final Intake intake;
     private final OutboxRelay relay;
-    private final DecisionFeed feed;
+    private final Heartbeats heartbeats;
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
+    private volatile boolean stopping;
 
-    /** Starts by giving a result to whatever the last process left unfinished. The caller holds the state folder. */
-    public HostAgent(Platform platform, HostSettings settings, StateFolder state, Service service) throws IOException {
-        platform.topics().keep(List.of(Topic.decisions(settings.host())));
+    /**
+     * Starts by giving a result to whatever the last process left unfinished. The caller holds the state folder.
+     *
+     * @param name {@code launcher} or {@code artifact}
+     */
+    public HostAgent(Platform platform, HostSettings settings, String name, StateFolder state, Service service)
+            throws IOException {
+        Topic decisions = Topic.decisions(settings.host());
+        platform.topics().keep(List.of(decisions));
+        platform.topics().rewindWhenReplaced(decisions, name + "-decisions");
         ledger = new Ledger(state.path().resolve("ledger.db"), Clock.systemUTC());
         for (Decision orphan : ledger.unfinished()) {
             new Reporter(orphan, ledger).interrupted("the host's service died before this request finished");
         }
-        TrustedKeys keys = new TrustedKeys(settings.trustedKeys());
-        Intake intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
-        feed = new DecisionFeed(platform.bus(), settings, intake);
-        platform.topics().onReplaced(Topic.decisions(settings.host()), feed::startOver);
-        relay = new OutboxRelay(ledger.outbox(), platform.publisher(), service::allSent);
+        TrustedKeys keys = new TrustedKeys(settings.trustedKeys().toAbsolutePath());
+        intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
+        relay = new OutboxRelay(ledger.outbox(), platform.publisher());
+        heartbeats = new Heartbeats(platform, settings.host(), name, keys, () -> fault().or(service::fault));
+        Meters.outbox(name, ledger.outbox()::size);
+    }
+
+    /** To be called once the outgoing channels are open. */
+    public void beginSending() {
         relay.start();
         var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);
-        Heartbeats heartbeats = new Heartbeats(platform, settings, keys, () -> fault().or(service::fault));
         var unusedToo = chores.scheduleWithFixedDelay(heartbeats, 0, Heartbeats.LOOK.toMillis(), TimeUnit.MILLISECONDS);
-        Meters.outbox(settings.service(), ledger.outbox()::size);
     }
 
-    public void beginReading() {
-        feed.start();
+    /** Acknowledges the decisions once the ledger holds all that they need. */
+    public CompletionStage<Void> receive(Message<List<byte[]>> decisions) {
+        if (stopping) {
+            return new CompletableFuture<>();
+        }
+        intake.accept(Inbound.allOf(decisions));
+        return decisions.ack();
     }
 
-    /** To be called before the service closes. What is not read by then waits in the topic. */
+    /** To be called before the service closes. What comes later is not acknowledged, and so waits in the topic. */
     public void stopReading() {
-        feed.close();
-    }
-
-    /** Why decisions are no longer read, if they are not. Only a restart cures it. */
-    public Optional<String> death() {
-        return feed.death();
+        stopping = true;
     }
 
     /** Why results cannot be stored or sent, if they cannot. */
     public Optional<String> fault() {
-        return ledger.fault().or(relay::fault).or(feed::fault);
+        return ledger.fault().or(relay::fault);
     }
 
     @Override

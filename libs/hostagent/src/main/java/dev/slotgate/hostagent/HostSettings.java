@@ -1,24 +1,40 @@
 package dev.slotgate.hostagent;
 
+import dev.slotgate.hostfs.folders.OwnFolders;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import io.smallrye.config.WithName;
 import java.nio.file.Path;
-import org.eclipse.microprofile.config.Config;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/**
- * What a host service is told about its host.
- *
- * @param service {@code launcher} or {@code artifact}
- * @param host this host's name in the policy
- * @param trustedKeys the folder of admission's public keys
- * @param state the service's own folder, which holds its ledger
- */
-public record HostSettings(String service, String host, Path trustedKeys, Path state) {
+/** What both of a host's services are told about it. */
+@ConfigMapping(prefix = "slotgate")
+public interface HostSettings {
+    /** This host's name in the policy. */
+    @WithDefault("local")
+    String host();
 
-    /** Reads the settings of the service named {@code launcher} or {@code artifact}. */
-    public static HostSettings of(Config config, String service) {
-        return new HostSettings(
-                service,
-                config.getOptionalValue("slotgate.host", String.class).orElse("local"),
-                config.getValue("slotgate.trusted-keys", Path.class).toAbsolutePath(),
-                config.getValue("slotgate." + service + ".state", Path.class).toAbsolutePath());
+    /** The folder of admission's public keys. */
+    Path trustedKeys();
+
+    @WithName("launcher.state")
+    Optional<Path> launcherState();
+
+    @WithName("artifact.state")
+    Optional<Path> artifactState();
+
+    /** More folders that no step may see. */
+    Optional<List<Path>> hidden();
+
+    default OwnFolders ownFolders() {
+        return OwnFolders.of(Stream.of(
+                        hidden().orElse(List.of()).stream(),
+                        launcherState().stream(),
+                        artifactState().stream(),
+                        Stream.of(trustedKeys()))
+                .flatMap(paths -> paths)
+                .toList());
     }
 }

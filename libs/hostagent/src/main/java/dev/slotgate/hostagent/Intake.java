@@ -8,7 +8,7 @@ import dev.slotgate.events.Result;
 import dev.slotgate.events.SignedDecision;
 import dev.slotgate.events.Stage;
 import dev.slotgate.hostagent.ledger.Ledger;
-import dev.slotgate.hostagent.ledger.Ticket;
+import dev.slotgate.hostagent.ledger.Submission;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Code;
@@ -21,15 +21,15 @@ import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.UndecodableException;
+import dev.slotgate.service.BrokerRetry;
 import dev.slotgate.service.Meters;
-import dev.slotgate.service.Patience;
+import dev.slotgate.service.records.AuditEvents;
 import dev.slotgate.service.records.DeadLetters;
 import dev.slotgate.service.records.Inbound;
 import dev.slotgate.service.records.Outgoing;
-import dev.slotgate.service.records.Trail;
 import dev.slotgate.service.signing.TrustedKeys;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +49,11 @@ final class Intake {
     private final PolicySource policy;
     private final Ledger ledger;
     private final Service service;
-    private final List<String> otherServicesIds = new ArrayList<>();
+
+    /** Approvals that have passed every check and wait for their claim, by id. */
+    private final Map<String, Checked> unclaimed = new LinkedHashMap<>();
+
+    private record Checked(Decision decision, Approved approved, Policy policy) {}
 
     Intake(String host, Codec codec, TrustedKeys keys, PolicySource policy, Ledger ledger, Service service) {
         this.host = host;
@@ -60,18 +64,29 @@ final class Intake {
         this.service = service;
     }
 
-    /** Says whether any of the records was for this service. */
-    boolean accept(List<Inbound> records) {
-        boolean ours = false;
+    void accept(List<Inbound> records) {
         for (Inbound record : records) {
-            ours |= Patience.untilBrokerAnswers(() -> accept(record));
+            BrokerRetry.untilAnswered(() -> {
+                accept(record);
+                return true;
+            });
         }
-        reserveOtherServicesIds();
-        ledger.sync();
-        return ours;
+        claimAndStart();
     }
 
-    private boolean accept(Inbound record) {
+    /** The only place where a job is made, so none exists before its claim is on disk. */
+    private void claimAndStart() {
+        List<Checked> batch = List.copyOf(unclaimed.values());
+        unclaimed.clear();
+        if (!batch.isEmpty()) {
+            ledger.claim(batch.stream().map(Checked::decision).toList());
+        }
+        for (Checked checked : batch) {
+            service.start(new Job(checked.decision(), checked.approved(), checked.policy(), policy, ledger));
+        }
+    }
+
+    private void accept(Inbound record) {
         SignedDecision signed;
         Codec.Decoded<Decision> decoded;
         try {
@@ -81,13 +96,13 @@ final class Intake {
             if (service.answers(Optional.empty())) {
                 ledger.outbox().addDurably(DeadLetters.of(record, Stage.HOST, String.valueOf(e.getMessage())));
             }
-            return true;
+            return;
         }
         Decision decision = decoded.event();
         boolean ours =
                 service.answers(Keyword.parse(Kind.class, decision.getRequest().getKind()));
-        if (ours) {
-            reserveOtherServicesIds();
+        if (unclaimed.containsKey(decision.getRequest().getId())) {
+            claimAndStart();
         }
         try {
             keys.verify(signed);
@@ -95,23 +110,22 @@ final class Intake {
             if (ours) {
                 refuseUnverified(record, decision, e.refusal());
             }
-            return ours;
+            return;
         }
         if (!ours) {
             noteOtherServicesId(decision);
-            return false;
+            return;
         }
         if (!host.equals(decision.getHost())) {
             auditMisdelivered(decision);
-            return true;
+            return;
         }
         // The ledger comes before expiry and policy: a resend must never be told that nothing ran if something did.
-        switch (ledger.consult(Ticket.of(decision))) {
+        switch (ledger.consult(Submission.of(decision))) {
             case UNUSED -> act(decision, decoded.unknownFields());
             case TAKEN -> refuseReusedId(decision);
             case ANSWERED -> {}
         }
-        return true;
     }
 
     private void act(Decision decision, List<String> unknownFields) {
@@ -126,13 +140,11 @@ final class Intake {
             ApprovalChecks.requireRemembered(decision, ledger.horizon());
             ApprovalChecks.requireUnexpired(decision, Instant.now());
             Policy agreed = ApprovalChecks.requireAgreement(decision, approved, policy.current());
-            ledger.claim(decision);
-            Job job = new Job(decision, approved, agreed, policy, ledger, reporter);
-            // A launch prepares its folders while the batch's claims are synced, and waits before its command starts.
-            if (job.kind() != Kind.LAUNCH) {
-                job.awaitDurableClaim();
+            unclaimed.put(decision.getRequest().getId(), new Checked(decision, approved, agreed));
+            // A cancel looks at which ids have arrived, so those that follow it must not be claimed with it.
+            if (Keyword.of(Kind.class, decision.getRequest().getKind()) == Kind.CANCEL) {
+                claimAndStart();
             }
-            service.start(job);
         } catch (RefusedException e) {
             reporter.refuse(service.describe(decision.getRequest(), approved, e.refusal()));
         }
@@ -142,14 +154,7 @@ final class Intake {
     private void noteOtherServicesId(Decision decision) {
         boolean retryable = decision.getVerdict() instanceof Refused refused && refused.getRetryable();
         if (!retryable && host.equals(decision.getHost())) {
-            otherServicesIds.add(decision.getRequest().getId());
-        }
-    }
-
-    private void reserveOtherServicesIds() {
-        if (!otherServicesIds.isEmpty()) {
-            ledger.reserve(otherServicesIds);
-            otherServicesIds.clear();
+            ledger.reserve(decision.getRequest().getId());
         }
     }
 
@@ -161,11 +166,11 @@ final class Intake {
         Result result = Subject.of(decision).refused(Stage.HOST, refusal).build();
         result.getDenials().forEach(Meters::denied);
         ledger.decline(
-                Ticket.of(decision),
+                Submission.of(decision),
                 result,
                 List.of(
-                        Outgoing.audit(Trail.denied(decision, result.getDenials())),
-                        Outgoing.audit(Trail.finished(decision, result, List.of()))));
+                        Outgoing.audit(AuditEvents.denied(decision, result.getDenials())),
+                        Outgoing.audit(AuditEvents.finished(decision, result, List.of()))));
     }
 
     /**
@@ -179,12 +184,12 @@ final class Intake {
         Result result = subject.refused(Stage.HOST, refusal).build();
         result.getDenials().forEach(Meters::denied);
         List<Outgoing> audit =
-                List.of(Outgoing.audit(Trail.denied(result.getDenials().get(0))));
-        Ticket ticket = new Ticket(id, claimed.getFingerprint(), claimed.getSubmission(), record.attempt());
-        if (ledger.consult(ticket) == Ledger.Standing.ANSWERED) {
+                List.of(Outgoing.audit(AuditEvents.denied(result.getDenials().get(0))));
+        Submission submission = new Submission(id, claimed.getFingerprint(), claimed.getSubmission(), record.attempt());
+        if (ledger.consult(submission) == Ledger.IdStatus.ANSWERED) {
             ledger.outbox().addDurably(audit);
         } else {
-            ledger.decline(ticket, result, audit);
+            ledger.decline(submission, result, audit);
         }
     }
 
@@ -198,6 +203,6 @@ final class Intake {
                 .setHost(host)
                 .build();
         Meters.denied(denial);
-        ledger.outbox().addDurably(List.of(Outgoing.audit(Trail.denied(denial))));
+        ledger.outbox().addDurably(List.of(Outgoing.audit(AuditEvents.denied(denial))));
     }
 }

@@ -13,7 +13,7 @@ import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Subject;
 import java.time.Instant;
 
-/** An approval that has passed every check and whose id is claimed. Only this package can make one. */
+/** An approval that has passed every check and whose claim on its id is on disk. Only this package can make one. */
 public final class Job {
     private final Decision decision;
     private final Approved approved;
@@ -22,13 +22,13 @@ public final class Job {
     private final Ledger ledger;
     private final Reporter reporter;
 
-    Job(Decision decision, Approved approved, Policy policy, PolicySource policies, Ledger ledger, Reporter reporter) {
+    Job(Decision decision, Approved approved, Policy policy, PolicySource policies, Ledger ledger) {
         this.policies = policies;
         this.ledger = ledger;
         this.decision = decision;
         this.approved = approved;
         this.policy = policy;
-        this.reporter = reporter;
+        this.reporter = new Reporter(decision, ledger);
     }
 
     public String id() {
@@ -58,11 +58,6 @@ public final class Job {
 
     public Reporter report() {
         return reporter;
-    }
-
-    /** Returns once even a power loss could not free the id. A launch must call it before its command can start. */
-    public void awaitDurableClaim() {
-        ledger.sync();
     }
 
     public boolean isExpired() {

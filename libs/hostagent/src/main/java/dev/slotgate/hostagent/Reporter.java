@@ -12,14 +12,14 @@ import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.ledger.Ledger;
-import dev.slotgate.hostagent.ledger.Ticket;
+import dev.slotgate.hostagent.ledger.Submission;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.service.Meters;
+import dev.slotgate.service.records.AuditEvents;
 import dev.slotgate.service.records.Outgoing;
-import dev.slotgate.service.records.Trail;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -71,7 +71,7 @@ public final class Reporter {
     /** Audits the grants as they are about to be enforced, and the changes so far. */
     public synchronized void enforcing(List<EnforcedGrant> grants) {
         Enforced enforced = Trimming.fit(new Enforced(grants, List.copyOf(changes)));
-        ledger.outbox().add(List.of(Outgoing.audit(Trail.enforced(decision, enforced))));
+        ledger.outbox().add(List.of(Outgoing.audit(AuditEvents.enforced(decision, enforced))));
     }
 
     /** Audits denials that a running step has met. */
@@ -81,7 +81,7 @@ public final class Reporter {
 
     /** Audits that a local account is about to reach the step's terminal. */
     public void attached(String action, String peer) {
-        ledger.outbox().add(List.of(Outgoing.audit(Trail.attached(decision, new Attached(action, peer)))));
+        ledger.outbox().add(List.of(Outgoing.audit(AuditEvents.attached(decision, new Attached(action, peer)))));
     }
 
     public void refuse(Refusal refusal) {
@@ -107,9 +107,9 @@ public final class Reporter {
         List<Outgoing> records = new ArrayList<>(audit(result.getDenials().stream()
                 .filter(denial -> denial.getStage() == Stage.HOST)
                 .toList()));
-        records.add(Outgoing.audit(Trail.finished(decision, result, Trimming.fitPaths(notFound))));
+        records.add(Outgoing.audit(AuditEvents.finished(decision, result, Trimming.fitPaths(notFound))));
         records.addAll(withResult);
-        ledger.finish(Ticket.of(decision), result, records);
+        ledger.finish(Submission.of(decision), result, records);
         finished = true;
         Meters.finished(decision, result);
         LOG.info(
@@ -124,7 +124,7 @@ public final class Reporter {
     private synchronized List<Outgoing> audit(List<Denial> denials) {
         denials.stream().filter(denial -> counted.add(denial.getId())).forEach(Meters::denied);
         return Trimming.batches(denials).stream()
-                .map(batch -> Outgoing.audit(Trail.denied(decision, batch)))
+                .map(batch -> Outgoing.audit(AuditEvents.denied(decision, batch)))
                 .toList();
     }
 }

@@ -26,7 +26,4 @@ public interface Service {
     default Optional<String> fault() {
         return Optional.empty();
     }
-
-    /** Hears that the broker has every result so far. It must return at once. */
-    default void allSent() {}
 }

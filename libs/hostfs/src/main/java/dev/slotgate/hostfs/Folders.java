@@ -91,7 +91,7 @@ public final class Folders {
 
     /** Whether any entry passes the test. Links are not followed, and folders still being created are left out. */
     public static boolean anyChild(Descriptor folder, Predicate<FileStatus> test) throws IOException {
-        try (Listing listing = new Listing(folder)) {
+        try (FolderListing listing = new FolderListing(folder)) {
             for (byte[] name = listing.next(); name != null; name = listing.next()) {
                 if (!new String(name, ISO_8859_1).startsWith(Drafts.PREFIX)
                         && FileStatus.at(folder.number(), Linux.terminated(name))
@@ -107,7 +107,7 @@ public final class Folders {
     /** The names of a folder's entries that pass the test, spelt as {@link Text#decode} does. */
     public static List<String> names(Descriptor folder, Predicate<String> test) throws IOException {
         List<String> names = new ArrayList<>();
-        try (Listing listing = new Listing(folder)) {
+        try (FolderListing listing = new FolderListing(folder)) {
             for (byte[] name = listing.next(); name != null; name = listing.next()) {
                 Optional.of(Text.decode(name)).filter(test).ifPresent(names::add);
             }

@@ -28,7 +28,7 @@ public final class HostTree implements AutoCloseable {
     private record Node(Descriptor descriptor, Map<String, Node> children) {}
 
     /** Opens what exists of a place. Refuses with {@code PATH_IS_LINK} if any name below the place's root is a link. */
-    public Trail walk(Place place) throws IOException, RefusedException {
+    public PathTrail walk(Place place) throws IOException, RefusedException {
         AbsolutePath root = AbsolutePath.of(place.getRoot());
         AbsolutePath path = AbsolutePath.of(place.getPath());
         List<String> names = path.namesBelow(root);
@@ -41,7 +41,7 @@ public final class HostTree implements AutoCloseable {
             }
             node = child(node, names.get(existing.size() - 1), place);
         }
-        return new Trail(root, path, existing);
+        return new PathTrail(root, path, existing);
     }
 
     private @Nullable Node child(Node parent, String name, Place place) throws IOException, RefusedException {

@@ -80,7 +80,7 @@ public final class TreeRemoval {
 
     /** Removes a folder's entries, and hands over those that are folders with something in them. */
     private void forEachFullFolder(Descriptor folder, Visitor visitor) throws IOException {
-        try (Listing listing = new Listing(folder)) {
+        try (FolderListing listing = new FolderListing(folder)) {
             for (byte[] name = listing.next(); name != null && effortLeft > 0; name = listing.next()) {
                 effortLeft--;
                 try {

@@ -50,7 +50,7 @@ public final class TreeSearch {
         if (!folder.status().isFolder() || isOutOfReach(folder)) {
             return;
         }
-        try (Listing listing = new Listing(folder)) {
+        try (FolderListing listing = new FolderListing(folder)) {
             for (byte[] name = listing.next(); name != null; name = listing.next()) {
                 visit(folder, spelt, name, visitor);
             }

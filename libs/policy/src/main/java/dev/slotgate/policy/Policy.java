@@ -148,7 +148,7 @@ public final class Policy {
     }
 
     public AbsolutePath usersFolder() {
-        return workspace().resolve(Layout.USERS);
+        return workspace().resolve(FolderNames.USERS);
     }
 
     /** Throws {@link IllegalArgumentException} for a name that would lead anywhere but to a child of {@code _users}. */
@@ -159,15 +159,15 @@ public final class Policy {
     }
 
     public AbsolutePath runFolder(Slot slot) {
-        return slotRoot().resolve(Layout.RUN).resolve(slot.name());
+        return slotRoot().resolve(FolderNames.RUN).resolve(slot.name());
     }
 
     public AbsolutePath stateFolder(Slot slot) {
-        return slotRoot().resolve(Layout.STATE).resolve(slot.name());
+        return slotRoot().resolve(FolderNames.STATE).resolve(slot.name());
     }
 
     public AbsolutePath homeFolder(Slot slot) {
-        return slotRoot().resolve(Layout.HOME).resolve(slot.name());
+        return slotRoot().resolve(FolderNames.HOME).resolve(slot.name());
     }
 
     /** Whether the user runs as their slot without a script that demands it. */

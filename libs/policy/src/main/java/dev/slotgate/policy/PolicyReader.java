@@ -5,9 +5,9 @@ import static dev.slotgate.policy.Names.quote;
 import dev.slotgate.policy.file.Located;
 import dev.slotgate.policy.file.Mapping;
 import dev.slotgate.policy.file.Overlaps;
+import dev.slotgate.policy.file.PolicyValue;
 import dev.slotgate.policy.file.Problems;
 import dev.slotgate.policy.file.SlotTable;
-import dev.slotgate.policy.file.Value;
 import dev.slotgate.schemas.AbsolutePath;
 import java.time.Duration;
 import java.util.HashMap;
@@ -46,10 +46,10 @@ final class PolicyReader {
     /** The request topic keeps a record no longer. */
     private static final Duration MAX_REQUEST_TTL = Duration.ofDays(7);
 
-    private final Value document;
+    private final PolicyValue document;
     private final Problems problems;
 
-    PolicyReader(Value document, Problems problems) {
+    PolicyReader(PolicyValue document, Problems problems) {
         this.document = document;
         this.problems = problems;
     }
@@ -67,12 +67,13 @@ final class PolicyReader {
     }
 
     private Optional<Policy.Folders> folders(Mapping keys) {
-        Optional<Located<AbsolutePath>> workspace = keys.required("workspace").flatMap(Value::path);
+        Optional<Located<AbsolutePath>> workspace = keys.required("workspace").flatMap(PolicyValue::path);
         Optional<Located<AbsolutePath>> slotRoot = folder(keys, "slotRoot", DEFAULT_SLOT_ROOT);
         Optional<Located<AbsolutePath>> scopeRoot = folder(keys, "scopeRoot", DEFAULT_SCOPE_ROOT);
         Optional<Located<AbsolutePath>> secretsDir = folder(keys, "secretsDir", DEFAULT_SECRETS_DIR);
-        List<Located<AbsolutePath>> hostRoots =
-                keys.optional("hostRoots").map(list -> list.each(Value::path)).orElse(List.of());
+        List<Located<AbsolutePath>> hostRoots = keys.optional("hostRoots")
+                .map(list -> list.each(PolicyValue::path))
+                .orElse(List.of());
         new Overlaps(problems).check(workspace, slotRoot, scopeRoot, secretsDir, hostRoots);
         if (workspace.isEmpty() || slotRoot.isEmpty() || scopeRoot.isEmpty() || secretsDir.isEmpty()) {
             return Optional.empty();
@@ -87,17 +88,17 @@ final class PolicyReader {
 
     private static Optional<Located<AbsolutePath>> folder(Mapping keys, String key, AbsolutePath fallback) {
         return keys.optional(key)
-                .map(Value::path)
+                .map(PolicyValue::path)
                 .orElseGet(() -> Optional.of(new Located<>(fallback, "the default " + key, 0)));
     }
 
     private Optional<Policy.Accounts> accounts(Mapping keys) {
         Optional<Mapping> service = keys.required("service").flatMap(value -> value.mapping(List.of("uid", "gid")));
         Optional<Located<Long>> uid =
-                service.flatMap(ids -> ids.required("uid")).flatMap(Value::id);
+                service.flatMap(ids -> ids.required("uid")).flatMap(PolicyValue::id);
         Optional<Located<Long>> gid =
-                service.flatMap(ids -> ids.required("gid")).flatMap(Value::id);
-        Optional<Located<Long>> sharedGid = keys.required("sharedGid").flatMap(Value::id);
+                service.flatMap(ids -> ids.required("gid")).flatMap(PolicyValue::id);
+        Optional<Located<Long>> sharedGid = keys.required("sharedGid").flatMap(PolicyValue::id);
 
         SlotTable table = new SlotTable(problems);
         uid.ifPresent(table::reserveUid);
@@ -134,7 +135,7 @@ final class PolicyReader {
                         .orElse(Policy.DEFAULT_REQUEST_TTL));
     }
 
-    private List<String> hosts(Value list) {
+    private List<String> hosts(PolicyValue list) {
         if (list.isEmptyList()) {
             list.report("must name at least one host");
         }
@@ -155,7 +156,7 @@ final class PolicyReader {
         return hosts.stream().map(Located::value).toList();
     }
 
-    private static Users hostNetwork(Value value) {
+    private static Users hostNetwork(PolicyValue value) {
         if (value.isList()) {
             return users(value);
         }
@@ -164,7 +165,8 @@ final class PolicyReader {
                 : Users.NOBODY;
     }
 
-    private static Users users(Value list) {
-        return Users.named(list.each(Value::user).stream().map(Located::value).toList());
+    private static Users users(PolicyValue list) {
+        return Users.named(
+                list.each(PolicyValue::user).stream().map(Located::value).toList());
     }
 }

@@ -5,9 +5,4 @@ package dev.slotgate.policy;
 public interface PolicySource {
     /** Cheap, and safe from any thread. */
     PolicyState current();
-
-    static PolicySource fixed(Policy policy) {
-        PolicyState state = new PolicyState.Loaded(policy);
-        return () -> state;
-    }
 }

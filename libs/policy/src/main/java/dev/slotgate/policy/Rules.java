@@ -7,7 +7,7 @@ import dev.slotgate.events.Request;
 import dev.slotgate.policy.identity.Identity;
 import dev.slotgate.policy.identity.IdentityRules;
 import dev.slotgate.policy.paths.PathRules;
-import dev.slotgate.policy.shape.Shape;
+import dev.slotgate.policy.shape.RequestFormat;
 import dev.slotgate.policy.shape.Sizes;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Keyword;
@@ -30,7 +30,7 @@ public final class Rules {
     public static Verdict decide(Request request, Policy policy) {
         String owner = claimedOwner(request, policy);
         try {
-            Shape.check(request);
+            RequestFormat.check(request);
         } catch (RefusedException e) {
             return new Verdict.Refuse(e.refusal(), owner);
         }

@@ -2,6 +2,8 @@ package dev.slotgate.service;
 
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.schemas.Topic;
+import io.smallrye.reactive.messaging.kafka.KafkaClientService;
+import io.smallrye.reactive.messaging.kafka.KafkaConsumer;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -40,17 +41,20 @@ public final class TopicKeeper {
     /** A topic as it was last seen. */
     private record Kept(Topic topic, Uuid id) {}
 
-    private record Reader(String topic, Runnable startOver) {}
-
     private final Bus bus;
     private final Admin admin;
     private final Map<String, Kept> kept = new ConcurrentHashMap<>();
-    private final List<Reader> readers = new CopyOnWriteArrayList<>();
+    private final KafkaClientService kafka;
+
+    /** For each channel, its topic. */
+    private final Map<String, String> channels = new ConcurrentHashMap<>();
+
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "slotgate-topics"));
     private volatile Optional<String> fault = Optional.empty();
 
-    TopicKeeper(Bus bus) {
+    TopicKeeper(Bus bus, KafkaClientService kafka) {
+        this.kafka = kafka;
         this.bus = bus;
         this.admin = bus.admin();
         var unused = timer.scheduleWithFixedDelay(this::look, 0, INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
@@ -67,9 +71,14 @@ public final class TopicKeeper {
         }
     }
 
-    /** Tells a reader whenever its topic has been made again, by whomever. */
-    public void onReplaced(Topic topic, Runnable startOver) {
-        readers.add(new Reader(topic.name(), startOver));
+    /** Has a channel read its topic from the start whenever that has been made again, by whomever. */
+    public void rewindWhenReplaced(Topic topic, String channel) {
+        channels.put(channel, topic.name());
+    }
+
+    private void rewind(String channel) {
+        KafkaConsumer<Object, Object> consumer = kafka.getConsumer(channel);
+        consumer.getAssignments().chain(consumer::seekToBeginning).await().atMost(Duration.ofSeconds(30));
     }
 
     private void look() {
@@ -92,9 +101,9 @@ public final class TopicKeeper {
         try {
             TopicDescription now = Bus.await(answer);
             if (!last.id().equals(Uuid.ZERO_UUID) && !last.id().equals(now.topicId())) {
-                readers.stream()
-                        .filter(reader -> reader.topic().equals(name))
-                        .forEach(reader -> reader.startOver().run());
+                channels.keySet().stream()
+                        .filter(channel -> name.equals(channels.get(channel)))
+                        .forEach(this::rewind);
             }
             kept.put(name, new Kept(last.topic().withPartitions(now.partitions().size()), now.topicId()));
         } catch (UnknownTopicOrPartitionException e) {

@@ -2,10 +2,7 @@ package dev.slotgate.service;
 
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.SchemaTopic;
-import dev.slotgate.policy.PolicySource;
 import dev.slotgate.schemas.Codec;
-import dev.slotgate.service.records.Publisher;
-import io.quarkus.arc.DefaultBean;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.common.annotation.Identifier;
 import jakarta.annotation.Priority;
@@ -15,6 +12,7 @@ import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.Map;
+import org.apache.kafka.clients.producer.Producer;
 import org.eclipse.microprofile.config.Config;
 
 /** Makes the shared beans from the service's settings. Services in one JVM share one of each. */
@@ -26,15 +24,15 @@ public final class Wiring {
     private static final int FIRST = 100;
 
     void createTopics(
-            @Observes @Priority(FIRST) StartupEvent startup,
-            TopicKeeper topics,
-            Publisher publisher,
-            Instance<TopicUse> services) {
+            @Observes @Priority(FIRST) StartupEvent startup, TopicKeeper topics, Bus bus, Instance<TopicUse> services) {
         topics.keep(services.stream()
                 .flatMap(use -> use.topics().stream())
                 .distinct()
                 .toList());
-        publisher.publishSchemas();
+        // Before any channel opens, so that a reader of another version can understand the first event.
+        try (Producer<String, byte[]> producer = bus.producer()) {
+            SchemaTopic.publish(producer, Codec.schemas());
+        }
     }
 
     @Produces
@@ -51,24 +49,11 @@ public final class Wiring {
 
     @Produces
     @Singleton
-    Publisher publisher(Bus bus) {
-        return new Publisher(bus);
-    }
-
-    void close(@Disposes Publisher publisher) {
-        publisher.close();
-    }
-
-    @Produces
-    @Singleton
-    @DefaultBean
-    PolicySource policy(Config config) {
+    ReloadingPolicy policy(Config config) {
         return Policies.follow(config);
     }
 
-    void close(@Disposes PolicySource source) {
-        if (source instanceof ReloadingPolicy reloading) {
-            reloading.close();
-        }
+    void close(@Disposes ReloadingPolicy source) {
+        source.close();
     }
 }

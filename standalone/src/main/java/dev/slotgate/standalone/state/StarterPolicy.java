@@ -33,7 +33,7 @@ public final class StarterPolicy {
 
     private StarterPolicy() {}
 
-    public static Path ensure(StateFolder state, PrintWriter log) throws IOException {
+    public static Path ensure(InstanceFolder state, PrintWriter log) throws IOException {
         Path file = state.starterPolicy();
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             return file;

@@ -1,7 +1,8 @@
 package dev.slotgate.hostagent.ledger;
 
-import static dev.slotgate.hostagent.ledger.Database.Survives.POWER_LOSS;
-import static dev.slotgate.hostagent.ledger.Database.Survives.PROCESS_DEATH;
+import static dev.slotgate.hostagent.ledger.LedgerDatabase.Survives.POWER_LOSS;
+import static dev.slotgate.hostagent.ledger.LedgerDatabase.Survives.PROCESS_DEATH;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Result;
@@ -12,7 +13,6 @@ import dev.slotgate.schemas.UndecodableException;
 import dev.slotgate.service.records.Outgoing;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,15 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which ids this host has used up, and with what result. A claim is on disk before anything runs, and a result is
  * stored in the same transaction that queues it for the broker, so nothing runs twice and no result is lost.
  *
- * <p>One thread consults and claims. {@link #sync} comes before a record is acknowledged, and before a
- * claimed request does anything but prepare a launch's folders. Any thread may finish: the outbox syncs before a result
- * leaves it.
+ * <p>One thread consults and claims. Any thread may finish.
  */
 public final class Ledger implements AutoCloseable {
     /** Longer than results are promised for, and than the topics keep a request or a decision. */
@@ -36,23 +35,20 @@ public final class Ledger implements AutoCloseable {
 
     private static final Duration CLOCKS_AGREE = Duration.ofMinutes(1);
 
-    /** What the ledger knows of a ticket's id. */
-    public enum Standing {
+    /** What the ledger knows of a submission's id. */
+    public enum IdStatus {
         UNUSED,
-        /** The ticket has been sent the stored result, or will be sent that of the request still running. */
+        /** The submission has been sent the stored result, or will be sent that of the request still running. */
         ANSWERED,
         /** A request with other fields has the id. */
         TAKEN
     }
 
-    private record Entry(String fingerprint, Optional<StoredResult> result) {}
-
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record StoredResult(byte[] encoded) {}
+    private record Entry(String fingerprint, byte @Nullable [] result) {}
 
-    private final Database database;
+    private final LedgerDatabase database;
     private final Outbox outbox;
-    private final Newcomers newcomers = new Newcomers(System::nanoTime);
     private final Clock clock;
     private final long openedNanos = System.nanoTime();
     private volatile Instant createdAt;
@@ -61,23 +57,19 @@ public final class Ledger implements AutoCloseable {
     private volatile Optional<Instant> brokerTime = Optional.empty();
 
     public Ledger(Path file, Clock clock) throws IOException {
-        try {
-            this.database = new Database(file);
-        } catch (SQLException e) {
-            throw new IOException("cannot open the ledger " + file + ": " + e.getMessage(), e);
-        }
+        this.database = new LedgerDatabase(file);
         this.outbox = new Outbox(database);
         this.clock = clock;
-        this.createdAt = database.transaction(POWER_LOSS, () -> {
+        this.createdAt = database.transaction(POWER_LOSS, sql -> {
             for (Schema schema : List.of(Decision.getClassSchema(), Result.getClassSchema())) {
-                database.update(
+                sql.execute(
                         "INSERT OR IGNORE INTO schemas VALUES (?, ?)", Codec.fingerprint(schema), schema.toString());
             }
-            database.update("INSERT INTO ledger SELECT ? WHERE NOT EXISTS (SELECT 1 FROM ledger)", clock.millis());
-            return database.first("SELECT created_at FROM ledger", row -> Instant.ofEpochMilli(row.getLong(1)))
-                    .orElseThrow();
+            sql.execute("INSERT INTO ledger SELECT ? WHERE NOT EXISTS (SELECT 1 FROM ledger)", clock.millis());
+            return Instant.ofEpochMilli(sql.select("SELECT created_at FROM ledger")
+                    .mapTo(long.class)
+                    .one());
         });
-        database.sync();
     }
 
     public Outbox outbox() {
@@ -106,154 +98,138 @@ public final class Ledger implements AutoCloseable {
         return database.fault();
     }
 
-    /** Returns once all claims, cancels and results so far would survive a power loss. */
-    public void sync() {
-        database.sync();
-    }
-
-    /** Looks the id up, and answers the ticket if it is a redelivery or a resend. */
-    public Standing consult(Ticket ticket) {
-        Standing standing = database.transaction(PROCESS_DEATH, () -> {
-            Optional<byte[]> declined = database.first(
-                    "SELECT result FROM declined WHERE submission = ?", row -> row.getBytes(1), ticket.submission());
+    /** Looks the id up, and answers the submission if it is a redelivery or a resend. */
+    public IdStatus consult(Submission submission) {
+        return database.transaction(PROCESS_DEATH, sql -> {
+            Optional<byte[]> declined = sql.select(
+                            "SELECT result FROM declined WHERE submission = ?", submission.position())
+                    .mapTo(byte[].class)
+                    .findOne();
             if (declined.isPresent()) {
-                answer(ticket, declined.get());
-                return Standing.ANSWERED;
+                answer(sql, submission, declined.get());
+                return IdStatus.ANSWERED;
             }
-            Entry entry = database.first(
-                            "SELECT fingerprint, result FROM requests WHERE id = ?",
-                            row -> new Entry(
-                                    row.getString(1),
-                                    Optional.ofNullable(row.getBytes(2)).map(StoredResult::new)),
-                            ticket.id())
+            Entry entry = sql.select("SELECT fingerprint, result FROM requests WHERE id = ?", submission.id())
+                    .map((row, context) -> new Entry(row.getString(1), row.getBytes(2)))
+                    .findOne()
                     .orElse(null);
             if (entry == null) {
-                return Standing.UNUSED;
+                return IdStatus.UNUSED;
             }
-            if (!entry.fingerprint().equals(ticket.fingerprint())) {
-                return Standing.TAKEN;
+            if (!entry.fingerprint().equals(submission.fingerprint())) {
+                return IdStatus.TAKEN;
             }
-            if (entry.result().isPresent()) {
-                answer(ticket, entry.result().get().encoded());
+            if (entry.result() == null) {
+                addWaiter(sql, submission);
             } else {
-                addWaiter(ticket);
+                answer(sql, submission, entry.result());
             }
-            return Standing.ANSWERED;
+            return IdStatus.ANSWERED;
         });
-        if (standing == Standing.ANSWERED) {
-            outbox.sendNow();
-        }
-        return standing;
     }
 
     /** Notes that a request of the host's other service has the id, unless one of this service's had it first. */
     public void reserve(String id) {
-        reserve(List.of(id));
-    }
-
-    /** The same for several, in one transaction. */
-    public void reserve(List<String> ids) {
-        database.change(PROCESS_DEATH, () -> {
-            for (String id : ids) {
-                database.update(
+        database.change(
+                PROCESS_DEATH,
+                sql -> sql.execute(
                         "INSERT OR IGNORE INTO requests (id, fingerprint, finished_at) VALUES (?, 'reserved', ?)",
                         id,
-                        now());
-            }
-        });
+                        now()));
     }
 
     /** Remembers that an owner has cancelled an id, unless that id is in use already. */
     public boolean cancelAhead(String id, @Nullable String owner) {
-        return database.transaction(POWER_LOSS, () -> {
-            boolean unused = database.first("SELECT 1 FROM requests WHERE id = ?", row -> true, id)
-                    .isEmpty();
-            if (unused) {
-                database.update("INSERT OR REPLACE INTO cancelled VALUES (?, ifnull(?, ''), ?)", id, owner, now());
-            }
-            return unused;
-        });
+        return database.transaction(
+                POWER_LOSS,
+                sql -> sql.execute(
+                                "INSERT OR REPLACE INTO cancelled SELECT ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM requests WHERE id = ?)",
+                                id,
+                                requireNonNullElse(owner, ""),
+                                now(),
+                                id)
+                        > 0);
     }
 
     public boolean isCancelledAhead(String id, @Nullable String owner) {
         return database.transaction(
                 PROCESS_DEATH,
-                () -> database.first(
-                                "SELECT 1 FROM cancelled WHERE id = ? AND owner = ifnull(?, '')",
-                                row -> true,
+                sql -> sql.select(
+                                "SELECT count(*) FROM cancelled WHERE id = ? AND owner = ?",
                                 id,
-                                owner)
-                        .isPresent());
+                                requireNonNullElse(owner, ""))
+                        .mapTo(boolean.class)
+                        .one());
     }
 
-    /** Uses the id up. From the next {@link #sync} on, a crash ends in {@code INTERRUPTED}, never in a second run. */
-    public void claim(Decision decision) {
-        Ticket ticket = Ticket.of(decision);
-        byte[] redacted = Codec.encode(Requests.redacted(decision));
-        brokerTime = Optional.of(decision.getRequestedAt());
+    /** Uses the ids up, with one sync. Once this returns, a crash ends in {@code INTERRUPTED}, never in a second run. */
+    public void claim(List<Decision> decisions) {
+        Instant sent = decisions.get(decisions.size() - 1).getRequestedAt();
+        brokerTime = Optional.of(sent);
         Instant start = start();
         // Only if the broker agrees, for it could as well be now that this host's clock is wrong.
-        boolean corrects = start.isBefore(createdAt)
-                && decision.getRequestedAt().isBefore(clock.instant().plus(CLOCKS_AGREE));
-        database.change(POWER_LOSS, () -> {
+        boolean corrects =
+                start.isBefore(createdAt) && sent.isBefore(clock.instant().plus(CLOCKS_AGREE));
+        database.change(POWER_LOSS, sql -> {
             if (corrects) {
-                database.update("UPDATE ledger SET created_at = ?", start.toEpochMilli());
-                database.onCommit(() -> createdAt = start);
+                sql.execute("UPDATE ledger SET created_at = ?", start.toEpochMilli());
             }
-            database.update(
-                    "INSERT INTO requests (id, fingerprint, decision) VALUES (?, ?, ?)",
-                    ticket.id(),
-                    ticket.fingerprint(),
-                    redacted);
-            addWaiter(ticket);
+            for (Decision decision : decisions) {
+                Submission submission = Submission.of(decision);
+                sql.execute(
+                        "INSERT INTO requests (id, fingerprint, decision) VALUES (?, ?, ?)",
+                        submission.id(),
+                        submission.fingerprint(),
+                        Codec.encode(Requests.redacted(decision)));
+                addWaiter(sql, submission);
+            }
         });
-        newcomers.add(ticket.id());
+        if (corrects) {
+            createdAt = start;
+        }
     }
 
     /**
      * Stores a request's result, claimed or not, and queues {@code before} and then the result for all who wait. A
      * retryable refusal frees the id instead.
      */
-    public void finish(Ticket ticket, Result result, List<Outgoing> before) {
+    public void finish(Submission submission, Result result, List<Outgoing> before) {
         byte[] encoded = Codec.encode(result);
-        database.change(POWER_LOSS, () -> {
-            outbox.append(before);
-            addWaiter(ticket);
-            List<Ticket> waiters = database.all(
-                    "SELECT submission, attempt FROM waiters WHERE id = ?",
-                    row -> new Ticket(ticket.id(), ticket.fingerprint(), row.getString(1), row.getString(2)),
-                    ticket.id());
-            for (Ticket waiter : waiters) {
-                answer(waiter, encoded);
+        String id = submission.id();
+        database.change(POWER_LOSS, sql -> {
+            outbox.append(sql, before);
+            addWaiter(sql, submission);
+            List<Submission> waiters = sql.select("DELETE FROM waiters WHERE id = ? RETURNING submission, attempt", id)
+                    .map((row, context) ->
+                            new Submission(id, submission.fingerprint(), row.getString(1), row.getString(2)))
+                    .list();
+            for (Submission waiter : waiters) {
+                answer(sql, waiter, encoded);
                 if (result.getRetryable()) {
-                    rememberDeclined(waiter, encoded);
+                    rememberDeclined(sql, waiter, encoded);
                 }
             }
-            database.update("DELETE FROM waiters WHERE id = ?", ticket.id());
             if (result.getRetryable()) {
-                database.update("DELETE FROM requests WHERE id = ?", ticket.id());
+                sql.execute("DELETE FROM requests WHERE id = ?", id);
             } else {
-                database.update("""
-                        INSERT INTO requests (id, fingerprint, result, finished_at) VALUES (?1, ?2, ?3, ?4)
-                        ON CONFLICT (id) DO UPDATE SET fingerprint = ?2, decision = NULL, result = ?3, finished_at = ?4""", ticket.id(), ticket.fingerprint(), encoded, now());
+                sql.execute(
+                        "INSERT OR REPLACE INTO requests (id, fingerprint, result, finished_at) VALUES (?, ?, ?, ?)",
+                        id,
+                        submission.fingerprint(),
+                        encoded,
+                        now());
             }
         });
-        if (newcomers.remove(ticket.id())) {
-            outbox.sendSoon();
-        } else {
-            outbox.sendNow();
-        }
     }
 
     /** Refuses this one submission for good, and leaves its id as it was. */
-    public void decline(Ticket ticket, Result result, List<Outgoing> before) {
+    public void decline(Submission submission, Result result, List<Outgoing> before) {
         byte[] encoded = Codec.encode(result);
-        database.change(POWER_LOSS, () -> {
-            outbox.append(before);
-            answer(ticket, encoded);
-            rememberDeclined(ticket, encoded);
+        database.change(POWER_LOSS, sql -> {
+            outbox.append(sql, before);
+            answer(sql, submission, encoded);
+            rememberDeclined(sql, submission, encoded);
         });
-        outbox.sendNow();
     }
 
     /** The decisions that are claimed and not finished, redacted. At start-up: those that the last process left. */
@@ -261,7 +237,9 @@ public final class Ledger implements AutoCloseable {
         Codec codec = new Codec(this::storedSchema);
         List<byte[]> claims = database.transaction(
                 PROCESS_DEATH,
-                () -> database.all("SELECT decision FROM requests WHERE finished_at IS NULL", row -> row.getBytes(1)));
+                sql -> sql.select("SELECT decision FROM requests WHERE finished_at IS NULL")
+                        .mapTo(byte[].class)
+                        .list());
         return claims.stream().map(claim -> decode(codec, claim)).toList();
     }
 
@@ -270,10 +248,10 @@ public final class Ledger implements AutoCloseable {
         long cutoff = earlier(clock.instant(), brokerTime.orElse(Instant.EPOCH))
                 .minus(RETENTION)
                 .toEpochMilli();
-        database.change(PROCESS_DEATH, () -> {
-            database.update("DELETE FROM requests WHERE finished_at < ?", cutoff);
-            database.update("DELETE FROM declined WHERE declined_at < ?", cutoff);
-            database.update("DELETE FROM cancelled WHERE cancelled_at < ?", cutoff);
+        database.change(PROCESS_DEATH, sql -> {
+            sql.execute("DELETE FROM requests WHERE finished_at < ?", cutoff);
+            sql.execute("DELETE FROM declined WHERE declined_at < ?", cutoff);
+            sql.execute("DELETE FROM cancelled WHERE cancelled_at < ?", cutoff);
         });
     }
 
@@ -288,10 +266,10 @@ public final class Ledger implements AutoCloseable {
     private Optional<Schema> storedSchema(long fingerprint) {
         return database.transaction(
                 PROCESS_DEATH,
-                () -> database.first(
-                        "SELECT json FROM schemas WHERE fingerprint = ?",
-                        row -> new Schema.Parser().parse(row.getString(1)),
-                        fingerprint));
+                sql -> sql.select("SELECT json FROM schemas WHERE fingerprint = ?", fingerprint)
+                        .mapTo(String.class)
+                        .findOne()
+                        .map(json -> new Schema.Parser().parse(json)));
     }
 
     private static Decision decode(Codec codec, byte @Nullable [] claim) {
@@ -302,18 +280,23 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private void addWaiter(Ticket ticket) throws SQLException {
-        database.update(
-                "INSERT OR IGNORE INTO waiters VALUES (?, ?, ?)", ticket.id(), ticket.submission(), ticket.attempt());
+    private static void addWaiter(Handle sql, Submission submission) {
+        sql.execute(
+                "INSERT OR IGNORE INTO waiters VALUES (?, ?, ?)",
+                submission.id(),
+                submission.position(),
+                submission.attempt());
     }
 
-    private void rememberDeclined(Ticket ticket, byte[] result) throws SQLException {
-        database.update("INSERT OR IGNORE INTO declined VALUES (?, ?, ?)", ticket.submission(), result, now());
+    private void rememberDeclined(Handle sql, Submission submission, byte[] result) {
+        sql.execute("INSERT OR IGNORE INTO declined VALUES (?, ?, ?)", submission.position(), result, now());
     }
 
-    private void answer(Ticket ticket, byte[] result) throws SQLException {
-        outbox.append(List.of(
-                new Outgoing(Topic.RESULTS.name(), ticket.id(), result, Map.of()).withAttempt(ticket.attempt())));
+    private void answer(Handle sql, Submission submission, byte[] result) {
+        outbox.append(
+                sql,
+                List.of(new Outgoing(Topic.RESULTS.name(), submission.id(), result, Map.of())
+                        .withAttempt(submission.attempt())));
     }
 
     @Override

@@ -1,19 +1,19 @@
 package dev.slotgate.hostagent.ledger;
 
-import static dev.slotgate.hostagent.ledger.Database.Survives.POWER_LOSS;
-import static dev.slotgate.hostagent.ledger.Database.Survives.PROCESS_DEATH;
+import static dev.slotgate.hostagent.ledger.LedgerDatabase.Survives.POWER_LOSS;
+import static dev.slotgate.hostagent.ledger.LedgerDatabase.Survives.PROCESS_DEATH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.slotgate.hostagent.scheduling.Doorbell;
 import dev.slotgate.service.records.Outgoing;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
 
 /** The ledger's queue of records for the broker. A record leaves it only once the broker has it. */
 public final class Outbox {
@@ -22,84 +22,79 @@ public final class Outbox {
 
     public record Queued(long seq, Outgoing record) {}
 
-    private final Database database;
-    private final Doorbell news = new Doorbell();
+    private final LedgerDatabase database;
+    private final Semaphore news = new Semaphore(0);
     private final AtomicLong size = new AtomicLong();
 
-    Outbox(Database database) {
+    Outbox(LedgerDatabase database) {
         this.database = database;
         size.set(database.transaction(
                 PROCESS_DEATH,
-                () -> database.first("SELECT count(*) FROM outbox", row -> row.getLong(1))
-                        .orElseThrow()));
+                sql -> sql.select("SELECT count(*) FROM outbox")
+                        .mapTo(long.class)
+                        .one()));
     }
 
-    /** Queues records that nothing else would bring back. They survive a power loss from the next sync on. */
+    /** Queues records that nothing else would bring back. */
     public void addDurably(List<Outgoing> records) {
-        database.change(POWER_LOSS, () -> append(records));
-        sendNow();
+        database.change(POWER_LOSS, sql -> append(sql, records));
     }
 
     /** Queues records about a running request. They survive a crash now, and a power loss once it has finished. */
     public void add(List<Outgoing> records) {
-        database.change(PROCESS_DEATH, () -> append(records));
-        sendSoon();
+        database.change(PROCESS_DEATH, sql -> append(sql, records));
     }
 
-    /** Joins the caller's transaction, after which the caller says when to send. */
-    void append(List<Outgoing> records) throws SQLException {
+    /** Joins the caller's transaction. The relay wakes at once, and its own transaction waits for that one. */
+    void append(Handle sql, List<Outgoing> records) {
         for (Outgoing record : records) {
-            database.update(
+            sql.execute(
                     "INSERT INTO outbox (topic, key, value, headers) VALUES (?, ?, ?, ?)",
                     record.topic(),
                     record.key(),
                     record.value(),
                     format(record.headers()));
         }
-        database.onCommit(() -> size.addAndGet(records.size()));
+        size.addAndGet(records.size());
+        wake();
     }
 
-    /** The oldest records, once what they tell is on disk. They stay queued until {@link #remove}. */
+    /** The oldest records. They stay queued until {@link #remove}. */
     public List<Queued> peek() {
-        List<Queued> oldest = database.transaction(
-                PROCESS_DEATH,
-                () -> database.all(
-                        "SELECT seq, topic, key, value, headers FROM outbox ORDER BY seq LIMIT " + BATCH,
-                        row -> new Queued(
-                                row.getLong(1),
-                                new Outgoing(
-                                        row.getString(2),
-                                        row.getString(3),
-                                        row.getBytes(4),
-                                        parse(row.getString(5))))));
-        database.sync();
-        return oldest;
+        return database.transaction(PROCESS_DEATH, sql -> {
+            List<Queued> oldest = sql.select(
+                            "SELECT seq, topic, key, value, headers FROM outbox ORDER BY seq LIMIT " + BATCH)
+                    .map((row, context) -> new Queued(
+                            row.getLong(1),
+                            new Outgoing(row.getString(2), row.getString(3), row.getBytes(4), parse(row.getString(5)))))
+                    .list();
+            if (oldest.size() < BATCH) {
+                // A transaction that was tried twice has been counted twice.
+                size.set(oldest.size());
+            }
+            return oldest;
+        });
     }
 
-    /** How many records wait. It never blocks. */
+    /** About how many records wait. It never blocks. */
     public long size() {
         return size.get();
     }
 
-    /** Waits until records may be due. */
+    /** Waits until records may have been added since the last call. */
     void awaitNews() throws InterruptedException {
-        news.await();
+        news.acquire();
+        news.drainPermits();
     }
 
-    void sendNow() {
-        news.ring();
-    }
-
-    void sendSoon() {
-        news.mention();
+    void wake() {
+        news.release();
     }
 
     /** Removes this record and all before it. If that is lost, they are sent again, which every reader tolerates. */
     public void remove(Queued last) {
-        database.change(PROCESS_DEATH, () -> {
-            int removed = database.update("DELETE FROM outbox WHERE seq <= ?", last.seq());
-            database.onCommit(() -> size.addAndGet(-removed));
-        });
+        size.addAndGet(-database.transaction(
+                PROCESS_DEATH, sql -> sql.execute("DELETE FROM outbox WHERE seq <= ?", last.seq())));
     }
 
     private static String format(Map<String, String> headers) {

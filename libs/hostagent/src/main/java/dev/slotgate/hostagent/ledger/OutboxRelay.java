@@ -1,6 +1,6 @@
 package dev.slotgate.hostagent.ledger;
 
-import dev.slotgate.service.Patience;
+import dev.slotgate.service.BrokerRetry;
 import dev.slotgate.service.records.Publisher;
 import java.time.Duration;
 import java.util.List;
@@ -17,18 +17,11 @@ public final class OutboxRelay implements AutoCloseable {
 
     private final Outbox outbox;
     private final Publisher publisher;
-    private final Runnable drained;
     private final Thread thread = new Thread(this::run, "slotgate-outbox");
     private volatile @Nullable String fault;
     private volatile boolean closing;
 
     public OutboxRelay(Outbox outbox, Publisher publisher) {
-        this(outbox, publisher, () -> {});
-    }
-
-    /** {@code drained} runs each time that the outbox has been emptied. */
-    public OutboxRelay(Outbox outbox, Publisher publisher, Runnable drained) {
-        this.drained = drained;
         this.outbox = outbox;
         this.publisher = publisher;
     }
@@ -51,7 +44,6 @@ public final class OutboxRelay implements AutoCloseable {
                 if (last) {
                     return;
                 }
-                drained.run();
                 outbox.awaitNews();
             }
         } catch (InterruptedException | InterruptException e) {
@@ -80,7 +72,7 @@ public final class OutboxRelay implements AutoCloseable {
         } catch (RuntimeException e) {
             fault = e.toString();
             LOG.error("Broker refuses the outbox, which is kept cause={}", fault);
-            Patience.pause();
+            BrokerRetry.pause();
             return false;
         }
     }
@@ -89,7 +81,7 @@ public final class OutboxRelay implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
-        outbox.sendNow();
+        outbox.wake();
         try {
             thread.join(LAST_FLUSH.toMillis());
         } catch (InterruptedException e) {

@@ -10,7 +10,7 @@ import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
 import dev.slotgate.events.Status;
-import dev.slotgate.hostagent.ledger.Ledger.Standing;
+import dev.slotgate.hostagent.ledger.Ledger.IdStatus;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Refusal;
@@ -55,11 +55,11 @@ class LedgerTest {
 
     @Test
     void aResendWaitsForTheRunningRequestsResult() throws Exception {
-        assertThat(ledger.consult(Ticket.of(first))).isEqualTo(Standing.UNUSED);
-        ledger.claim(first);
+        assertThat(ledger.consult(Submission.of(first))).isEqualTo(IdStatus.UNUSED);
+        ledger.claim(List.of(first));
 
-        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.ANSWERED);
-        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.ANSWERED);
+        assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.ANSWERED);
+        assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.ANSWERED);
         assertThat(sent()).isEmpty();
 
         succeed();
@@ -68,20 +68,20 @@ class LedgerTest {
 
     @Test
     void resultsAndTheOutboxOutliveTheProcess() throws Exception {
-        ledger.claim(first);
+        ledger.claim(List.of(first));
         succeed();
         reopenAfter(Duration.ofDays(14));
         ledger.prune();
 
-        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.ANSWERED);
+        assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.ANSWERED);
         assertThat(sent()).containsExactly("first SUCCEEDED", "resend SUCCEEDED");
-        assertThat(ledger.consult(Ticket.of(submitted("other", "false")))).isEqualTo(Standing.TAKEN);
+        assertThat(ledger.consult(Submission.of(submitted("other", "false")))).isEqualTo(IdStatus.TAKEN);
     }
 
     @Test
     void theOutboxKnowsItsSizeAfterARestartToo() throws Exception {
         succeed();
-        ledger.consult(Ticket.of(resend));
+        ledger.consult(Submission.of(resend));
         assertThat(ledger.outbox().size()).isEqualTo(2);
 
         reopenAfter(Duration.ZERO);
@@ -93,34 +93,34 @@ class LedgerTest {
 
     @Test
     void aClaimLeftByADeadProcessIsFoundWithoutItsContent() throws Exception {
-        ledger.claim(first);
+        ledger.claim(List.of(first));
         reopenAfter(Duration.ofDays(100));
         ledger.prune();
 
         assertThat(ledger.unfinished()).singleElement().satisfies(orphan -> {
-            assertThat(Ticket.of(orphan)).isEqualTo(Ticket.of(first));
+            assertThat(Submission.of(orphan)).isEqualTo(Submission.of(first));
             assertThat(orphan.getRequest().getEnv()).containsExactly(Map.entry("TOKEN", ""));
         });
     }
 
     @Test
     void aRetryableRefusalFreesTheIdButNotForItsOwnRedelivery() throws Exception {
-        ledger.claim(first);
+        ledger.claim(List.of(first));
         Result busy = Subject.of(first)
                 .refused(Stage.HOST, Refusal.of(Code.BUSY, "full", "wait"))
                 .build();
-        ledger.finish(Ticket.of(first), busy, List.of());
+        ledger.finish(Submission.of(first), busy, List.of());
 
-        assertThat(ledger.consult(Ticket.of(first))).isEqualTo(Standing.ANSWERED);
+        assertThat(ledger.consult(Submission.of(first))).isEqualTo(IdStatus.ANSWERED);
         assertThat(sent()).containsExactly("first REFUSED", "first REFUSED");
-        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.UNUSED);
+        assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.UNUSED);
     }
 
     @Test
     void anIdOfTheOtherServiceIsTaken() {
         ledger.reserve("r1");
 
-        assertThat(ledger.consult(Ticket.of(first))).isEqualTo(Standing.TAKEN);
+        assertThat(ledger.consult(Submission.of(first))).isEqualTo(IdStatus.TAKEN);
         assertThat(ledger.unfinished()).isEmpty();
     }
 
@@ -129,7 +129,7 @@ class LedgerTest {
         succeed();
         ledger.reserve("r1");
 
-        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.ANSWERED);
+        assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.ANSWERED);
     }
 
     @Test
@@ -149,10 +149,10 @@ class LedgerTest {
         assertThat(ledger.horizon()).isEqualTo(START);
         succeed();
         reopenAfter(Ledger.RETENTION.plusSeconds(60));
-        ledger.claim(sentAt(START.plus(Ledger.RETENTION).plusSeconds(60)));
+        ledger.claim(List.of(sentAt(START.plus(Ledger.RETENTION).plusSeconds(60))));
         ledger.prune();
 
-        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.UNUSED);
+        assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.UNUSED);
         assertThat(ledger.horizon()).isAfter(first.getRequestedAt());
     }
 
@@ -160,10 +160,13 @@ class LedgerTest {
     void aLedgerFromANewerVersionIsNotTouched() throws Exception {
         try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("ledger.db"));
                 Statement sql = file.createStatement()) {
-            sql.execute("PRAGMA user_version=99");
+            sql.execute("""
+                    INSERT INTO flyway_schema_history (installed_rank, version, description, type, script, installed_by,
+                        execution_time, success)
+                    VALUES (99, '99', 'later', 'SQL', 'V99__later.sql', '', 0, 1)""");
         }
 
-        assertThatThrownBy(() -> reopenAfter(Duration.ZERO)).hasMessageContaining("format 99, from a newer Slotgate");
+        assertThatThrownBy(() -> reopenAfter(Duration.ZERO)).hasMessageContaining("99");
     }
 
     @Test
@@ -172,7 +175,7 @@ class LedgerTest {
         reopenAfter(back);
         assertThat(ledger.horizon()).isBeforeOrEqualTo(START.plus(back));
 
-        ledger.claim(sentAt(START.plus(back)));
+        ledger.claim(List.of(sentAt(START.plus(back))));
         reopenAfter(back.plusHours(1));
 
         assertThat(ledger.horizon()).isBeforeOrEqualTo(START.plus(back));
@@ -181,15 +184,15 @@ class LedgerTest {
     @Test
     void clockThatIsWrongForAWhileNeitherMovesTheHorizonNorCostsAnId() throws Exception {
         reopenAfter(Duration.ofDays(-365));
-        ledger.claim(first);
+        ledger.claim(List.of(first));
         succeed();
         reopenAfter(Duration.ofDays(365));
-        ledger.claim(sentAt(START));
+        ledger.claim(List.of(sentAt(START)));
         ledger.prune();
         reopenAfter(Duration.ZERO);
 
         assertThat(ledger.horizon()).isEqualTo(START);
-        assertThat(ledger.consult(Ticket.of(resend))).isEqualTo(Standing.ANSWERED);
+        assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.ANSWERED);
     }
 
     private Decision sentAt(Instant time) {
@@ -202,7 +205,7 @@ class LedgerTest {
 
     private void succeed() {
         ledger.finish(
-                Ticket.of(first), Subject.of(first).result(Status.SUCCEEDED).build(), List.of());
+                Submission.of(first), Subject.of(first).result(Status.SUCCEEDED).build(), List.of());
     }
 
     private void reopenAfter(Duration time) throws Exception {

@@ -14,8 +14,8 @@ import dev.slotgate.hostfs.Folders;
 import dev.slotgate.hostfs.HostTree;
 import dev.slotgate.hostfs.Obstacle;
 import dev.slotgate.hostfs.Ownership;
+import dev.slotgate.hostfs.PathTrail;
 import dev.slotgate.hostfs.Permission;
-import dev.slotgate.hostfs.Trail;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
@@ -71,7 +71,7 @@ public final class Preparation {
      * are made for this process, with mode 0755.
      */
     public void provide(Place place, Ownership ownership) throws IOException, RefusedException {
-        Trail trail = tree.walk(place);
+        PathTrail trail = tree.walk(place);
         Optional<Descriptor> found = trail.target();
         if (found.isPresent()) {
             if (!found.get().status().isFolder()) {
@@ -96,7 +96,7 @@ public final class Preparation {
      * @throws RefusedException {@code PREPARE_FAILED} or {@code PATH_IS_LINK}
      */
     public Optional<Obstacle> grant(Place place) throws IOException, RefusedException {
-        Trail trail = tree.walk(place);
+        PathTrail trail = tree.walk(place);
         if (place.getArea() == Area.HOST) {
             return trail.obstacleTo(account, writing(trail));
         }
@@ -120,7 +120,7 @@ public final class Preparation {
         return Optional.empty();
     }
 
-    private Optional<Obstacle> planMissing(Intent intent, Trail trail, List<Intent> wanted)
+    private Optional<Obstacle> planMissing(Intent intent, PathTrail trail, List<Intent> wanted)
             throws IOException, RefusedException {
         if (intent.path().equals(trail.root())) {
             if (!provided.contains(trail.root())) {
@@ -133,7 +133,7 @@ public final class Preparation {
         return Optional.empty();
     }
 
-    private Optional<Obstacle> planExisting(Intent intent, Descriptor found, Trail trail, List<Intent> wanted)
+    private Optional<Obstacle> planExisting(Intent intent, Descriptor found, PathTrail trail, List<Intent> wanted)
             throws IOException, RefusedException {
         FileStatus status = found.status();
         boolean target = intent.role() == Role.TARGET;
@@ -212,7 +212,7 @@ public final class Preparation {
 
     /** What will keep the account from entering a folder once the plan so far is applied. */
     public Optional<Obstacle> obstacleToEntering(Place place) throws IOException, RefusedException {
-        Trail trail = tree.walk(place);
+        PathTrail trail = tree.walk(place);
         for (AbsolutePath path : trail.paths()) {
             Intent intent = intents.get(path);
             Optional<Descriptor> found = trail.at(path);
@@ -269,7 +269,7 @@ public final class Preparation {
             }
         }
         for (Place place : promised) {
-            Trail trail = tree.walk(place);
+            PathTrail trail = tree.walk(place);
             Optional<Obstacle> obstacle = trail.obstacleTo(account, writing(trail));
             if (obstacle.isPresent()) {
                 throw failure(place, obstacle.get());
@@ -299,7 +299,7 @@ public final class Preparation {
     }
 
     private Descriptor existing(Place place, Intent intent) throws IOException, RefusedException {
-        Trail trail = tree.walk(place);
+        PathTrail trail = tree.walk(place);
         return trail.target().orElseThrow(() -> failure(intent.cause(), Obstacle.missing(trail.path())));
     }
 
@@ -307,7 +307,7 @@ public final class Preparation {
         return grantee.isSlot() && status.isFolder() && status.uid() == grantee.serviceUid();
     }
 
-    private static Permission writing(Trail trail) throws IOException {
+    private static Permission writing(PathTrail trail) throws IOException {
         Optional<Descriptor> target = trail.target();
         return target.isPresent() && !target.get().status().isFolder() ? Permission.WRITE : Permission.FILL;
     }

@@ -19,30 +19,30 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 public final class Mapping {
     private static final int MAX_KEY_SHOWN = 64;
 
-    private final Value whole;
+    private final PolicyValue whole;
     private final Problems problems;
-    private final Map<String, Value> entries = new LinkedHashMap<>();
+    private final Map<String, PolicyValue> entries = new LinkedHashMap<>();
     private final Set<String> misspelt = new HashSet<>();
 
-    Mapping(Value whole, MappingNode node, Problems problems) {
+    Mapping(PolicyValue whole, MappingNode node, Problems problems) {
         this.whole = whole;
         this.problems = problems;
         node.getValue().forEach(this::add);
     }
 
-    public Optional<Value> optional(String key) {
+    public Optional<PolicyValue> optional(String key) {
         return Optional.ofNullable(entries.get(key)).filter(value -> !value.isNull());
     }
 
-    public Optional<Value> required(String key) {
-        Value value = entries.get(key);
+    public Optional<PolicyValue> required(String key) {
+        PolicyValue value = entries.get(key);
         if (value == null && !misspelt.contains(key)) {
             whole.report("lacks the key " + key);
         }
         return Optional.ofNullable(value);
     }
 
-    Map<String, Value> entries() {
+    Map<String, PolicyValue> entries() {
         return Collections.unmodifiableMap(entries);
     }
 
@@ -58,14 +58,14 @@ public final class Mapping {
     }
 
     private void add(NodeTuple entry) {
-        int line = Value.lineOf(entry.getKeyNode());
+        int line = PolicyValue.lineOf(entry.getKeyNode());
         if (!(entry.getKeyNode() instanceof ScalarNode scalar)) {
             problems.add(line, "a key must be a name, not a list or a mapping");
             return;
         }
         String key = scalar.getValue();
         String shown = Text.printable(Text.shorten(key, MAX_KEY_SHOWN));
-        Value first = entries.putIfAbsent(key, whole.child(shown, line, entry.getValueNode()));
+        PolicyValue first = entries.putIfAbsent(key, whole.child(shown, line, entry.getValueNode()));
         if (first != null) {
             problems.add(line, "repeated key " + quote(key) + ", first set on line " + first.line());
         }

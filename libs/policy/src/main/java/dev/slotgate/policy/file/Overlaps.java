@@ -1,6 +1,6 @@
 package dev.slotgate.policy.file;
 
-import dev.slotgate.policy.Layout;
+import dev.slotgate.policy.FolderNames;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.List;
 import java.util.Optional;
@@ -31,8 +31,8 @@ public final class Overlaps {
         scopeRoot.ifPresent(scopes -> keepApart(scopes, secretsDir.stream().toList(), "a scope could hold secrets"));
         hostRoots.forEach(root -> keepApart(root, managed, "users' folders could be granted as the host's"));
         if (workspace.isPresent() && slotRoot.isPresent()) {
-            keepOutOf(slotRoot.get(), workspace.get(), Layout.USERS);
-            Layout.SLOT_AREAS.forEach(area -> keepOutOf(workspace.get(), slotRoot.get(), area));
+            keepOutOf(slotRoot.get(), workspace.get(), FolderNames.USERS);
+            FolderNames.SLOT_AREAS.forEach(area -> keepOutOf(workspace.get(), slotRoot.get(), area));
         }
     }
 

@@ -33,7 +33,7 @@ public final class SlotTable {
         gids.putIfAbsent(gid.value(), gid);
     }
 
-    public List<Slot> read(Value table) {
+    public List<Slot> read(PolicyValue table) {
         List<Slot> slots = new ArrayList<>();
         table.mapping().map(Mapping::entries).orElse(Map.of()).forEach((name, value) -> {
             checkName(name, value.line());
@@ -56,9 +56,9 @@ public final class SlotTable {
     }
 
     private Optional<Slot> slot(String name, Mapping keys) {
-        Optional<String> user = keys.required("user").flatMap(Value::user).map(found -> claim(users, found));
-        Optional<Long> uid = keys.required("uid").flatMap(Value::id).map(found -> claim(uids, found));
-        Optional<Long> gid = keys.required("gid").flatMap(Value::id).map(found -> claim(gids, found));
+        Optional<String> user = keys.required("user").flatMap(PolicyValue::user).map(found -> claim(users, found));
+        Optional<Long> uid = keys.required("uid").flatMap(PolicyValue::id).map(found -> claim(uids, found));
+        Optional<Long> gid = keys.required("gid").flatMap(PolicyValue::id).map(found -> claim(gids, found));
         return user.isPresent() && uid.isPresent() && gid.isPresent()
                 ? Optional.of(new Slot(name, user.get(), uid.get(), gid.get()))
                 : Optional.empty();

@@ -30,7 +30,7 @@ public final class YamlDocument {
     private YamlDocument() {}
 
     /** Empty exactly if a problem was reported. */
-    public static Optional<Value> parse(byte[] content, Problems problems) {
+    public static Optional<PolicyValue> parse(byte[] content, Problems problems) {
         return decode(content, problems).flatMap(text -> compose(text, problems));
     }
 
@@ -73,7 +73,7 @@ public final class YamlDocument {
         return 1 + (int) text.chars().limit(offset).filter(c -> c == '\n').count();
     }
 
-    private static Optional<Value> compose(String text, Problems problems) {
+    private static Optional<PolicyValue> compose(String text, Problems problems) {
         LoaderOptions options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setMaxAliasesForCollections(MAX_ALIASES);
@@ -82,7 +82,7 @@ public final class YamlDocument {
             Node root = new Composer(new ParserImpl(reader, options), new Resolver(), options).getSingleNode();
             if (root != null) {
                 YamlPitfalls.droppedWord(text, options).ifPresent(found -> problems.add(found.line(), found.message()));
-                return Optional.of(new Value(root, "", root.getStartMark().getLine() + 1, problems));
+                return Optional.of(new PolicyValue(root, "", root.getStartMark().getLine() + 1, problems));
             }
             problems.add(1, "the file is empty; a policy needs workspace, service and sharedGid");
         } catch (MarkedYAMLException e) {

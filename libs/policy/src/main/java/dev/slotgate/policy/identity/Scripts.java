@@ -1,7 +1,7 @@
 package dev.slotgate.policy.identity;
 
 import dev.slotgate.events.Request;
-import dev.slotgate.policy.Layout;
+import dev.slotgate.policy.FolderNames;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.LinkedHashMap;
@@ -29,9 +29,9 @@ final class Scripts {
 
     private Scripts(Request request, Policy policy) {
         this.policy = policy;
-        this.runFolders = policy.slotRoot().resolve(Layout.RUN);
+        this.runFolders = policy.slotRoot().resolve(FolderNames.RUN);
         // Whose HOME it is makes no difference to a path that climbs out of it.
-        this.home = policy.slotRoot().resolve(Layout.HOME).resolve("slot");
+        this.home = policy.slotRoot().resolve(FolderNames.HOME).resolve("slot");
         this.cwd = Optional.ofNullable(request.getCwd())
                 .or(() -> Optional.ofNullable(request.getOutputDir()))
                 .map(policy.workspace()::resolve)
@@ -41,7 +41,7 @@ final class Scripts {
     /** One witness for each slot that is named. */
     static List<Witness.Script> in(Request request, Policy policy) {
         Scripts scripts = new Scripts(request, policy);
-        Words words = new Words(Stream.of(policy.workspace(), policy.slotRoot())
+        ShellWords words = new ShellWords(Stream.of(policy.workspace(), policy.slotRoot())
                 .flatMap(root -> root.names().stream())
                 .toList());
         for (String argument : request.getCommand()) {

@@ -1,6 +1,6 @@
 package dev.slotgate.policy.paths;
 
-import dev.slotgate.policy.Layout;
+import dev.slotgate.policy.FolderNames;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.Slot;
 import dev.slotgate.schemas.AbsolutePath;
@@ -24,7 +24,7 @@ public sealed interface Holder {
         if (path.isBelow(users)) {
             return new User(path.namesBelow(users).get(0));
         }
-        for (String area : Layout.SLOT_AREAS) {
+        for (String area : FolderNames.SLOT_AREAS) {
             AbsolutePath folder = policy.slotRoot().resolve(area);
             if (path.isBelow(folder)) {
                 String name = path.namesBelow(folder).get(0);

@@ -6,7 +6,7 @@ import dev.slotgate.events.Approved;
 import dev.slotgate.events.Area;
 import dev.slotgate.events.Place;
 import dev.slotgate.events.Request;
-import dev.slotgate.policy.Layout;
+import dev.slotgate.policy.FolderNames;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.shape.Sizes;
 import dev.slotgate.schemas.AbsolutePath;
@@ -110,7 +110,7 @@ public final class PathRules {
     private boolean holdsSeveralOwners(AbsolutePath path) {
         return !policy.isPersonal()
                 && (policy.usersFolder().isWithin(path)
-                        || Layout.SLOT_AREAS.stream()
+                        || FolderNames.SLOT_AREAS.stream()
                                 .anyMatch(
                                         area -> policy.slotRoot().resolve(area).isWithin(path)));
     }

@@ -18,10 +18,11 @@ final class Characters {
             Object value = request.get(field.pos());
             // Standard input travels by length, through a pipe.
             if (!field.name().equals("stdin") && anyText(value, text -> text.indexOf('\0') >= 0)) {
-                throw Shape.invalid(field.name() + " holds a NUL character", "remove it; pass binary data in a file");
+                throw RequestFormat.invalid(
+                        field.name() + " holds a NUL character", "remove it; pass binary data in a file");
             }
             if (anyText(value, text -> !Names.isUnicode(text))) {
-                throw Shape.invalid(field.name() + " holds half of a surrogate pair", "send valid Unicode");
+                throw RequestFormat.invalid(field.name() + " holds half of a surrogate pair", "send valid Unicode");
             }
         }
     }

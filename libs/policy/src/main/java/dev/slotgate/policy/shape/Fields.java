@@ -1,7 +1,7 @@
 package dev.slotgate.policy.shape;
 
 import dev.slotgate.events.Request;
-import dev.slotgate.schemas.EventJson;
+import dev.slotgate.schemas.EventModule;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.RefusedException;
 import java.util.List;
@@ -36,13 +36,13 @@ record Fields(List<String> required, List<String> optional) {
         List<String> own = Stream.concat(fields.required.stream(), fields.optional.stream())
                 .toList();
         List<String> set =
-                EventJson.fieldsSet(request).stream().map(Schema.Field::name).toList();
+                EventModule.fieldsSet(request).stream().map(Schema.Field::name).toList();
 
         List<String> foreign = set.stream()
                 .filter(field -> !COMMON.contains(field) && !own.contains(field))
                 .toList();
         if (!foreign.isEmpty()) {
-            throw Shape.invalid(
+            throw RequestFormat.invalid(
                     kind.word() + " does not take " + String.join(", ", foreign),
                     "use only the fields of " + kind.word() + ": " + String.join(", ", own));
         }
@@ -50,7 +50,7 @@ record Fields(List<String> required, List<String> optional) {
                 fields.required.stream().filter(field -> !set.contains(field)).toList();
         if (!missing.isEmpty()) {
             String names = String.join(" and ", missing);
-            throw Shape.invalid(kind.word() + " needs " + names + ", which must not be empty", "set " + names);
+            throw RequestFormat.invalid(kind.word() + " needs " + names + ", which must not be empty", "set " + names);
         }
     }
 

@@ -24,7 +24,7 @@ public final class DeadLetters {
     public static List<Outgoing> of(Inbound record, Stage stage, String reason) {
         Denial denial = denial(record, stage, reason);
         Meters.denied(denial);
-        return List.of(letter(record, reason), Outgoing.audit(Trail.denied(denial)));
+        return List.of(letter(record, reason), Outgoing.audit(AuditEvents.denied(denial)));
     }
 
     public static Subject subject(Inbound record) {

@@ -1,8 +1,8 @@
 package dev.slotgate.service.signing;
 
-import dev.slotgate.client.keys.Pem;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.SignedDecision;
+import dev.slotgate.keys.Pem;
 import dev.slotgate.schemas.Codec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,7 +50,8 @@ public final class SigningKey {
     }
 
     public SignedDecision sign(byte[] payload) {
-        byte[] signature = Signatures.sign(secret, publicKey, payload);
+        byte[] signature = new byte[Ed25519.SIGNATURE_SIZE];
+        Ed25519.sign(secret, 0, publicKey, 0, payload, 0, payload.length, signature, 0);
         return new SignedDecision(id, ByteBuffer.wrap(payload), ByteBuffer.wrap(signature));
     }
 }

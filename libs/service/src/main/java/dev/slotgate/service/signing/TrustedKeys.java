@@ -1,7 +1,7 @@
 package dev.slotgate.service.signing;
 
-import dev.slotgate.client.keys.Pem;
 import dev.slotgate.events.SignedDecision;
+import dev.slotgate.keys.Pem;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Refusal;
@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,13 +50,19 @@ public final class TrustedKeys {
     /** Returns only if a trusted key signed exactly this payload. */
     public void verify(SignedDecision signed) throws RefusedException {
         byte[] key = key(signed.getKeyId());
-        if (!Signatures.isGood(Codec.bytes(signed.getSignature()), key, Codec.bytes(signed.getPayload()))) {
+        if (!isGood(Codec.bytes(signed.getSignature()), key, Codec.bytes(signed.getPayload()))) {
             throw Refusal.of(
                             Code.BAD_SIGNATURE,
                             "the decision is unsigned, or was altered after key " + signed.getKeyId() + " signed it",
                             "find out who wrote it: only admission-svc should be able to write this host's decisions")
                     .exception();
         }
+    }
+
+    private static boolean isGood(byte[] signature, byte[] key, byte[] payload) {
+        return signature.length == Ed25519.SIGNATURE_SIZE
+                && key.length == Ed25519.PUBLIC_KEY_SIZE
+                && Ed25519.verify(signature, 0, key, 0, payload, 0, payload.length);
     }
 
     private synchronized byte[] key(String id) throws RefusedException {

@@ -3,7 +3,7 @@ package dev.slotgate.service.signing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.slotgate.client.keys.KeyFiles;
+import dev.slotgate.keys.KeyFiles;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;

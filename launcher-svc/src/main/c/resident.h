@@ -1,7 +1,0 @@
-/* A helper that stays, and forks a PID 1 for each step. That costs a fraction of starting a program from a JVM. */
-#pragma once
-
-#include "namespaces.h"
-
-/* Listens in the folder, writes one byte to stdout, and ends when stdin does. Its steps go on without it. */
-_Noreturn void resident_serve(const char *folder, struct owner owner);

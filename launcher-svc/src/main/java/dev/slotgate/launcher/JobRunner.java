@@ -1,0 +1,72 @@
+package dev.slotgate.launcher;
+
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.EnforcedGrant;
+import dev.slotgate.events.ModeChange;
+import dev.slotgate.events.Notice;
+import dev.slotgate.events.Result;
+import dev.slotgate.hostagent.Job;
+import dev.slotgate.hostagent.Reporter;
+import dev.slotgate.launcher.live.OutputPublisher;
+import dev.slotgate.launcher.terminals.RunningLaunches;
+import dev.slotgate.sandbox.ApprovedLaunch;
+import dev.slotgate.sandbox.Explainer;
+import dev.slotgate.sandbox.LaunchReport;
+import dev.slotgate.sandbox.StepRunner;
+import dev.slotgate.sandbox.StopSwitch;
+import dev.slotgate.schemas.RefusedException;
+import java.util.List;
+
+/** Does the work of one launch, preparation or question, on the calling thread. */
+record JobRunner(
+        SlotHolders slots,
+        SandboxHealth health,
+        StepRunner steps,
+        Explainer explainer,
+        OutputPublisher output,
+        RunningLaunches running) {
+
+    Result.Builder run(Job job, StopSwitch stop) throws RefusedException, InterruptedException {
+        ApprovedLaunch launch = new ApprovedLaunch(
+                job.request(), job.approved(), job.policy(), job.subject(), ApprovedLaunch.Extras.NONE);
+        LaunchReport report = new Audited(job.report());
+        try (SlotHolders.Use unused = slots.use(job.policy(), job.approved().getOwner())) {
+            return switch (job.kind()) {
+                case LAUNCH -> {
+                    health.require();
+                    yield steps.run(launch, report, secrets -> new HostedStreams(job, secrets, output, running), stop);
+                }
+                case PREPARE -> steps.prepare(launch, report);
+                case EXPLAIN -> explainer.explain(launch, report);
+                default -> throw new IllegalStateException("the launcher does not answer " + job.kind());
+            };
+        }
+    }
+
+    private record Audited(Reporter reporter) implements LaunchReport {
+        @Override
+        public void changed(ModeChange change) {
+            reporter.changed(change);
+        }
+
+        @Override
+        public void notice(List<Notice> notices) {
+            reporter.notice(notices);
+        }
+
+        @Override
+        public void enforcing(List<EnforcedGrant> grants) {
+            reporter.enforcing(grants);
+        }
+
+        @Override
+        public void denied(List<Denial> denials) {
+            reporter.denied(denials);
+        }
+
+        @Override
+        public void notFound(List<String> paths) {
+            reporter.notFound(paths);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Sends steps' output to Kafka while they run. */
+@NullMarked
+package dev.slotgate.launcher.live;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package dev.slotgate.launcher.sandbox;
-
-/** One of a step's outputs. */
-public enum Stream {
-    STDOUT,
-    STDERR
-}

@@ -1,0 +1,163 @@
+package dev.slotgate.policy.shape;
+
+import static dev.slotgate.policy.Names.quote;
+
+import dev.slotgate.events.Limits;
+import dev.slotgate.events.Request;
+import dev.slotgate.policy.LaunchSettings;
+import dev.slotgate.policy.Names;
+import dev.slotgate.schemas.Access;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.Network;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.Requests;
+import dev.slotgate.schemas.TraceMode;
+import dev.slotgate.schemas.Transport;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses a malformed request, naming the field. No message quotes a value of {@code env} or {@code stdin}, and maps
+ * are checked in the order of their keys, so that equal requests meet the same fault first.
+ */
+public final class RequestFormat {
+    /** About 68 years, which no clock that counts in nanoseconds overflows on. */
+    private static final long MAX_SECONDS = Integer.MAX_VALUE;
+
+    /** The kernel's PID_MAX_LIMIT. */
+    private static final long MAX_PROCESSES = 1L << 22;
+
+    private static final long MAX_SIZE = 1L << 50;
+
+    private RequestFormat() {}
+
+    public static void check(Request request) throws RefusedException {
+        Sizes.check(request);
+        Characters.check(request);
+        checkKeyword("kind", Kind.class, request.getKind());
+        Fields.check(Keyword.of(Kind.class, request.getKind()), request);
+        checkKeywords(request);
+        checkNames(request);
+        checkVariables(request);
+        checkNumbers(request);
+        checkPaths(request);
+        checkLaunch(request);
+    }
+
+    static RefusedException invalid(String message, String fix) {
+        return Refusal.of(Code.INVALID_REQUEST, message, fix).exception();
+    }
+
+    private static void checkKeywords(Request request) throws RefusedException {
+        checkKeyword("network", Network.class, request.getNetwork());
+        checkKeyword("trace", TraceMode.class, request.getTrace());
+        checkKeyword("access", Access.class, request.getAccess());
+        checkKeyword("transport", Transport.class, request.getTransport());
+        String account = request.getAccount();
+        if (account != null && !account.equalsIgnoreCase(Requests.APP_ACCOUNT)) {
+            throw invalid("account cannot be " + quote(account), "set account to app, or name a slot with slot");
+        }
+    }
+
+    private static <K extends Enum<K> & Keyword> void checkKeyword(String field, Class<K> type, @Nullable String word)
+            throws RefusedException {
+        if (word != null && Keyword.parse(type, word).isEmpty()) {
+            throw invalid(field + " cannot be " + quote(word), "set " + field + " to one of: " + Keyword.choices(type));
+        }
+    }
+
+    private static void checkNames(Request request) throws RefusedException {
+        checkIdentifier("id", request.getId());
+        checkIdentifier("target", request.getTarget());
+        checkIdentifier("connection", request.getConnection());
+        String user = request.getUser();
+        if (user != null && !Names.isFileName(user)) {
+            throw invalid("user cannot be " + quote(user), "use a name of " + Names.FILE_NAME_RULE);
+        }
+        for (String label : new TreeSet<>(request.getLabels().keySet())) {
+            checkIdentifier("a name in labels", label);
+        }
+    }
+
+    private static void checkIdentifier(String field, @Nullable String text) throws RefusedException {
+        if (text != null && (!Names.isOneLine(text) || text.length() > Requests.MAX_ID_LENGTH)) {
+            throw invalid(
+                    field + " cannot be " + quote(text),
+                    "use 1 to " + Requests.MAX_ID_LENGTH + " characters, none of them a control character");
+        }
+    }
+
+    private static void checkVariables(Request request) throws RefusedException {
+        for (String variable : new TreeSet<>(request.getEnv().keySet())) {
+            checkVariable("env", variable);
+        }
+        for (Map.Entry<String, String> secret : new TreeMap<>(request.getSecrets()).entrySet()) {
+            checkVariable("secrets", secret.getKey());
+            if (request.getEnv().containsKey(secret.getKey())) {
+                throw invalid("both env and secrets set " + quote(secret.getKey()), "remove it from one of them");
+            }
+            // Not quoted: a sender who misreads the field puts the secret itself here.
+            if (!Names.isFileName(secret.getValue())) {
+                throw invalid(
+                        "secrets gives " + quote(secret.getKey()) + " a name that is not a file's",
+                        "name a file in the owner's secrets folder: " + Names.FILE_NAME_RULE);
+            }
+        }
+    }
+
+    private static void checkVariable(String field, String name) throws RefusedException {
+        if (!Names.isOneLine(name) || name.contains("=")) {
+            throw invalid(
+                    field + " cannot set a variable named " + quote(name),
+                    "use a name that is not empty and has no = or control character");
+        }
+    }
+
+    private static void checkNumbers(Request request) throws RefusedException {
+        checkRange("timeoutSeconds", request.getTimeoutSeconds(), 0, MAX_SECONDS);
+        checkRange("leaseSeconds", request.getLeaseSeconds(), 1, MAX_SECONDS);
+        Limits limits = request.getLimits();
+        if (limits != null) {
+            // Zero is refused because it has no one meaning: to tmpfs it is "no limit".
+            checkRange("limits.processes", limits.getProcesses(), 1, MAX_PROCESSES);
+            checkRange("limits.fileBytes", limits.getFileBytes(), 1, MAX_SIZE);
+            checkRange("limits.cpuSeconds", limits.getCpuSeconds(), 1, MAX_SECONDS);
+            checkRange("limits.tmpBytes", limits.getTmpBytes(), 1, MAX_SIZE);
+        }
+    }
+
+    private static void checkRange(String field, @Nullable Long value, long min, long max) throws RefusedException {
+        if (value != null && (value < min || value > max)) {
+            throw invalid(
+                    field + " cannot be " + value, "use a number from " + min + " to " + max + ", or leave it out");
+        }
+    }
+
+    private static void checkPaths(Request request) throws RefusedException {
+        for (WrittenPath path : WrittenPath.allIn(request)) {
+            if (path.text().isEmpty()) {
+                throw invalid(path.field() + " holds an empty path", "write the path, or leave it out");
+            }
+        }
+    }
+
+    private static void checkLaunch(Request request) throws RefusedException {
+        if (!request.getCommand().isEmpty() && request.getCommand().get(0).isEmpty()) {
+            throw invalid("command starts with an empty string", "put the program first, then its arguments");
+        }
+        if (!request.getOutputs().isEmpty() && request.getOutputDir() == null) {
+            throw invalid("outputs needs outputDir", "set outputDir to the folder that the step writes them in");
+        }
+        TraceMode trace = LaunchSettings.of(request).trace();
+        if (request.getFailOnDenial() && trace != TraceMode.FULL) {
+            throw invalid(
+                    "failOnDenial needs trace full, because trace " + trace.word() + " does not see every denial",
+                    "leave trace out, or drop failOnDenial");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+#include "pid_1.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "setup/memory.h"
+#include "setup/privileges.h"
+#include "setup/rootfs.h"
+#include "setup/seccomp.h"
+#include "setup/standby.h"
+#include "supervise/supervisor.h"
+#include "trace/barrier.h"
+#include "trace/guard.h"
+#include "trace/tracer.h"
+#include "trace/view.h"
+
+/* host_mounts is the watch of a sandbox that is made ahead, or -1. */
+static struct frame next_order(int host_mounts) {
+    if (host_mounts >= 0) standby_await_order(host_mounts);
+    stage("plan");
+    struct frame frame;
+    if (!channel_receive(&frame)) _exit(EXIT_FAILURE);
+    return frame;
+}
+
+static void require_reachable(const struct account *account, struct owner owner) {
+    stage("account");
+    if (!owner.is_root && (account->uid != owner.uid || account->gid != owner.gid)) {
+        errno = EPERM;
+        fail("run as another account without root", NULL);
+    }
+}
+
+/* Guards need the tracer even where nothing is reported, and so does set_id.h where it can have no listener. */
+static enum trace choose_stops(const struct plan *plan) {
+    bool needed = plan->guard_count > 0 || !seccomp_can_listen();
+    return plan->trace == TRACE_OFF && needed ? TRACE_OPENS : plan->trace;
+}
+
+static struct command prepare_command(const struct plan *plan, const struct invocation *invocation,
+                                      const struct ruleset *ruleset, int host_cwd, bool as_root) {
+    struct command command = command_fork(plan, invocation, ruleset, host_cwd, as_root);
+    view_open(plan);
+    barrier_open(&plan->account, as_root);
+    guard_open(plan);
+    if (plan->stops != TRACE_OFF) {
+        stage("tracing");
+        tracer_attach(plan, &command);
+    }
+    stage("seccomp");
+    seccomp_enforce_on_supervisor();
+    return command;
+}
+
+static void give_up_privileges(const struct account *account, bool as_root) {
+    stage("supervision");
+    for (int inherited = 0; inherited < 3; inherited++) close(inherited);
+    /* The scheduler shares the processors by session. Until now, all spares together have had one share. */
+    must(setsid(), "leave the helper's session", NULL);
+    privileges_keep_for_supervision(account, as_root);
+}
+
+void pid_1_run(struct owner owner, int counter) {
+    namespaces_map_owner(owner);
+    memory_yield_first();
+    memory_forbid_dumps();
+    struct frame frame = next_order(-1);
+    struct base base = base_parse(&frame);
+    if (!base.host_network) namespaces_add_network();
+    int host_mounts = base.ahead ? standby_watch_mounts() : -1;
+    namespaces_add_mounts();
+    stage("landlock");
+    struct ruleset ruleset = landlock_create();
+    rootfs_begin(base.nodes, base.node_count, &ruleset);
+
+    frame = next_order(host_mounts);
+    struct plan plan = plan_parse(&frame, &base);
+    if (host_mounts >= 0) close(host_mounts);
+    frame = next_order(-1);
+    struct invocation invocation = invocation_parse(&frame, &plan);
+    plan.limits.counter = plan.limits.processes ? counter : -1;
+    plan.stops = choose_stops(&plan);
+    require_reachable(&plan.account, owner);
+    stage("mounts");
+    int host_cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;
+    rootfs_enter(&plan, base.node_count, &ruleset);
+    struct command command = prepare_command(&plan, &invocation, &ruleset, host_cwd, owner.is_root);
+    if (host_cwd >= 0) close(host_cwd);
+    if (counter >= 0) close(counter);
+    close(ruleset.fd);
+
+    rootfs_require_intact(&plan, base.node_count);
+    give_up_privileges(&plan.account, owner.is_root);
+    supervise(&plan, &invocation, command);
+}

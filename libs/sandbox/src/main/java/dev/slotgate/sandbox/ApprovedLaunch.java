@@ -1,0 +1,27 @@
+package dev.slotgate.sandbox;
+
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.Request;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Subject;
+import java.util.List;
+
+/**
+ * A launch, a preparation or a question that the rules have approved.
+ *
+ * @param policy the host's own, as it was when it agreed
+ * @param subject whom its result and its denials are about
+ */
+public record ApprovedLaunch(Request request, Approved approved, Policy policy, Subject subject, Extras extras) {
+
+    /**
+     * What a personal run adds to the request.
+     *
+     * @param visible folders that are present but cannot be read
+     * @param gitSettings lines of a git configuration, below the repository's own in rank
+     */
+    public record Extras(List<AbsolutePath> visible, String gitSettings) {
+        public static final Extras NONE = new Extras(List.of(), "");
+    }
+}

@@ -1,0 +1,127 @@
+package dev.slotgate.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Result;
+import dev.slotgate.events.Status;
+import dev.slotgate.sandbox.calls.FailedCall;
+import dev.slotgate.sandbox.denials.DenialContext;
+import dev.slotgate.sandbox.denials.DenialLog;
+import dev.slotgate.sandbox.denials.PreparationForecast;
+import dev.slotgate.sandbox.grants.OpenGrants;
+import dev.slotgate.sandbox.grants.Workspace;
+import dev.slotgate.sandbox.helper.RunningStep;
+import dev.slotgate.sandbox.helper.Sandbox;
+import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.sandbox.step.Exit;
+import dev.slotgate.sandbox.step.StandardStream;
+import dev.slotgate.sandbox.step.Step;
+import dev.slotgate.sandbox.step.StepListener;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Access;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.NoticeCode;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.TraceMode;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Answers {@code explain} by making the call in the sandbox that a launch would get. It changes nothing. */
+public final class Explainer {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final Workspace workspace = new Workspace();
+    private final Sandbox sandbox;
+    private final StepFactory steps;
+
+    public Explainer(Sandbox sandbox, StepFactory steps) {
+        this.sandbox = sandbox;
+        this.steps = steps;
+    }
+
+    public Result.Builder explain(ApprovedLaunch launch, LaunchReport report)
+            throws RefusedException, InterruptedException {
+        steps.requireOutsideOwnFolders(launch.approved());
+        String written = requireNonNull(launch.request().getPath());
+        AbsolutePath path = launch.policy().workspace().resolve(written);
+        Access access = Keyword.of(Access.class, requireNonNull(launch.request().getAccess()));
+        try (OpenGrants grants = workspace.openUnchanged(ScopeGrant.addedTo(launch), launch.policy())) {
+            report.notice(grants.notices());
+            report.enforcing(grants.enforced());
+            Step step = steps.question(launch, grants);
+            DenialContext context = StepRunner.context(launch, step);
+            List<FailedCall> calls = foresee(report, context, grants, ask(step, path, access));
+            // Nothing was denied to anybody, so the denial goes to whoever asked and not to the audit trail.
+            List<Denial> answer = new ArrayList<>();
+            DenialLog log = new DenialLog(context, launch.subject(), Secrets.NONE, answer::addAll);
+            log.record(calls);
+            if (!log.notFound().isEmpty()) {
+                report.notice(List.of(NoticeCode.NOT_FOUND.notice(path + " does not exist", path)));
+            }
+            return launch.subject()
+                    .result(Status.SUCCEEDED)
+                    .setTrace(TraceMode.FULL.word())
+                    .setDenials(answer.stream()
+                            .map(denial -> Denial.newBuilder(denial)
+                                    .setPath(written)
+                                    .setProgram(null)
+                                    .build())
+                            .toList());
+        }
+    }
+
+    private List<FailedCall> ask(Step step, AbsolutePath path, Access access)
+            throws RefusedException, InterruptedException {
+        List<FailedCall> failed = new CopyOnWriteArrayList<>();
+        RunningStep question = sandbox.ask(step, path, access, new StepListener() {
+            @Override
+            public void output(StandardStream stream, byte[] bytes) {}
+
+            @Override
+            public void failed(List<FailedCall> calls) {
+                failed.addAll(calls);
+            }
+        });
+        Optional<Exit> exit = question.await(PATIENCE);
+        if (!(exit.orElse(null) instanceof Exit.Exited)) {
+            question.terminate();
+            throw unanswered(path, exit.map(Exit::toString).orElse("the call did not return"));
+        }
+        return failed;
+    }
+
+    private static List<FailedCall> foresee(
+            LaunchReport report, DenialContext context, OpenGrants grants, List<FailedCall> now)
+            throws RefusedException {
+        PreparationForecast forecast =
+                new PreparationForecast(context, grants.pending(), grants.wantedRead(), grants.wantedWrite());
+        List<FailedCall> then = new ArrayList<>();
+        for (FailedCall call : now) {
+            AbsolutePath folder = forecast.pendingFor(call).orElse(null);
+            if (folder == null) {
+                then.add(call);
+                continue;
+            }
+            String note = "a launch would first create or repair " + folder + ", and this answer allows for that";
+            report.notice(List.of(NoticeCode.PREPARATION_PENDING.notice(note, folder)));
+            try {
+                forecast.afterPreparation(call).ifPresent(then::add);
+            } catch (IOException e) {
+                throw unanswered(folder, String.valueOf(e.getMessage()));
+            }
+        }
+        return then;
+    }
+
+    private static RefusedException unanswered(AbsolutePath path, String cause) {
+        return Refusal.of(Code.SANDBOX_UNAVAILABLE, "no answer about " + path + ": " + cause, "ask again")
+                .exception();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.slotgate.sandbox;
+
+import dev.slotgate.events.Result;
+import dev.slotgate.events.Status;
+import dev.slotgate.policy.BrowserScope;
+import dev.slotgate.policy.LaunchSettings;
+import dev.slotgate.sandbox.calls.FailedCall;
+import dev.slotgate.sandbox.denials.DenialContext;
+import dev.slotgate.sandbox.denials.DenialLog;
+import dev.slotgate.sandbox.grants.OpenGrants;
+import dev.slotgate.sandbox.grants.Workspace;
+import dev.slotgate.sandbox.helper.RunningStep;
+import dev.slotgate.sandbox.helper.Sandbox;
+import dev.slotgate.sandbox.mounts.EffectiveAccess;
+import dev.slotgate.sandbox.mounts.Guard;
+import dev.slotgate.sandbox.outputs.Collected;
+import dev.slotgate.sandbox.outputs.DeclaredOutputs;
+import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.sandbox.step.Exit;
+import dev.slotgate.sandbox.step.StandardStream;
+import dev.slotgate.sandbox.step.Step;
+import dev.slotgate.sandbox.step.StepListener;
+import dev.slotgate.schemas.RefusedException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Carries out approved launches and preparations. Each call blocks until its work is done. */
+public final class StepRunner {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Sandbox sandbox;
+    private final StepFactory steps;
+
+    public StepRunner(Sandbox sandbox, StepFactory steps) {
+        this.sandbox = sandbox;
+        this.steps = steps;
+    }
+
+    public Result.Builder prepare(ApprovedLaunch launch, LaunchReport report) throws RefusedException {
+        try (OpenGrants unused = open(launch, report)) {
+            return launch.subject().result(Status.SUCCEEDED);
+        }
+    }
+
+    /** {@code openStreams} is called once the paths are ready, and must mask the secrets that it is given. */
+    public Result.Builder run(
+            ApprovedLaunch launch, LaunchReport report, Function<Secrets, StepStreams> openStreams, StopSwitch stop)
+            throws RefusedException, InterruptedException {
+        Secrets secrets = Secrets.of(launch.request(), launch.approved(), launch.policy());
+        try (OpenGrants grants = open(launch, report);
+                StepStreams streams = openStreams.apply(secrets)) {
+            DeclaredOutputs outputs =
+                    DeclaredOutputs.expect(grants, launch.request().getOutputs());
+            Step step = steps.of(launch, grants, secrets);
+            DenialLog denials = new DenialLog(context(launch, step), launch.subject(), secrets, report::denied);
+
+            RunningStep running = sandbox.start(step, streams.input().orElse(null), new Listener(streams, denials));
+            streams.started();
+            report.notice(LimitReports.notices(launch.request(), step, running));
+            Exit exit = supervise(running, launch, grants, stop);
+
+            denials.flush();
+            report.notFound(denials.notFound());
+            Collected files = masked(outputs.collect(), secrets);
+            Optional<String> breach = running.brokenGuard().map(Guard::breach);
+            Result.Builder result =
+                    new Outcome(launch, exit, stop.reason(), breach, grants.notices(), denials, files).result();
+            streams.finish(result);
+            return result;
+        }
+    }
+
+    static DenialContext context(ApprovedLaunch launch, Step step) {
+        return new DenialContext(
+                step,
+                new EffectiveAccess(step),
+                launch.policy(),
+                launch.approved().getOwner());
+    }
+
+    private static Collected masked(Collected outputs, Secrets secrets) {
+        return new Collected(secrets.mask(outputs.files()), outputs.failure());
+    }
+
+    private record Listener(StepStreams streams, DenialLog denials) implements StepListener {
+        @Override
+        public void output(StandardStream stream, byte[] bytes) {
+            streams.output(stream, bytes);
+        }
+
+        @Override
+        public void failed(List<FailedCall> calls) {
+            denials.record(calls);
+        }
+    }
+
+    private OpenGrants open(ApprovedLaunch launch, LaunchReport report) throws RefusedException {
+        steps.requireOutsideOwnFolders(launch.approved());
+        OpenGrants grants = new Workspace().open(ScopeGrant.addedTo(launch), launch.policy(), report::changed);
+        report.notice(grants.notices());
+        report.enforcing(grants.enforced());
+        return grants;
+    }
+
+    /** Waits for the step, and ends it early at its timeout or with its browser scope. */
+    private static Exit supervise(RunningStep running, ApprovedLaunch launch, OpenGrants grants, StopSwitch stop)
+            throws InterruptedException {
+        stop.connect(running);
+        Optional<BrowserScope> scope = ScopeGrant.of(launch);
+        Duration timeout = LaunchSettings.of(launch.request()).timeout().orElse(ChronoUnit.FOREVER.getDuration());
+        long began = System.nanoTime();
+        Duration left = timeout;
+        while (stop.reason().isEmpty()
+                && running.await(scope.isPresent() && left.compareTo(POLL) > 0 ? POLL : left)
+                        .isEmpty()) {
+            left = timeout.minusNanos(System.nanoTime() - began);
+            if (left.isNegative()) {
+                stop.trip(StopSwitch.Reason.TIMEOUT);
+            } else if (scope.isPresent() && !ScopeGrant.isStillOpen(scope.get(), grants)) {
+                stop.trip(StopSwitch.Reason.SCOPE_CLOSED);
+            }
+        }
+        return running.await();
+    }
+}

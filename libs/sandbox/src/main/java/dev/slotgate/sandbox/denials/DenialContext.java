@@ -1,0 +1,50 @@
+package dev.slotgate.sandbox.denials;
+
+import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.sandbox.mounts.EffectiveAccess;
+import dev.slotgate.sandbox.mounts.View;
+import dev.slotgate.sandbox.step.Step;
+import dev.slotgate.schemas.AbsolutePath;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a failed call is judged against: the step as it was really confined, and the policy that a fix must pass. */
+public record DenialContext(
+        Step step,
+        EffectiveAccess access,
+        Policy policy,
+        @Nullable String owner) {
+    UnixAccount account() {
+        return step.account();
+    }
+
+    View view() {
+        return step.view();
+    }
+
+    List<CheckedPath> grants(boolean writing) {
+        return writing
+                ? view().write()
+                : Stream.concat(view().write().stream(), view().read().stream()).toList();
+    }
+
+    boolean isUnderARoot(AbsolutePath path) {
+        return policy.roots().stream().anyMatch(root -> !root.equals(AbsolutePath.ROOT) && path.isWithin(root));
+    }
+
+    /** Whether the step sees the path only because every step does, as with /etc and /usr. */
+    boolean isTheSystems(AbsolutePath path) {
+        return !isUnderARoot(path) && covering(grants(false), path).isEmpty() && access.allowsReading(path);
+    }
+
+    static Optional<AbsolutePath> covering(List<CheckedPath> places, AbsolutePath path) {
+        return places.stream()
+                .filter(place -> path.isWithin(place.path()) || path.isWithin(place.realPath()))
+                .map(CheckedPath::path)
+                .findFirst();
+    }
+}

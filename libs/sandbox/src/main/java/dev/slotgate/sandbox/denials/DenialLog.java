@@ -1,0 +1,134 @@
+package dev.slotgate.sandbox.denials;
+
+import dev.slotgate.events.Denial;
+import dev.slotgate.sandbox.calls.FailedCall;
+import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Digests;
+import dev.slotgate.schemas.Subject;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * One launch's denials, in bounded memory however much the step is denied. A denial is audited when it is first met,
+ * and again each time that its count has doubled, so that a retry loop cannot flood the audit topic.
+ */
+public final class DenialLog {
+    static final int MOST_DISTINCT = 10_000;
+    private static final int MOST_LISTED = 100;
+    private static final int MOST_UNSENT_CHARS = 4 << 20;
+
+    private static final class DenialCounter {
+        final Instant firstMet = Instant.now();
+        long count;
+        long audited;
+    }
+
+    private final DenialContext context;
+    private final Causes causes;
+    private final Subject subject;
+    private final Secrets secrets;
+    private final Consumer<List<Denial>> audit;
+
+    /** By a digest of the denial's identity, as a path may be 4 KiB. */
+    private final Map<String, DenialCounter> counters = new HashMap<>();
+
+    private final Map<String, Denial> listed = new LinkedHashMap<>();
+    private final Set<String> notFound = new LinkedHashSet<>();
+    private final Map<String, Denial> unsent = new LinkedHashMap<>();
+    private long unsentChars;
+    private long dropped;
+
+    /** {@code audit} hears of each denial that is new or whose count has grown. */
+    public DenialLog(DenialContext context, Subject subject, Secrets secrets, Consumer<List<Denial>> audit) {
+        this.context = context;
+        this.causes = new Causes(context);
+        this.subject = subject;
+        this.secrets = secrets;
+        this.audit = audit;
+    }
+
+    public synchronized void record(List<FailedCall> calls) {
+        Map<String, Denial> news = new LinkedHashMap<>();
+        for (FailedCall call : calls) {
+            for (Causes.Judged judged : causes.of(call)) {
+                if (judged.finding() instanceof Cause.Denied denied) {
+                    count(judged, denied, news);
+                } else if (judged.finding() instanceof Cause.NotFound missing) {
+                    remember(missing.path());
+                }
+            }
+        }
+        if (!news.isEmpty()) {
+            audit.accept(List.copyOf(news.values()));
+        }
+        if (unsentChars > MOST_UNSENT_CHARS) {
+            flush();
+        }
+    }
+
+    /** Audits the counts that have grown since they were last audited. Call it when the step has ended. */
+    public synchronized void flush() {
+        if (!unsent.isEmpty()) {
+            audit.accept(List.copyOf(unsent.values()));
+        }
+        unsent.clear();
+        unsentChars = 0;
+    }
+
+    private void count(Causes.Judged judged, Cause.Denied denied, Map<String, Denial> news) {
+        String key = Digests.id(Causes.identity(judged.call(), denied));
+        if (counters.size() == MOST_DISTINCT && !counters.containsKey(key)) {
+            dropped += judged.call().count();
+            return;
+        }
+        DenialCounter counter = counters.computeIfAbsent(key, unused -> new DenialCounter());
+        counter.count += judged.call().count();
+        Denial known = listed.getOrDefault(key, unsent.get(key));
+        Denial described = known != null
+                ? known
+                : secrets.mask(causes.describe(subject, counter.firstMet, judged, denied)
+                        .build());
+        Denial denial = Denial.newBuilder(described).setCount(counter.count).build();
+        if (!denial.getNoise() && (listed.containsKey(key) || listed.size() < MOST_LISTED)) {
+            listed.put(key, denial);
+        }
+        if (counter.count >= 2 * counter.audited) {
+            counter.audited = counter.count;
+            unsent.remove(key);
+            news.put(key, denial);
+        } else if (unsent.put(key, denial) == null) {
+            unsentChars += denial.getMessage().length() + denial.getFix().length();
+        }
+    }
+
+    private void remember(AbsolutePath path) {
+        boolean ofInterest = context.policy().isPersonal()
+                ? context.isUnderARoot(path)
+                : path.isWithin(context.policy().workspace());
+        if (ofInterest && notFound.size() < MOST_LISTED) {
+            notFound.add(secrets.mask(path.toString()));
+        }
+    }
+
+    /** The first hundred that are not noise. */
+    public synchronized List<Denial> denials() {
+        return List.copyOf(listed.values());
+    }
+
+    /** How many denied calls the audit trail lacks. */
+    public synchronized long dropped() {
+        return dropped;
+    }
+
+    /** The first hundred workspace paths that the step looked for and that do not exist. */
+    public synchronized List<String> notFound() {
+        return List.copyOf(notFound);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.slotgate.sandbox.helper;
+
+import dev.slotgate.sandbox.calls.FailedCall;
+import dev.slotgate.sandbox.step.Exit;
+import dev.slotgate.sandbox.step.StandardStream;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Refusal;
+import java.util.List;
+
+/** What the helper says: a start, any output and failed calls, and an end. If anything else is first, nothing ran. */
+sealed interface Report {
+    record Started(boolean countedAlone) implements Report {}
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Output(StandardStream stream, byte[] bytes) implements Report {}
+
+    record Calls(List<FailedCall> calls) implements Report {}
+
+    /** So many bytes of input have left the helper for the terminal. */
+    record Typed(int count) implements Report {}
+
+    /** The step was killed because this one of the layout's guards was broken. */
+    record Breach(int guard) implements Report {}
+
+    record Ended(Exit exit) implements Report {}
+
+    /**
+     * A stage that could not be carried out.
+     *
+     * @param path empty if the action has none
+     * @param errno by name
+     */
+    record Failed(String stage, String action, String path, String errno, String reason) implements Report {
+        Refusal refusal() {
+            String cause = "cannot %s: %s (%s)".formatted(path.isEmpty() ? action : action + " " + path, errno, reason);
+            Refusal refusal = stage.equals("cwd")
+                    ? Refusal.of(Code.CWD_UNAVAILABLE, "the account " + cause, fix())
+                    : Refusal.of(Code.SANDBOX_UNAVAILABLE, "sandbox stage " + stage + " failed: " + cause, fix());
+            return path.startsWith("/") ? refusal.at(path, AbsolutePath.of(path)) : refusal;
+        }
+
+        private String fix() {
+            if (errno.equals("ESTALE") || errno.equals("ELOOP")) {
+                return "the path was replaced after it was checked; send the request again once it has settled";
+            }
+            if (action.contains("overlay")) {
+                return "load the overlay module, and keep the system paths on a file system that it can stack on";
+            }
+            return switch (stage) {
+                case "cwd" -> "choose a cwd that the account can enter and that is not blocked";
+                case "account" -> "run the launcher as root, with CAP_SETUID, CAP_SETGID and CAP_SETPCAP";
+                case "landlock" ->
+                    "use Linux 5.19 or later with landlock in the lsm= boot parameter, and allow "
+                            + "the landlock system calls in any seccomp profile around the launcher";
+                case "tracing" ->
+                    "allow ptrace (sysctl kernel.yama.ptrace_scope below 3, and in any seccomp profile around the "
+                            + "launcher), do not run the launcher under a tracer, or launch with trace: off and with no blocked or readOnly path in a grant";
+                case "core dumps" ->
+                    "the program in kernel.core_pattern would get a crashing step's secrets; give the launcher a hard "
+                            + "limit on core files above 0 (LimitCORE= in a unit, or core in limits.conf)";
+                case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
+                case "namespaces", "network", "mounts", "root" ->
+                    "run the launcher on the host as root, or allow "
+                            + "unprivileged user namespaces (sysctls user.max_user_namespaces, "
+                            + "kernel.unprivileged_userns_clone and kernel.apparmor_restrict_unprivileged_userns)";
+                default -> "use Linux 5.19 or later, and check the launcher's resource limits and seccomp profile";
+            };
+        }
+    }
+}

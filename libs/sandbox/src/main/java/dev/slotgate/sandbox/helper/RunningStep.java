@@ -1,0 +1,121 @@
+package dev.slotgate.sandbox.helper;
+
+import dev.slotgate.sandbox.mounts.Guard;
+import dev.slotgate.sandbox.step.Exit;
+import dev.slotgate.sandbox.step.StepListener;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A started step. It outlives the thread that started it, but not the JVM. Any thread may call any method. */
+public final class RunningStep {
+    private static final Executor RELAYS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "sandbox-relay");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private final HelperConnection helper;
+    private final @Nullable StepInput input;
+    private final boolean countedAlone;
+    private final List<Guard> guards;
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final AtomicBoolean terminating = new AtomicBoolean();
+    private volatile Optional<Guard> broken = Optional.empty();
+    private volatile Exit exit = new Exit.Lost("the relay of the step's output failed");
+
+    private RunningStep(HelperConnection helper, @Nullable StepInput input, boolean countedAlone, List<Guard> guards) {
+        this.helper = helper;
+        this.input = input;
+        this.countedAlone = countedAlone;
+        this.guards = guards;
+    }
+
+    static RunningStep relaying(
+            HelperConnection helper,
+            @Nullable StepInput input,
+            Report.Started started,
+            List<Guard> guards,
+            StepListener listener) {
+        RunningStep step = new RunningStep(helper, input, started.countedAlone(), guards);
+        if (input != null) {
+            input.connect(helper, RELAYS);
+        }
+        RELAYS.execute(() -> step.relay(listener));
+        return step;
+    }
+
+    /** Waits until no process of the step is left and the listener has had all of its output and failed calls. */
+    public Exit await() throws InterruptedException {
+        ended.await();
+        return exit;
+    }
+
+    /** As {@link #await()}, but empty if the step still runs after {@code patience}. */
+    public Optional<Exit> await(Duration patience) throws InterruptedException {
+        boolean done = ended.await(TimeUnit.NANOSECONDS.convert(patience), TimeUnit.NANOSECONDS);
+        return done ? Optional.of(exit) : Optional.empty();
+    }
+
+    /** Sends TERM to every process of the step, and KILL to those left two seconds later. Returns at once. */
+    public void terminate() {
+        if (terminating.compareAndSet(false, true)) {
+            helper.send(HelperProtocol.terminate());
+        }
+    }
+
+    /** Sends KILL to every process of the step, with no grace. Returns at once. */
+    public void kill() {
+        helper.send(HelperProtocol.kill());
+    }
+
+    /** Whether its limit on processes counts its own and no others. Not so for uid 0, or without user namespaces. */
+    public boolean isCountedAlone() {
+        return countedAlone;
+    }
+
+    /** Once the step has ended: the guard for whose sake it was killed, if any. */
+    public Optional<Guard> brokenGuard() {
+        return broken;
+    }
+
+    private void relay(StepListener listener) {
+        try {
+            exit = relayToEnd(listener);
+        } catch (IOException e) {
+            exit = new Exit.Lost(helper.abandon(e));
+        } catch (RuntimeException e) {
+            helper.abandon(e);
+            exit = new Exit.Lost("the step's output could not be delivered: " + e);
+        } finally {
+            helper.close();
+            ended.countDown();
+        }
+    }
+
+    private Exit relayToEnd(StepListener listener) throws IOException {
+        while (true) {
+            Report report = helper.next();
+            if (report instanceof Report.Output output) {
+                listener.output(output.stream(), output.bytes());
+            } else if (report instanceof Report.Calls failed) {
+                listener.failed(failed.calls());
+            } else if (report instanceof Report.Typed typed && input != null) {
+                input.taken(typed.count());
+            } else if (report instanceof Report.Breach breach) {
+                broken = Optional.of(guards.get(breach.guard()));
+            } else if (report instanceof Report.Ended end) {
+                return end.exit();
+            } else {
+                throw new IOException("unexpected report: " + report);
+            }
+        }
+    }
+}

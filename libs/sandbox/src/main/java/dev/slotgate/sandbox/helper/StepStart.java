@@ -1,0 +1,120 @@
+package dev.slotgate.sandbox.helper;
+
+import dev.slotgate.sandbox.mounts.HostSystem;
+import dev.slotgate.sandbox.mounts.MountLayout;
+import dev.slotgate.sandbox.mounts.MountPlanner;
+import dev.slotgate.sandbox.step.AccessProbe;
+import dev.slotgate.sandbox.step.Step;
+import dev.slotgate.sandbox.step.StepListener;
+import dev.slotgate.schemas.RefusedException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.SocketException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets one step started. The first try leans on work that was done ahead: a recent look at the host, and a spare helper.
+ * Either may be out of date, so if the helper fails, a second try does everything afresh.
+ */
+final class StepStart {
+    private static final Duration GRACE = Duration.ofSeconds(2);
+
+    private enum Try {
+        QUICK,
+        AFRESH
+    }
+
+    private final ResidentHelper resident;
+    private final Spare spare;
+    private final Step step;
+    private final @Nullable AccessProbe question;
+    private final @Nullable StepInput input;
+
+    StepStart(
+            ResidentHelper resident,
+            Spare spare,
+            Step step,
+            @Nullable AccessProbe question,
+            @Nullable StepInput input) {
+        this.resident = resident;
+        this.spare = spare;
+        this.step = step;
+        this.question = question;
+        this.input = input;
+    }
+
+    RunningStep run(StepListener listener) throws RefusedException {
+        Optional<RunningStep> running = attempt(Try.QUICK, listener);
+        return running.isPresent()
+                ? running.get()
+                : attempt(Try.AFRESH, listener).orElseThrow();
+    }
+
+    /** Empty if the quick try has failed, and it is certain that nothing ran. */
+    private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
+        MountLayout layout = layOut(kind);
+        SandboxBase base = new SandboxBase(step.hostNetwork(), layout.common());
+        byte[] plan = HelperProtocol.plan(step, layout, GRACE, question, input == null ? null : input.size());
+        byte[] run = HelperProtocol.run(step, input != null);
+        HelperConnection helper = helper(kind, base);
+        helper.send(plan);
+        helper.send(run);
+        boolean nothingRan;
+        RefusedException refused;
+        try {
+            Report first = helper.next();
+            if (first instanceof Report.Started started) {
+                spare.build(base);
+                return Optional.of(RunningStep.relaying(helper, input, started, layout.guards(), listener));
+            }
+            refused = refusal(first);
+            nothingRan = true;
+        } catch (IOException e) {
+            // The helper says that it starts before it does, and what it has said is read before its end or a reset.
+            nothingRan = e instanceof EOFException || e instanceof SocketException;
+            refused = unavailable(helper.abandon(e), "check that the helper was built for this host and is not killed");
+        }
+        helper.close();
+        if (kind == Try.QUICK && nothingRan) {
+            return Optional.empty();
+        }
+        throw refused;
+    }
+
+    private static RefusedException refusal(Report first) throws IOException {
+        if (first instanceof Report.Failed failed) {
+            return failed.refusal().exception();
+        }
+        if (first instanceof Report.Ended ended) {
+            return unavailable(
+                    "the command's process ended before it started: " + ended.exit(),
+                    "check that the host has memory to spare, and that nothing kills the helper's processes");
+        }
+        throw new IOException("unexpected report: " + first);
+    }
+
+    private HelperConnection helper(Try kind, SandboxBase base) throws RefusedException {
+        Optional<HelperConnection> ready = kind == Try.QUICK ? spare.take(base) : Optional.empty();
+        try {
+            return ready.isPresent() ? ready.get() : resident.fork(base, false);
+        } catch (IOException e) {
+            throw unavailable(
+                    "cannot start the sandbox helper: " + e.getMessage(),
+                    "run slotgate doctor, and keep the state folder on a filesystem that is not mounted noexec");
+        }
+    }
+
+    private MountLayout layOut(Try kind) throws RefusedException {
+        try {
+            return MountPlanner.of(step, kind == Try.QUICK ? HostSystem.recent() : HostSystem.now());
+        } catch (IOException e) {
+            throw unavailable("cannot inspect the host's paths: " + e, "let the launcher's account read that path");
+        }
+    }
+
+    private static RefusedException unavailable(String message, String fix) {
+        return Sandbox.unavailable(message, fix).exception();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.slotgate.sandbox.step;
+
+import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.sandbox.mounts.View;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.TraceMode;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A command and all that confines it.
+ *
+ * @param env the complete environment, whose PATH finds the command
+ * @param home the account's folder in /etc/passwd, and the default working folder. Unless it is {@link #PRIVATE_HOME},
+ *     only the view makes it accessible.
+ * @param gitSettings what {@link #GIT_CONFIG} ends with
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Step(
+        UnixAccount account,
+        List<String> command,
+        Map<String, String> env,
+        AbsolutePath home,
+        byte[] stdin,
+        boolean hostNetwork,
+        StepLimits limits,
+        View view,
+        TraceMode trace,
+        String gitSettings) {
+
+    /** A home that starts empty, is writable, and ends with the step. */
+    public static final AbsolutePath PRIVATE_HOME = AbsolutePath.of("/slotgate/home");
+
+    /** The host's git configuration, and then trust in every repository, whoever owns it. */
+    public static final AbsolutePath GIT_CONFIG = AbsolutePath.of("/slotgate/gitconfig");
+
+    public Step(
+            UnixAccount account,
+            List<String> command,
+            Map<String, String> env,
+            AbsolutePath home,
+            byte[] stdin,
+            boolean hostNetwork,
+            StepLimits limits,
+            View view,
+            TraceMode trace) {
+        this(account, command, env, home, stdin, hostNetwork, limits, view, trace, "");
+    }
+
+    public Step {
+        command = List.copyOf(command);
+        env = Map.copyOf(env);
+    }
+
+    /** Leaves out the environment, which holds secrets. */
+    @Override
+    public String toString() {
+        return "Step[account=" + account.name() + ", command=" + command + "]";
+    }
+}
