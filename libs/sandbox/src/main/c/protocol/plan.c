@@ -146,8 +146,8 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     plan.limits.cpu_seconds = take_u64(&in);
     plan.grace_millis = take_u32(&in);
     plan.trace = take_u32(&in);
-    plan.question.kind = take_u32(&in);
-    plan.question.path = take_string(&in);
+    plan.probe.kind = take_u32(&in);
+    plan.probe.path = take_string(&in);
     plan.terminal.columns = take_u32(&in);
     plan.terminal.rows = take_u32(&in);
     plan.cwd = take_string(&in);
@@ -156,8 +156,8 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     plan.guards = take_guards(&in, &plan.guard_count);
     plan.node_count = base->node_count;
     plan.nodes = take_nodes(&in, base->nodes, &plan.node_count);
-    require(plan.trace <= TRACE_FULL && plan.question.kind <= QUESTION_WRITE);
-    require(plan.question.kind == QUESTION_NONE || plan.question.path[0] == '/');
+    require(plan.trace <= TRACE_FULL && plan.probe.kind <= PROBE_WRITE);
+    require(plan.probe.kind == PROBE_NONE || plan.probe.path[0] == '/');
     return plan;
 }
 
@@ -169,6 +169,6 @@ struct invocation invocation_parse(const struct frame *frame, const struct plan 
     invocation.env = take_strings(&in);
     invocation.input = take_bytes(&in);
     invocation.streams_input = take_u32(&in);
-    require(in.left == 0 && (plan->question.kind != QUESTION_NONE || invocation.argv[0] != NULL));
+    require(in.left == 0 && (plan->probe.kind != PROBE_NONE || invocation.argv[0] != NULL));
     return invocation;
 }

@@ -70,8 +70,8 @@ struct guard {
 };
 
 /* What to ask of the kernel in place of running a command. */
-struct question {
-    enum { QUESTION_NONE, QUESTION_READ, QUESTION_WRITE } kind;
+struct access_probe {
+    enum { PROBE_NONE, PROBE_READ, PROBE_WRITE } kind;
     const char *path;
 };
 
@@ -97,7 +97,7 @@ struct plan {
     uint32_t grace_millis;
     enum trace trace; /* Which calls are reported. */
     enum trace stops; /* Which calls stop for the tracer; decided by PID 1. */
-    struct question question;
+    struct access_probe probe;
     struct window terminal;
     const char *cwd;
     const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */

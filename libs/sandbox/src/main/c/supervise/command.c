@@ -15,7 +15,7 @@
 #include "setup/privileges.h"
 #include "setup/seccomp.h"
 #include "supervise/exec.h"
-#include "supervise/question.h"
+#include "supervise/access_probe.h"
 #include "supervise/terminal.h"
 
 static void adopt_streams(const int streams[3]) {
@@ -88,7 +88,7 @@ static _Noreturn void run_when_told(const struct plan *plan, const struct invoca
     /* In this order, a launcher that has heard of no start knows that nothing ran. */
     channel_send(REPORT_STARTED, &counted_alone, 1);
     channel_flush();
-    if (plan->question.kind != QUESTION_NONE) question_ask(&plan->question, gate);
+    if (plan->probe.kind != PROBE_NONE) access_probe_run(&plan->probe, gate);
     exec_command(invocation->argv, invocation->env, gate);
 }
 

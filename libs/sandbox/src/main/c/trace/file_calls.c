@@ -189,11 +189,11 @@ bool file_call_describe_path(const struct call *call, pid_t thread, const char *
     return !is_plainly_absent(evidence);
 }
 
-bool file_call_describe_question(const struct question *question, pid_t thread, struct evidence *evidence) {
-    locate_path(thread, question->path, true, &evidence->target);
+bool file_call_describe_probe(const struct access_probe *probe, pid_t thread, struct evidence *evidence) {
+    locate_path(thread, probe->path, true, &evidence->target);
     struct place *place = &evidence->target.file.place;
-    if (question->kind == QUESTION_WRITE && is_folder(place)) barrier_check_passage(place);
+    if (probe->kind == PROBE_WRITE && is_folder(place)) barrier_check_passage(place);
     uint64_t write = O_WRONLY | (is_folder(place) ? O_TMPFILE : O_CREAT);
-    check_open(evidence, question->kind == QUESTION_READ ? O_RDONLY : write);
+    check_open(evidence, probe->kind == PROBE_READ ? O_RDONLY : write);
     return true;
 }

@@ -15,12 +15,12 @@
 
 enum { CALL_RETURNED = SIGTRAP | 0x80, MAX_ERRNO = 4095 };
 
-static const struct question *question;
+static const struct access_probe *probe;
 static bool reports;
 static int gate = -1;
 
 void tracer_attach(const struct plan *plan, const struct command *command) {
-    question = plan->question.kind == QUESTION_NONE ? NULL : &plan->question;
+    probe = plan->probe.kind == PROBE_NONE ? NULL : &plan->probe;
     reports = plan->trace != TRACE_OFF;
     gate = command->gate;
     long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK |
@@ -39,9 +39,9 @@ static bool step_has_begun(void) {
 }
 
 static bool describe(const struct call *call, const struct made_call *made, struct evidence *evidence) {
-    if (question) {
+    if (probe) {
         return file_call_may_be_denied(call, evidence->error) &&
-               file_call_describe_question(question, made->thread, evidence);
+               file_call_describe_probe(probe, made->thread, evidence);
     }
     return call_is_on_socket(call) ? socket_call_describe(call, made, evidence) : file_call_describe(call, made, evidence);
 }

@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * Says what to send in answer to one record of {@code slotgate.requests}. Only a host knows whether an id has run, so a
  * refusal goes to the host like an approval. Admission itself answers only what it cannot route.
  */
-final class Admission {
+public final class Admission {
     private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
 
     private final Codec codec;
@@ -48,21 +48,21 @@ final class Admission {
      *
      * @param note for {@link Unrouted}, if no host will hear of the request
      */
-    record Answer(List<Outgoing> records, Optional<String> host, Optional<Outgoing> note) {
+    public record Answer(List<Outgoing> records, Optional<String> host, Optional<Outgoing> note) {
         Answer after(Outgoing first) {
             return new Answer(Stream.concat(Stream.of(first), records.stream()).toList(), host, note);
         }
     }
 
     /** The earlier hosts route refusals until a good policy has been read. */
-    Admission(Codec codec, Supplier<SigningKey> key, List<String> earlierHosts) {
+    public Admission(Codec codec, Supplier<SigningKey> key, List<String> earlierHosts) {
         this.earlierHosts = earlierHosts;
         this.codec = codec;
         this.key = key;
     }
 
     /** A record that admission has refused by itself before stays refused, whatever the policy says now. */
-    Answer answer(Inbound record, PolicyState policy, Optional<Code> refusedBefore) {
+    public Answer answer(Inbound record, PolicyState policy, Optional<Code> refusedBefore) {
         Codec.Decoded<Request> request;
         try {
             request = codec.inspect(Request.class, record.value());

@@ -36,7 +36,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs scope requests and publishes in lanes of their own, so that neither the consumer nor a scope waits for an image. */
+/** Runs scope requests and publishes in queues of their own, so that neither the consumer nor a scope waits for an image. */
 final class ArtifactService implements Service, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ArtifactService.class);
     private static final int PUBLISHERS = 4;
@@ -46,8 +46,8 @@ final class ArtifactService implements Service, AutoCloseable {
     private final Scopes scopes;
     private final Publishing publishing;
     private final PolicySource policy;
-    private final WorkQueue scopeLane = new WorkQueue("scope", 1, WAITING);
-    private final WorkQueue publishLane = new WorkQueue("publish", PUBLISHERS, WAITING);
+    private final WorkQueue scopeQueue = new WorkQueue("scope", 1, WAITING);
+    private final WorkQueue publishQueue = new WorkQueue("publish", PUBLISHERS, WAITING);
     private final ScheduledExecutorService chores =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "slotgate-leases"));
 
@@ -67,8 +67,8 @@ final class ArtifactService implements Service, AutoCloseable {
 
     @Override
     public void start(Job job) {
-        WorkQueue lane = job.kind() == Kind.PUBLISH ? publishLane : scopeLane;
-        lane.offer(owner(job), () -> run(job), refusal -> refuse(job, refusal));
+        WorkQueue queue = job.kind() == Kind.PUBLISH ? publishQueue : scopeQueue;
+        queue.offer(owner(job), () -> run(job), refusal -> refuse(job, refusal));
     }
 
     private void run(Job job) {
@@ -148,7 +148,7 @@ final class ArtifactService implements Service, AutoCloseable {
     @Override
     public void close() {
         chores.shutdown();
-        scopeLane.close();
-        publishLane.close();
+        scopeQueue.close();
+        publishQueue.close();
     }
 }

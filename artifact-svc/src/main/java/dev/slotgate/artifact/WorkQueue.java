@@ -58,7 +58,7 @@ final class WorkQueue implements AutoCloseable {
         }
         try {
             if (!pool.awaitTermination(STOPPING.toSeconds(), TimeUnit.SECONDS)) {
-                LOG.warn("Stopping with requests unfinished lane={} count={}", name, queue.running());
+                LOG.warn("Stopping with requests unfinished queue={} count={}", name, queue.running());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

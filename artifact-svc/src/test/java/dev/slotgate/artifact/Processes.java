@@ -12,7 +12,7 @@ import java.util.List;
 /** Runs what a test's own process cannot do: shell commands, and scenes with other privileges or mounts. */
 final class Processes {
     /** Part of a test, for a JVM of its own. It needs a constructor without parameters. */
-    interface Scene {
+    interface Program {
         void play(Path root) throws Exception;
     }
 
@@ -23,13 +23,13 @@ final class Processes {
     }
 
     /** Skips the test if {@code wrapper} cannot run a command here. */
-    static void play(List<String> wrapper, Class<? extends Scene> scene, Path root) throws Exception {
+    static void play(List<String> wrapper, Class<? extends Program> program, Path root) throws Exception {
         assumeTrue(works(wrapper), () -> "cannot run " + String.join(" ", wrapper));
         List<String> command = new ArrayList<>(wrapper);
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
         command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-        command.addAll(List.of(Processes.class.getName(), scene.getName(), root.toString()));
+        command.addAll(List.of(Processes.class.getName(), program.getName(), root.toString()));
         succeed(new ProcessBuilder(command));
     }
 
@@ -51,7 +51,7 @@ final class Processes {
 
     public static void main(String[] args) throws Exception {
         Class.forName(args[0])
-                .asSubclass(Scene.class)
+                .asSubclass(Program.class)
                 .getDeclaredConstructor()
                 .newInstance()
                 .play(Path.of(args[1]));

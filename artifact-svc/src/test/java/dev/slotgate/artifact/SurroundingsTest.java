@@ -31,7 +31,7 @@ class SurroundingsTest {
         Processes.play(PRIVATE_MOUNTS, FullDisk.class, root);
     }
 
-    static final class FullDisk implements Processes.Scene {
+    static final class FullDisk implements Processes.Program {
         @Override
         public void play(Path root) throws Exception {
             Processes.sh(root, "mkdir ws; mount -t tmpfs -o size=64k,mode=755 none ws");
@@ -57,7 +57,7 @@ class SurroundingsTest {
         Processes.play(PRIVATE_MOUNTS, MountInScope.class, root);
     }
 
-    static final class MountInScope implements Processes.Scene {
+    static final class MountInScope implements Processes.Program {
         @Override
         public void play(Path root) throws Exception {
             Site site = new Site(root);
@@ -93,7 +93,7 @@ class SurroundingsTest {
                 root);
     }
 
-    static final class FourCapabilities implements Processes.Scene {
+    static final class FourCapabilities implements Processes.Program {
         @Override
         public void play(Path root) throws Exception {
             Site site = new Site(root, true);
@@ -130,7 +130,7 @@ class SurroundingsTest {
         assertThat(root.resolve("state/drafts")).isEmptyDirectory();
     }
 
-    static final class CrashBeforeRename implements Processes.Scene {
+    static final class CrashBeforeRename implements Processes.Program {
         @Override
         public void play(Path root) throws Exception {
             try (Descriptor folder = Descriptor.openRoot(AbsolutePath.of(root + "/shots"))

@@ -20,10 +20,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnSharedInstance
 class AppPreparationTest {
     @Test
-    void missingFolderIsCreatedForTheServiceAlone(Scenario scene) {
-        Path out = scene.path("out");
+    void missingFolderIsCreatedForTheServiceAlone(Scenario scenario) {
+        Path out = scenario.path("out");
 
-        Result result = scene.launch("touch", out.resolve("written")).write(out).send();
+        Result result =
+                scenario.launch("touch", out.resolve("written")).write(out).send();
 
         assertResult(result).succeeded().ranAs("app");
         assertThat(result.getChanges()).containsExactly(new ModeChange(out.toString(), null, "0755"));
@@ -33,16 +34,16 @@ class AppPreparationTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"2750", "0755", "0700"})
-    void serviceOwnedFolderAndItsAncestorAreLeftAsTheyAre(String mode, Scenario scene) {
-        scene.folder("ancestor", Owner.SHARED, "0700");
-        Path out = scene.folder("ancestor/out", Owner.SHARED, mode);
-        SortedMap<Path, Tree.Entry> before = scene.site().snapshot();
+    void serviceOwnedFolderAndItsAncestorAreLeftAsTheyAre(String mode, Scenario scenario) {
+        scenario.folder("ancestor", Owner.SHARED, "0700");
+        Path out = scenario.folder("ancestor/out", Owner.SHARED, mode);
+        SortedMap<Path, Tree.Entry> before = scenario.site().snapshot();
 
-        Result result = scene.sh("touch \"$1\" && rm \"$1\"", out.resolve("written"))
+        Result result = scenario.sh("touch \"$1\" && rm \"$1\"", out.resolve("written"))
                 .write(out)
                 .send();
 
         assertResult(result).succeeded().noticed().returns(List.of(), Result::getChanges);
-        assertThat(scene.site().snapshot()).isEqualTo(before);
+        assertThat(scenario.site().snapshot()).isEqualTo(before);
     }
 }

@@ -20,47 +20,47 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class BrowserCommandsTest {
     @Test
-    void scopeIsOpenedPublishedFromAndClosed(Scenario scene) throws IOException {
-        Exited opened = inScope(scene, "scope", "open", "--transport", "Extension", "--lease-seconds", 600, "--json")
+    void scopeIsOpenedPublishedFromAndClosed(Scenario scenario) throws IOException {
+        Exited opened = inScope(scenario, "scope", "open", "--transport", "Extension", "--lease-seconds", 600, "--json")
                 .run()
                 .orFail();
         Path staging = Path.of(opened.jsonLines().get(0).at("/scope/stagingDir").asText());
-        Path shots = scene.path("shots");
+        Path shots = scenario.path("shots");
         Object[] publish = {"publish", "--source", "a.png", "--write", shots, "--destination", shots.resolve("a.png")};
 
         stage(staging.resolve("a.png"), 4);
-        inScope(scene, publish).run().orFail();
+        inScope(scenario, publish).run().orFail();
         stage(staging.resolve("a.png"), 8);
-        assertThat(inScope(scene, publish)
+        assertThat(inScope(scenario, publish)
                         .arguments("--no-overwrite")
                         .run()
                         .expect(126)
                         .stderr())
                 .contains("[DESTINATION_EXISTS] publish refused: ");
-        assertThat(inScope(scene, publish).run().orFail().stdout())
+        assertThat(inScope(scenario, publish).run().orFail().stdout())
                 .contains("published " + shots.resolve("a.png"), "png, 8 x 3");
         assertThat(ImageIO.read(shots.resolve("a.png").toFile()).getWidth()).isEqualTo(8);
 
-        inScope(scene, "scope", "close").run().orFail();
+        inScope(scenario, "scope", "close").run().orFail();
         assertThat(staging.getParent()).doesNotExist();
     }
 
     @Test
-    void cancelEndsARunningLaunch(Scenario scene) {
+    void cancelEndsARunningLaunch(Scenario scenario) {
         String script = "echo started; sleep 600";
-        try (Child run = scene.instance()
-                .cli("run", "--id", scene.name(), "--", "sh", "-c", script)
+        try (Child run = scenario.instance()
+                .cli("run", "--id", scenario.name(), "--", "sh", "-c", script)
                 .start()) {
             run.awaitOutput(Pattern.compile("started"));
 
-            scene.instance().cli("cancel", "--target", scene.name()).run().orFail();
+            scenario.instance().cli("cancel", "--target", scenario.name()).run().orFail();
 
             assertThat(run.awaitExit().stderr()).contains("launch cancelled");
         }
     }
 
-    private static Command inScope(Scenario scene, Object... words) {
-        return scene.instance().cli(words).arguments("--user", "carol", "--connection", scene.name());
+    private static Command inScope(Scenario scenario, Object... words) {
+        return scenario.instance().cli(words).arguments("--user", "carol", "--connection", scenario.name());
     }
 
     private static void stage(Path file, int width) throws IOException {

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class CommandLineTest {
     @Test
-    void runPassesOnBothStreamsAndTheExitCode(Scenario scene) {
-        Exited run = scene.instance()
+    void runPassesOnBothStreamsAndTheExitCode(Scenario scenario) {
+        Exited run = scenario.instance()
                 .cli("run", "--", "sh", "-c", "echo out; echo err >&2; exit 7")
                 .run()
                 .expect(7);
@@ -28,8 +28,8 @@ class CommandLineTest {
     }
 
     @Test
-    void runExits126AndNamesTheCodeWhenRefused(Scenario scene) {
-        Exited run = scene.instance()
+    void runExits126AndNamesTheCodeWhenRefused(Scenario scenario) {
+        Exited run = scenario.instance()
                 .cli("run", "--user", "alice", "--slot", "slot09", "--", "echo", "ran")
                 .run()
                 .expect(126);
@@ -39,38 +39,41 @@ class CommandLineTest {
     }
 
     @Test
-    void runExits124OnTimeout(Scenario scene) {
-        scene.instance()
+    void runExits124OnTimeout(Scenario scenario) {
+        scenario.instance()
                 .cli("run", "--timeout-seconds", 1, "--", "sleep", 600)
                 .run()
                 .expect(124);
     }
 
     @Test
-    void runExits127WhenThereIsNoSuchCommand(Scenario scene) {
-        Exited run = scene.instance().cli("run", "--", "no-such-program").run().expect(127);
+    void runExits127WhenThereIsNoSuchCommand(Scenario scenario) {
+        Exited run =
+                scenario.instance().cli("run", "--", "no-such-program").run().expect(127);
 
         assertThat(run.stderr()).contains("no-such-program");
     }
 
     @Test
-    void unknownFlagIsAUsageError(Scenario scene) {
-        Exited run =
-                scene.instance().cli("run", "--wirte", "x", "--", "true").run().expect(2);
+    void unknownFlagIsAUsageError(Scenario scenario) {
+        Exited run = scenario.instance()
+                .cli("run", "--wirte", "x", "--", "true")
+                .run()
+                .expect(2);
 
         assertThat(run.stderr()).contains("--wirte");
     }
 
     @Test
-    void sendAnswersEveryLineInOrderAndTheBadOnesToo(Scenario scene) {
+    void sendAnswersEveryLineInOrderAndTheBadOnesToo(Scenario scenario) {
         String requests = """
                 {"kind": "LAUNCH", "id": "%1$s-1", "command": ["echo", "one"]}
                 {"kind": "launch", "id": "%1$s-2", "comand": ["echo", "two"]}
                 {"kind": "launch", "id": "%1$s-3", "command": ["echo", "three"]}
-                """.formatted(scene.name());
+                """.formatted(scenario.name());
 
         List<JsonNode> results =
-                scene.instance().cli("send", "-").stdin(requests).run().jsonLines();
+                scenario.instance().cli("send", "-").stdin(requests).run().jsonLines();
 
         assertThat(results)
                 .extracting(
@@ -78,50 +81,50 @@ class CommandLineTest {
                         result -> result.path("code").textValue(),
                         result -> result.path("stdout").textValue())
                 .containsExactly(
-                        tuple(scene.name() + "-1", null, "one\n"),
-                        tuple(scene.name() + "-2", "INVALID_REQUEST", ""),
-                        tuple(scene.name() + "-3", null, "three\n"));
+                        tuple(scenario.name() + "-1", null, "one\n"),
+                        tuple(scenario.name() + "-2", "INVALID_REQUEST", ""),
+                        tuple(scenario.name() + "-3", null, "three\n"));
         assertThat(results.get(1).path("message").textValue()).contains("comand");
     }
 
     @Test
-    void sendReadsYaml(Scenario scene) {
-        Path file = scene.file("request.yaml", "kind: launch\ncommand: [echo, hello]\n");
+    void sendReadsYaml(Scenario scenario) {
+        Path file = scenario.file("request.yaml", "kind: launch\ncommand: [echo, hello]\n");
 
         List<JsonNode> results =
-                scene.instance().cli("send", file).run().orFail().jsonLines();
+                scenario.instance().cli("send", file).run().orFail().jsonLines();
 
         assertThat(results).map(result -> result.path("stdout").textValue()).containsExactly("hello\n");
     }
 
     @Test
-    void sendSaysThatAFileHoldsNoRequest(Scenario scene) {
-        Path file = scene.file("requests.yaml", "# none yet\n");
+    void sendSaysThatAFileHoldsNoRequest(Scenario scenario) {
+        Path file = scenario.file("requests.yaml", "# none yet\n");
 
-        Exited send = scene.instance().cli("send", file).run().orFail();
+        Exited send = scenario.instance().cli("send", file).run().orFail();
 
         assertThat(send.stdout()).isEmpty();
         assertThat(send.stderr()).contains("holds no request");
     }
 
     @Test
-    void prepareMakesTheFolderAndReportsIt(Scenario scene) {
-        Exited prepare = scene.instance()
-                .cli("prepare", "--write", scene.relative("out"))
+    void prepareMakesTheFolderAndReportsIt(Scenario scenario) {
+        Exited prepare = scenario.instance()
+                .cli("prepare", "--write", scenario.relative("out"))
                 .run()
                 .orFail();
 
-        assertThat(scene.path("out")).isDirectory();
-        assertThat(prepare.stdout()).contains(scene.path("out").toString(), "0755");
+        assertThat(scenario.path("out")).isDirectory();
+        assertThat(prepare.stdout()).contains(scenario.path("out").toString(), "0755");
     }
 
     @Test
-    void policyCheckAcceptsAGoodFileAndNamesTheLineOfABadOne(Scenario scene) throws IOException {
-        Path good = scene.site().policyFile();
-        Path bad = scene.file("policy.yaml", Files.readString(good) + "canery: []\n");
+    void policyCheckAcceptsAGoodFileAndNamesTheLineOfABadOne(Scenario scenario) throws IOException {
+        Path good = scenario.site().policyFile();
+        Path bad = scenario.file("policy.yaml", Files.readString(good) + "canery: []\n");
 
-        scene.instance().cli("policy", "check", good).run().orFail();
-        Exited check = scene.instance().cli("policy", "check", bad).run();
+        scenario.instance().cli("policy", "check", good).run().orFail();
+        Exited check = scenario.instance().cli("policy", "check", bad).run();
 
         assertThat(check.code()).isNotZero();
         assertThat(check.stdout() + check.stderr())

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What a host makes of decisions that reach its topic without passing through admission. */
 @OnSharedInstance
 class DecisionTest {
-    private Scenario scene;
+    private Scenario scenario;
     private Topics topics;
     private SigningKey trusted;
     private Request request;
@@ -49,12 +49,12 @@ class DecisionTest {
 
     /** Starts from the decision that admission would have made, so that each test differs from it in one thing. */
     @BeforeEach
-    void approve(Scenario scene) throws IOException {
-        this.scene = scene;
-        topics = scene.instance().topics();
-        trusted = SigningKey.load(scene.site().home().resolve("keys/signing.pem"));
-        request = scene.telltale().build();
-        Policy policy = scene.site().policy();
+    void approve(Scenario scenario) throws IOException {
+        this.scenario = scenario;
+        topics = scenario.instance().topics();
+        trusted = SigningKey.load(scenario.site().home().resolve("keys/signing.pem"));
+        request = scenario.telltale().build();
+        Policy policy = scenario.site().policy();
         Instant now = Instant.now();
         decision = Decision.newBuilder()
                 .setId("decision-" + request.getId())
@@ -73,7 +73,7 @@ class DecisionTest {
         deliver(trusted.sign(decision.build()));
 
         assertResult(topics.awaitResult(request.getId())).succeeded();
-        assertThat(scene.path("telltale/ran")).exists();
+        assertThat(scenario.path("telltale/ran")).exists();
     }
 
     @Test
@@ -120,7 +120,7 @@ class DecisionTest {
         assertChangesNothing(trusted.sign(decision.setHost("elsewhere").build()));
 
         assertThat(topics.values(Topic.RESULTS, request.getId())).isEmpty();
-        scene.audit().add(request.getId(), Stage.HOST, Code.UNKNOWN_HOST);
+        scenario.audit().add(request.getId(), Stage.HOST, Code.UNKNOWN_HOST);
     }
 
     @Test
@@ -137,15 +137,15 @@ class DecisionTest {
     private void assertRefused(SignedDecision signed, Code code) throws UndecodableException {
         assertChangesNothing(signed);
         assertResult(topics.awaitResult(request.getId())).refused(code);
-        scene.audit().add(request.getId(), Stage.HOST, code);
+        scenario.audit().add(request.getId(), Stage.HOST, code);
     }
 
     /** A host takes its decisions in order, so the result of a later launch shows that it has dealt with this one. */
     private void assertChangesNothing(SignedDecision signed) {
-        SortedMap<Path, Tree.Entry> before = scene.site().snapshot();
+        SortedMap<Path, Tree.Entry> before = scenario.site().snapshot();
         deliver(signed);
-        assertResult(scene.launch("true").send()).succeeded();
-        assertThat(scene.site().snapshot()).isEqualTo(before);
+        assertResult(scenario.launch("true").send()).succeeded();
+        assertThat(scenario.site().snapshot()).isEqualTo(before);
     }
 
     private ByteBuffer payload() {

@@ -41,31 +41,31 @@ class GrantsTest {
     @NeedsRoot
     @ParameterizedTest
     @ValueSource(ints = {0, 61500})
-    void anotherAccountsFolderIsLeftAsItIs(int id, Scenario scene) {
-        Path folder = scene.folder("theirs", new Owner(id, id), "0755");
+    void anotherAccountsFolderIsLeftAsItIs(int id, Scenario scenario) {
+        Path folder = scenario.folder("theirs", new Owner(id, id), "0755");
 
-        assertUnchangedAndNotWritable(scene, folder, folder.resolve("written"));
+        assertUnchangedAndNotWritable(scenario, folder, folder.resolve("written"));
     }
 
     @Test
-    void fileIsLeftAsItIs(Scenario scene) {
-        Path file = Tree.file(scene.path("notes"), Owner.SHARED, "0440", "kept");
+    void fileIsLeftAsItIs(Scenario scenario) {
+        Path file = Tree.file(scenario.path("notes"), Owner.SHARED, "0440", "kept");
 
-        assertUnchangedAndNotWritable(scene, file, file);
+        assertUnchangedAndNotWritable(scenario, file, file);
     }
 
     @Test
-    void folderInAHostRootIsLeftAsItIs(Scenario scene) {
-        Path folder = Tree.folder(scene.site().hostRoot().resolve(scene.name()), Owner.SHARED, "0550");
+    void folderInAHostRootIsLeftAsItIs(Scenario scenario) {
+        Path folder = Tree.folder(scenario.site().hostRoot().resolve(scenario.name()), Owner.SHARED, "0550");
 
-        assertUnchangedAndNotWritable(scene, folder, folder.resolve("written"));
+        assertUnchangedAndNotWritable(scenario, folder, folder.resolve("written"));
     }
 
     @Test
-    void missingFolderInAHostRootIsNotCreated(Scenario scene) {
-        Path folder = scene.site().hostRoot().resolve(scene.name());
+    void missingFolderInAHostRootIsNotCreated(Scenario scenario) {
+        Path folder = scenario.site().hostRoot().resolve(scenario.name());
 
-        Result result = scene.launch("true").user(user).write(folder).send();
+        Result result = scenario.launch("true").user(user).write(folder).send();
 
         assertResult(result).succeeded().noticed(NoticeCode.GRANT_NOT_WRITABLE, NoticeCode.GRANT_MISSING);
         assertThat(folder).doesNotExist();
@@ -84,11 +84,11 @@ class GrantsTest {
         "readOnly, link/child",
         "outputDir, link"
     })
-    void linkAnywhereInAPathIsRefusedWithBothSpellings(String field, String path, Scenario scene) {
-        Tree.link(scene.path("link"), scene.folder("real"));
-        scene.folder("real/child");
-        String written = scene.relative(path);
-        Draft launch = scene.telltale().user(user);
+    void linkAnywhereInAPathIsRefusedWithBothSpellings(String field, String path, Scenario scenario) {
+        Tree.link(scenario.path("link"), scenario.folder("real"));
+        scenario.folder("real/child");
+        String written = scenario.relative(path);
+        Draft launch = scenario.telltale().user(user);
         switch (field) {
             case "write" -> launch.write(written);
             case "read" -> launch.read(written);
@@ -98,11 +98,11 @@ class GrantsTest {
             default -> launch.outputs(written);
         }
 
-        Denial denial = scene.assertRefused(launch, Code.PATH_IS_LINK);
+        Denial denial = scenario.assertRefused(launch, Code.PATH_IS_LINK);
 
         assertThat(denial.getPath()).isEqualTo(written);
         assertThat(denial.getResolvedPath())
-                .isEqualTo(scene.path(path.replace("link", "real")).toString());
+                .isEqualTo(scenario.path(path.replace("link", "real")).toString());
     }
 
     @ParameterizedTest
@@ -114,37 +114,39 @@ class GrantsTest {
         "_users, GRANT_TOO_WIDE",
         "../slots/home, GRANT_TOO_WIDE"
     })
-    void grantBeyondTheOwnersReachIsRefusedWithBothSpellings(String path, Code code, Scenario scene) {
-        Denial denial = scene.assertRefused(scene.telltale().user(user).write(path), code);
+    void grantBeyondTheOwnersReachIsRefusedWithBothSpellings(String path, Code code, Scenario scenario) {
+        Denial denial = scenario.assertRefused(scenario.telltale().user(user).write(path), code);
 
         assertThat(denial.getPath()).isEqualTo(path);
         assertThat(denial.getResolvedPath())
-                .isEqualTo(scene.site().workspace().resolve(path).normalize().toString());
+                .isEqualTo(scenario.site().workspace().resolve(path).normalize().toString());
     }
 
     @Test
-    void missingBlockedPathInsideAWriteGrantIsRefused(Scenario scene) {
-        Path out = scene.folder("out");
+    void missingBlockedPathInsideAWriteGrantIsRefused(Scenario scenario) {
+        Path out = scenario.folder("out");
 
-        Denial denial = scene.assertRefused(
-                scene.telltale().user(user).write(out).blocked(out.resolve("missing")), Code.BLOCK_UNENFORCEABLE);
+        Denial denial = scenario.assertRefused(
+                scenario.telltale().user(user).write(out).blocked(out.resolve("missing")), Code.BLOCK_UNENFORCEABLE);
 
         assertThat(denial.getResolvedPath()).isEqualTo(out.resolve("missing").toString());
     }
 
     @Test
-    void missingReadGrantIsSkippedWithANotice(Scenario scene) {
-        Result result =
-                scene.launch("true").user(user).read(scene.path("missing")).send();
+    void missingReadGrantIsSkippedWithANotice(Scenario scenario) {
+        Result result = scenario.launch("true")
+                .user(user)
+                .read(scenario.path("missing"))
+                .send();
 
         assertResult(result).succeeded().noticed(NoticeCode.GRANT_MISSING);
-        assertThat(scene.path("missing")).doesNotExist();
+        assertThat(scenario.path("missing")).doesNotExist();
     }
 
-    private void assertUnchangedAndNotWritable(Scenario scene, Path grant, Path file) {
-        SortedMap<Path, Tree.Entry> before = scene.site().snapshot();
+    private void assertUnchangedAndNotWritable(Scenario scenario, Path grant, Path file) {
+        SortedMap<Path, Tree.Entry> before = scenario.site().snapshot();
 
-        Result result = scene.sh("echo ran; echo more >> \"$1\"", file)
+        Result result = scenario.sh("echo ran; echo more >> \"$1\"", file)
                 .user(user)
                 .write(grant)
                 .send();
@@ -154,6 +156,6 @@ class GrantsTest {
                 .printed("ran\n")
                 .complained("Permission denied")
                 .noticed(NoticeCode.GRANT_NOT_WRITABLE);
-        assertThat(scene.site().snapshot()).isEqualTo(before);
+        assertThat(scenario.site().snapshot()).isEqualTo(before);
     }
 }

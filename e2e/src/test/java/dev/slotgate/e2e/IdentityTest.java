@@ -41,14 +41,14 @@ class IdentityTest {
                    |        |         | slot08    | a shared folder
                    |        |         | slot08    | alice's tree
             """)
-    void witnessesThatAgreeRunAsTheSlot(ArgumentsAccessor row, Scenario scene) {
-        assertRunsAs(scene, Witnesses.of(row), "slot08", Owner.SLOT08).noticed();
+    void witnessesThatAgreeRunAsTheSlot(ArgumentsAccessor row, Scenario scenario) {
+        assertRunsAs(scenario, Witnesses.of(row), "slot08", Owner.SLOT08).noticed();
     }
 
     @NeedsRoot
     @Test
-    void workingFolderAloneFallsBackToTheSlotAndSaysSo(Scenario scene) {
-        assertRunsAs(scene, new Witnesses(null, null, null, null, "alice's tree"), "slot08", Owner.SLOT08)
+    void workingFolderAloneFallsBackToTheSlotAndSaysSo(Scenario scenario) {
+        assertRunsAs(scenario, new Witnesses(null, null, null, null, "alice's tree"), "slot08", Owner.SLOT08)
                 .noticed(NoticeCode.SLOT_FALLBACK);
     }
 
@@ -64,22 +64,22 @@ class IdentityTest {
             alice  |      |         | slot09    |
                    |      | app     | slot08    |
             """)
-    void witnessesThatDisagreeRunNothingAndTheDenialNamesThePath(ArgumentsAccessor row, Scenario scene) {
+    void witnessesThatDisagreeRunNothingAndTheDenialNamesThePath(ArgumentsAccessor row, Scenario scenario) {
         Witnesses witnesses = Witnesses.of(row);
 
-        Denial denial = scene.assertRefused(witnesses.launch(scene), Code.SLOT_EXPLICIT_MISMATCH);
+        Denial denial = scenario.assertRefused(witnesses.launch(scenario), Code.SLOT_EXPLICIT_MISMATCH);
 
-        String written = witnesses.cwdIn() == null ? witnesses.script(scene).toString() : witnesses.cwd(scene);
+        String written = witnesses.cwdIn() == null ? witnesses.script(scenario).toString() : witnesses.cwd(scenario);
         assertThat(denial.getStage()).isEqualTo(Stage.ADMISSION);
         assertThat(denial.getPath()).isEqualTo(written);
         assertThat(denial.getResolvedPath())
-                .isEqualTo(scene.site().workspace().resolve(written).toString());
+                .isEqualTo(scenario.site().workspace().resolve(written).toString());
     }
 
     @ParameterizedTest
     @CsvSource({"alice, slot09", "carol, slot09", "alice, root"})
-    void slotThatTheUserDoesNotHoldRunsNothing(String user, String slot, Scenario scene) {
-        Denial denial = scene.assertRefused(scene.telltale().user(user).slot(slot), Code.LAUNCH_BLOCKED);
+    void slotThatTheUserDoesNotHoldRunsNothing(String user, String slot, Scenario scenario) {
+        Denial denial = scenario.assertRefused(scenario.telltale().user(user).slot(slot), Code.LAUNCH_BLOCKED);
 
         assertThat(denial.getMessage()).contains(slot);
         assertThat(denial.getUser()).isEqualTo(user);
@@ -87,62 +87,63 @@ class IdentityTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = ROWS_FOR_THE_APP_ACCOUNT)
-    void requestWithNoSlotRunsAsTheAppAccount(ArgumentsAccessor row, Scenario scene) {
-        assertRunsAs(scene, Witnesses.of(row), "app", Owner.SERVICE).noticed();
+    void requestWithNoSlotRunsAsTheAppAccount(ArgumentsAccessor row, Scenario scenario) {
+        assertRunsAs(scenario, Witnesses.of(row), "app", Owner.SERVICE).noticed();
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = ROWS_FOR_THE_APP_ACCOUNT)
-    void requestWithNoSlotRunsNothingWhereTheAppAccountIsRefused(ArgumentsAccessor row, Scenario scene) {
-        scene.instance().usePolicy("appAccount: refuse");
+    void requestWithNoSlotRunsNothingWhereTheAppAccountIsRefused(ArgumentsAccessor row, Scenario scenario) {
+        scenario.instance().usePolicy("appAccount: refuse");
 
-        scene.assertRefused(Witnesses.of(row).launch(scene), Code.NO_SLOT);
+        scenario.assertRefused(Witnesses.of(row).launch(scenario), Code.NO_SLOT);
     }
 
     @Test
-    void userOutsideTheCanaryRunsAsTheAppAccountAndIsTold(Scenario scene) {
-        scene.instance().usePolicy("appAccount: allow", "canary: [bob]");
+    void userOutsideTheCanaryRunsAsTheAppAccountAndIsTold(Scenario scenario) {
+        scenario.instance().usePolicy("appAccount: allow", "canary: [bob]");
 
-        assertRunsAs(scene, new Witnesses("alice", "slot08", null, null, "alice's tree"), "app", Owner.SERVICE)
+        assertRunsAs(scenario, new Witnesses("alice", "slot08", null, null, "alice's tree"), "app", Owner.SERVICE)
                 .noticed(NoticeCode.OUTSIDE_CANARY);
     }
 
     @Test
-    void userOutsideTheCanaryRunsNothingWhereTheAppAccountIsRefused(Scenario scene) {
-        scene.instance().usePolicy("appAccount: refuse", "canary: [bob]");
+    void userOutsideTheCanaryRunsNothingWhereTheAppAccountIsRefused(Scenario scenario) {
+        scenario.instance().usePolicy("appAccount: refuse", "canary: [bob]");
 
-        scene.assertRefused(new Witnesses("alice", "slot08", null, null, "alice's tree").launch(scene), Code.NO_SLOT);
+        scenario.assertRefused(
+                new Witnesses("alice", "slot08", null, null, "alice's tree").launch(scenario), Code.NO_SLOT);
     }
 
     @NeedsRoot
     @Test
-    void slotsScriptRunsAsTheSlotEvenOutsideTheCanary(Scenario scene) {
-        scene.instance().usePolicy("appAccount: allow", "canary: [bob]");
+    void slotsScriptRunsAsTheSlotEvenOutsideTheCanary(Scenario scenario) {
+        scenario.instance().usePolicy("appAccount: allow", "canary: [bob]");
 
-        assertRunsAs(scene, new Witnesses("alice", null, null, "slot08", null), "slot08", Owner.SLOT08);
+        assertRunsAs(scenario, new Witnesses("alice", null, null, "slot08", null), "slot08", Owner.SLOT08);
     }
 
     @NeedsRoot
     @Test
-    void userInsideTheCanaryRunsAsTheSlot(Scenario scene) {
-        scene.instance().usePolicy("appAccount: refuse", "canary: [bob]");
+    void userInsideTheCanaryRunsAsTheSlot(Scenario scenario) {
+        scenario.instance().usePolicy("appAccount: refuse", "canary: [bob]");
 
-        assertRunsAs(scene, new Witnesses("bob", null, null, null, null), "slot09", Owner.SLOT09);
+        assertRunsAs(scenario, new Witnesses("bob", null, null, null, null), "slot09", Owner.SLOT09);
     }
 
     @NeedsRoot
     @Test
-    void slotRunsAScriptFromItsRunFolderWithItsOwnGroups(Scenario scene) {
-        Path script = scene.site().slotRoot().resolve("run/slot08/" + scene.name());
+    void slotRunsAScriptFromItsRunFolderWithItsOwnGroups(Scenario scenario) {
+        Path script = scenario.site().slotRoot().resolve("run/slot08/" + scenario.name());
         Tree.file(script, Owner.SHARED, "0644", "echo $(id -un) $(id -u) $(id -G)");
 
-        assertResult(scene.launch("sh", script).send()).succeeded().printed("slot08 61008 61008 61001\n");
+        assertResult(scenario.launch("sh", script).send()).succeeded().printed("slot08 61008 61008 61001\n");
     }
 
-    private static ResultAssert assertRunsAs(Scenario scene, Witnesses witnesses, String account, Owner owner) {
+    private static ResultAssert assertRunsAs(Scenario scenario, Witnesses witnesses, String account, Owner owner) {
         ResultAssert result =
-                assertResult(witnesses.launch(scene).send()).succeeded().ranAs(account);
-        assertThat(Tree.entry(scene.path("telltale/ran")).owner().uid()).isEqualTo(owner.uid());
+                assertResult(witnesses.launch(scenario).send()).succeeded().ranAs(account);
+        assertThat(Tree.entry(scenario.path("telltale/ran")).owner().uid()).isEqualTo(owner.uid());
         return result;
     }
 
@@ -153,25 +154,25 @@ class IdentityTest {
         }
 
         /** The script is only mentioned, so the step would leave its file whichever account it ran as. */
-        Draft launch(Scenario scene) {
-            Draft launch = scene.telltale().user(user).slot(slot).with(request -> request.setAccount(account));
+        Draft launch(Scenario scenario) {
+            Draft launch = scenario.telltale().user(user).slot(slot).with(request -> request.setAccount(account));
             if (scriptIn != null) {
-                launch.arguments(script(scene));
+                launch.arguments(script(scenario));
             }
-            return cwdIn == null ? launch : launch.cwd(cwd(scene));
+            return cwdIn == null ? launch : launch.cwd(cwd(scenario));
         }
 
-        Path script(Scenario scene) {
-            return scene.site().slotRoot().resolve("run").resolve(scriptIn).resolve("step.sh");
+        Path script(Scenario scenario) {
+            return scenario.site().slotRoot().resolve("run").resolve(scriptIn).resolve("step.sh");
         }
 
-        String cwd(Scenario scene) {
+        String cwd(Scenario scenario) {
             if (cwdIn.equals("a shared folder")) {
-                return scene.name();
+                return scenario.name();
             }
             return cwdIn.endsWith("'s tree")
                     ? "_users/" + cwdIn.replace("'s tree", "")
-                    : scene.site().slotRoot().resolve(cwdIn).toString();
+                    : scenario.site().slotRoot().resolve(cwdIn).toString();
         }
     }
 }

@@ -34,15 +34,15 @@ class InvoiceWorkflowTest {
             """;
 
     @Test
-    void secondStepReadsWhatTheFirstExtractedAndNothingElse(Scenario scene) {
+    void secondStepReadsWhatTheFirstExtractedAndNothingElse(Scenario scenario) {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/pdftotext")), "pdftotext is missing: install poppler-utils");
-        Path inbox = scene.folder("inbox");
-        Path extracted = scene.folder("extract");
-        Path summed = scene.folder("total");
-        Path invoice = scene.file("inbox/invoice.pdf", pdf("Invoice 1042 Total: 318.50 EUR"));
+        Path inbox = scenario.folder("inbox");
+        Path extracted = scenario.folder("extract");
+        Path summed = scenario.folder("total");
+        Path invoice = scenario.file("inbox/invoice.pdf", pdf("Invoice 1042 Total: 318.50 EUR"));
         Path json = extracted.resolve("result.json");
 
-        Result first = scene.launch("python3", "-c", EXTRACT, invoice)
+        Result first = scenario.launch("python3", "-c", EXTRACT, invoice)
                 .user("alice")
                 .read(inbox)
                 .outputs(extracted, "result.json")
@@ -51,7 +51,7 @@ class InvoiceWorkflowTest {
         assertThat(json).hasContent("{\"text\": \"Invoice 1042 Total: 318.50 EUR\"}");
         assertThat(Tree.entry(json)).isEqualTo(new Tree.Entry(Owner.SLOT08.inGroup(Owner.SHARED_GID), "0660"));
 
-        Result second = scene.launch("python3", "-c", TOTAL, json)
+        Result second = scenario.launch("python3", "-c", TOTAL, json)
                 .user("alice")
                 .read(extracted)
                 .outputs(summed, "total.txt")
@@ -60,7 +60,7 @@ class InvoiceWorkflowTest {
         assertThat(second.getOutputs()).extracting(OutputFile::getText).containsExactly("318.50 EUR");
 
         Result ungranted =
-                scene.launch("cat", invoice).user("alice").read(extracted).send();
+                scenario.launch("cat", invoice).user("alice").read(extracted).send();
         assertResult(ungranted).failed(Code.EXIT_NONZERO).printed("").complained("Permission denied");
         assertThat(Tree.entry(inbox)).isEqualTo(new Tree.Entry(Owner.SHARED, "2750"));
     }

@@ -33,8 +33,8 @@ class LaunchTest {
     private static final int KEPT_BYTES = 64 * 1024;
 
     @Test
-    void stepGetsItsInputAndEnvironmentAndNothingOfTheServices(Scenario scene) {
-        Result result = scene.sh("cat; echo \" $GREETING ${SLOTGATE_HOME-unset}\"; echo aside >&2")
+    void stepGetsItsInputAndEnvironmentAndNothingOfTheServices(Scenario scenario) {
+        Result result = scenario.sh("cat; echo \" $GREETING ${SLOTGATE_HOME-unset}\"; echo aside >&2")
                 .with(request -> request.setStdin("hello"))
                 .with(request -> request.setEnv(Map.of("GREETING", "world")))
                 .send();
@@ -48,16 +48,16 @@ class LaunchTest {
 
     @ParameterizedTest
     @CsvSource({"exit 3, 3,", "kill -KILL $$, 137, 9"})
-    void resultSaysHowTheCommandEnded(String script, int exitCode, Integer signal, Scenario scene) {
-        assertResult(scene.sh(script).send())
+    void resultSaysHowTheCommandEnded(String script, int exitCode, Integer signal, Scenario scenario) {
+        assertResult(scenario.sh(script).send())
                 .failed(Code.EXIT_NONZERO)
                 .exited(exitCode)
                 .returns(signal, Result::getSignal);
     }
 
     @Test
-    void timeoutKeepsWhatWasPrintedBeforeIt(Scenario scene) {
-        Result result = scene.sh("echo so far; sleep 600")
+    void timeoutKeepsWhatWasPrintedBeforeIt(Scenario scenario) {
+        Result result = scenario.sh("echo so far; sleep 600")
                 .with(request -> request.setTimeoutSeconds(2L))
                 .send();
 
@@ -65,13 +65,13 @@ class LaunchTest {
     }
 
     @Test
-    void largeOutputKeepsItsEndsInTheResultAndArrivesWholeWhenWatched(Scenario scene) throws Exception {
+    void largeOutputKeepsItsEndsInTheResultAndArrivesWholeWhenWatched(Scenario scenario) throws Exception {
         String whole = IntStream.rangeClosed(1, 700_000).mapToObj(n -> n + "\n").collect(Collectors.joining());
         ByteArrayOutputStream watched = new ByteArrayOutputStream();
 
-        Result result = scene.instance()
+        Result result = scenario.instance()
                 .client()
-                .send(scene.launch("seq", 700_000).build(), (stream, bytes) -> watched.writeBytes(bytes))
+                .send(scenario.launch("seq", 700_000).build(), (stream, bytes) -> watched.writeBytes(bytes))
                 .get(Waits.LIMIT.toSeconds(), TimeUnit.SECONDS);
 
         assertResult(result)
@@ -86,9 +86,9 @@ class LaunchTest {
     }
 
     @Test
-    void declaredOutputComesBackWithItsDigest(Scenario scene) {
-        Result result = scene.sh("printf '[1]' > result.json")
-                .outputs(scene.folder("out"), "result.json")
+    void declaredOutputComesBackWithItsDigest(Scenario scenario) {
+        Result result = scenario.sh("printf '[1]' > result.json")
+                .outputs(scenario.folder("out"), "result.json")
                 .send();
 
         assertResult(result).succeeded();
@@ -103,39 +103,40 @@ class LaunchTest {
         "mkfifo result.json, OUTPUT_INVALID",
         "echo 1 > real.json; ln -s real.json result.json, OUTPUT_INVALID"
     })
-    void badDeclaredOutputFailsAStepThatExitedWell(String script, Code code, Scenario scene) {
-        Result result =
-                scene.sh(script).outputs(scene.folder("out"), "result.json").send();
+    void badDeclaredOutputFailsAStepThatExitedWell(String script, Code code, Scenario scenario) {
+        Result result = scenario.sh(script)
+                .outputs(scenario.folder("out"), "result.json")
+                .send();
 
         assertResult(result).failed(code).exited(0).says("result.json").returns(List.of(), Result::getOutputs);
     }
 
     @Test
-    void outputOfAnEarlierAttemptIsStaleUntilItIsWrittenAgain(Scenario scene) {
-        Path out = scene.folder("out");
+    void outputOfAnEarlierAttemptIsStaleUntilItIsWrittenAgain(Scenario scenario) {
+        Path out = scenario.folder("out");
         String write = "echo 1 > result.json";
 
-        assertResult(scene.sh(write).outputs(out, "result.json").send()).succeeded();
-        assertResult(scene.sh("true").outputs(out, "result.json").send()).failed(Code.OUTPUT_STALE);
-        assertResult(scene.sh(write).outputs(out, "result.json").send()).succeeded();
+        assertResult(scenario.sh(write).outputs(out, "result.json").send()).succeeded();
+        assertResult(scenario.sh("true").outputs(out, "result.json").send()).failed(Code.OUTPUT_STALE);
+        assertResult(scenario.sh(write).outputs(out, "result.json").send()).succeeded();
     }
 
     @Test
-    void slowLaunchHoldsNobodyUp(Scenario scene) {
-        Path gate = scene.folder("gate");
-        CompletableFuture<Result> slow = waitingAt(scene, gate).start();
+    void slowLaunchHoldsNobodyUp(Scenario scenario) {
+        Path gate = scenario.folder("gate");
+        CompletableFuture<Result> slow = waitingAt(scenario, gate).start();
         Waits.await("the slow launch").until(() -> Files.exists(gate.resolve("runs")));
 
-        assertResult(scene.launch("touch", gate.resolve("open")).write(gate).send())
+        assertResult(scenario.launch("touch", gate.resolve("open")).write(gate).send())
                 .succeeded();
 
         assertResult(slow.join()).succeeded();
     }
 
     @Test
-    void resendGetsTheStoredResultAndRunsNothing(Scenario scene) {
-        Path out = scene.folder("out");
-        Draft launch = scene.sh("echo once | tee -a runs").outputs(out);
+    void resendGetsTheStoredResultAndRunsNothing(Scenario scenario) {
+        Path out = scenario.folder("out");
+        Draft launch = scenario.sh("echo once | tee -a runs").outputs(out);
 
         Result first = launch.send();
 
@@ -144,18 +145,18 @@ class LaunchTest {
     }
 
     @Test
-    void resendWaitsForTheLaunchThatIsStillRunning(Scenario scene) {
-        Path gate = scene.folder("gate");
-        Draft launch = waitingAt(scene, gate);
+    void resendWaitsForTheLaunchThatIsStillRunning(Scenario scenario) {
+        Path gate = scenario.folder("gate");
+        Draft launch = waitingAt(scenario, gate);
         CompletableFuture<Result> first = launch.start();
         Waits.await("the first launch").until(() -> Files.exists(gate.resolve("runs")));
 
         CompletableFuture<Result> second = launch.start();
         Waits.await("the resend to reach the host")
                 .until(
-                        () -> scene.instance().topics().values(Topic.decisions("local"), launch.id()),
+                        () -> scenario.instance().topics().values(Topic.decisions("local"), launch.id()),
                         decisions -> decisions.size() == 2);
-        assertResult(scene.launch("touch", gate.resolve("open")).write(gate).send())
+        assertResult(scenario.launch("touch", gate.resolve("open")).write(gate).send())
                 .succeeded();
 
         assertResult(second.join()).succeeded().isEqualTo(first.join());
@@ -163,16 +164,16 @@ class LaunchTest {
     }
 
     @Test
-    void usedIdWithOtherFieldsIsRefused(Scenario scene) {
-        Draft first = scene.launch("true");
+    void usedIdWithOtherFieldsIsRefused(Scenario scenario) {
+        Draft first = scenario.launch("true");
         assertResult(first.send()).succeeded();
 
-        scene.assertRefused(scene.telltale().with(request -> request.setId(first.id())), Code.ID_REUSED);
+        scenario.assertRefused(scenario.telltale().with(request -> request.setId(first.id())), Code.ID_REUSED);
     }
 
     /** A step that cannot end before another has made the file {@code open}. */
-    private static Draft waitingAt(Scenario scene, Path gate) {
-        return scene.sh("echo once >> runs; until [ -e open ]; do sleep 0.05; done")
+    private static Draft waitingAt(Scenario scenario, Path gate) {
+        return scenario.sh("echo once >> runs; until [ -e open ]; do sleep 0.05; done")
                 .outputs(gate)
                 .with(request -> request.setTimeoutSeconds(Waits.LIMIT.toSeconds()));
     }

@@ -69,12 +69,22 @@ class LayeringTest {
     }
 
     @Test
+    void sandboxUsesNoKafka() {
+        assertAvoids("sandbox", "org.apache.kafka..", module("client"));
+    }
+
+    @Test
+    void hostAgentKnowsNothingOfSandboxes() {
+        assertAvoids("hostagent", module("sandbox"));
+    }
+
+    @Test
     void policyHasNoAccessToWorkspaceFiles() {
         assertAvoids("policy", module("hostfs"), "jnr..");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"policy", "client", "cli", "schemas", "events", "hostfs"})
+    @ValueSource(strings = {"policy", "client", "cli", "schemas", "events", "hostfs", "sandbox", "keys", "terminal"})
     void plainLibraryUsesNoQuarkus(String name) {
         assertAvoids(name, QUARKUS);
         assertAvoids(name, module("service"), module("hostagent"));

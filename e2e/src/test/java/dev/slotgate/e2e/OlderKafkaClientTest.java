@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class OlderKafkaClientTest {
     @Test
-    void clientRunsALaunchAndClosesCleanly(Scenario scene) {
+    void clientRunsALaunchAndClosesCleanly(Scenario scenario) {
         String classPath = Checkout.ROOT.resolve("e2e/target/older/kafka-clients.jar") + ":"
                 + Arrays.stream(System.getProperty("java.class.path").split(":"))
                         .filter(entry -> !entry.contains("/org/apache/kafka/"))
@@ -32,7 +32,7 @@ class OlderKafkaClientTest {
                         "-cp",
                         classPath,
                         Application.class.getName(),
-                        scene.site().home().resolve("client.properties"))
+                        scenario.site().home().resolve("client.properties"))
                 .run()
                 .orFail();
 

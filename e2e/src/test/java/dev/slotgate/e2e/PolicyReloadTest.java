@@ -17,39 +17,39 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class PolicyReloadTest {
     @Test
-    void changeAppliesWithoutARestartInBothDirections(Scenario scene) {
-        scene.instance().usePolicy("appAccount: refuse");
-        scene.assertRefused(scene.telltale(), Code.NO_SLOT);
+    void changeAppliesWithoutARestartInBothDirections(Scenario scenario) {
+        scenario.instance().usePolicy("appAccount: refuse");
+        scenario.assertRefused(scenario.telltale(), Code.NO_SLOT);
 
-        scene.instance().usePolicy("appAccount: allow");
-        assertResult(scene.telltale().send()).succeeded();
+        scenario.instance().usePolicy("appAccount: allow");
+        assertResult(scenario.telltale().send()).succeeded();
     }
 
     @Test
-    void brokenPolicyRefusesRequestsWithoutUsingUpTheirIds(Scenario scene) {
-        Draft launch = scene.telltale();
-        breakPolicy(scene);
+    void brokenPolicyRefusesRequestsWithoutUsingUpTheirIds(Scenario scenario) {
+        Draft launch = scenario.telltale();
+        breakPolicy(scenario);
 
-        Denial denial = scene.assertRefused(launch, Code.POLICY_UNAVAILABLE);
+        Denial denial = scenario.assertRefused(launch, Code.POLICY_UNAVAILABLE);
         assertThat(denial.getMessage()).contains("appAcount");
         assertResult(launch.send()).returns(true, Result::getRetryable);
 
-        scene.instance().usePolicy(Site.USUAL_RULES);
+        scenario.instance().usePolicy(Site.USUAL_RULES);
         assertResult(launch.send()).succeeded();
     }
 
     @Test
-    void resendUnderABrokenPolicyIsNotToldThatNothingRan(Scenario scene) {
-        Draft launch = scene.telltale();
+    void resendUnderABrokenPolicyIsNotToldThatNothingRan(Scenario scenario) {
+        Draft launch = scenario.telltale();
         Result first = launch.send();
-        breakPolicy(scene);
+        breakPolicy(scenario);
 
         assertResult(launch.send()).succeeded().isEqualTo(first);
     }
 
-    private static void breakPolicy(Scenario scene) {
-        scene.site().writePolicy("appAcount: allow");
+    private static void breakPolicy(Scenario scenario) {
+        scenario.site().writePolicy("appAcount: allow");
         Waits.await("readiness to go down")
-                .until(() -> scene.instance().readiness().statusCode() == 503);
+                .until(() -> scenario.instance().readiness().statusCode() == 503);
     }
 }

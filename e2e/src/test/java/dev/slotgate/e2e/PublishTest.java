@@ -60,7 +60,7 @@ class PublishTest {
                 time.sleep(0.003)
             """;
 
-    private Scenario scene;
+    private Scenario scenario;
     private Connection browser;
     private Path staging;
     private Path site;
@@ -68,11 +68,11 @@ class PublishTest {
     private CompletableFuture<Result> step = CompletableFuture.completedFuture(null);
 
     @BeforeEach
-    void openScope(Scenario scene) throws Exception {
-        this.scene = scene;
-        browser = Connection.of(scene, "main");
+    void openScope(Scenario scenario) throws Exception {
+        this.scenario = scenario;
+        browser = Connection.of(scenario, "main");
         staging = browser.open();
-        site = scene.folder("site");
+        site = scenario.folder("site");
         image = Pictures.noise(128);
     }
 
@@ -85,10 +85,10 @@ class PublishTest {
 
     @Test
     void anotherScopesFileIsRefused() throws Exception {
-        try (Connection other = Connection.of(scene, "other")) {
+        try (Connection other = Connection.of(scenario, "other")) {
             Path theirs = Connection.stage(other.open().resolve("shot.png"), image);
 
-            scene.assertRefused(publish(theirs, "shot.png"), Code.SOURCE_OUTSIDE_SCOPE);
+            scenario.assertRefused(publish(theirs, "shot.png"), Code.SOURCE_OUTSIDE_SCOPE);
             assertThat(theirs).exists();
         }
     }
@@ -97,21 +97,21 @@ class PublishTest {
     void ungrantedDestinationIsRefused() throws Exception {
         Path staged = Connection.stage(staging.resolve("shot.png"), image);
 
-        scene.assertRefused(publish("shot.png", "../elsewhere/shot.png"), Code.DESTINATION_NOT_GRANTED);
+        scenario.assertRefused(publish("shot.png", "../elsewhere/shot.png"), Code.DESTINATION_NOT_GRANTED);
         assertThat(staged).exists();
     }
 
     @Test
     void linkInTheDestinationIsRefused() throws Exception {
         Connection.stage(staging.resolve("shot.png"), image);
-        Path victim = scene.file("victim.png", "untouched");
-        Tree.link(site.resolve("folder"), scene.folder("elsewhere"));
+        Path victim = scenario.file("victim.png", "untouched");
+        Tree.link(site.resolve("folder"), scenario.folder("elsewhere"));
         Tree.link(site.resolve("file.png"), victim);
 
-        assertThat(scene.assertRefused(publish("shot.png", "folder/shot.png"), Code.PATH_IS_LINK)
+        assertThat(scenario.assertRefused(publish("shot.png", "folder/shot.png"), Code.PATH_IS_LINK)
                         .getResolvedPath())
-                .startsWith(scene.path("elsewhere").toString());
-        scene.assertRefused(publish("shot.png", "file.png"), Code.PATH_IS_LINK);
+                .startsWith(scenario.path("elsewhere").toString());
+        scenario.assertRefused(publish("shot.png", "file.png"), Code.PATH_IS_LINK);
         assertThat(victim).hasContent("untouched");
     }
 
@@ -119,15 +119,15 @@ class PublishTest {
     void refusalsAreAuditedWithSourceAndDestination() throws Exception {
         Path source = Connection.stage(staging.resolve("half.png"), Arrays.copyOf(image, image.length / 2));
         Draft byHost =
-                browser.publish("half.png", scene.relative("site/shot.png")).write(site);
-        Draft byAdmission = browser.publish("half.png", scene.relative("site/shot.png"));
-        scene.assertRefused(byHost, Code.NOT_AN_IMAGE);
-        scene.assertRefused(byAdmission, Code.DESTINATION_NOT_GRANTED);
+                browser.publish("half.png", scenario.relative("site/shot.png")).write(site);
+        Draft byAdmission = browser.publish("half.png", scenario.relative("site/shot.png"));
+        scenario.assertRefused(byHost, Code.NOT_AN_IMAGE);
+        scenario.assertRefused(byAdmission, Code.DESTINATION_NOT_GRANTED);
 
         Set<String> ids = Set.of(byHost.id(), byAdmission.id());
         List<JsonNode> audited = Waits.await("both denials")
                 .until(
-                        () -> scene.instance().auditedDenials().stream()
+                        () -> scenario.instance().auditedDenials().stream()
                                 .filter(denial ->
                                         ids.contains(denial.path("requestId").asText()))
                                 .toList(),
@@ -181,8 +181,8 @@ class PublishTest {
 
     @Test
     void stepThatKeepsRewritingTheSourceGetsOnlyValidatedBytesPublished() throws Exception {
-        Path original = Tree.set(Files.write(scene.path("page.png"), image), Owner.SHARED, "0644");
-        step = browser.on(scene.launch("python3", "-c", REWRITER, original))
+        Path original = Tree.set(Files.write(scenario.path("page.png"), image), Owner.SHARED, "0644");
+        step = browser.on(scenario.launch("python3", "-c", REWRITER, original))
                 .read(original)
                 .start();
         Path destination = site.resolve("shot.png");
@@ -207,9 +207,9 @@ class PublishTest {
 
     @Test
     void stepThatKeepsSwappingTheFolderForALinkGetsNothingWrittenThroughIt() throws Exception {
-        Path victim = scene.folder("victim");
+        Path victim = scenario.folder("victim");
         Tree.Entry before = Tree.entry(victim);
-        step = browser.on(scene.launch("python3", "-c", SWAPPER, victim))
+        step = browser.on(scenario.launch("python3", "-c", SWAPPER, victim))
                 .outputs(site)
                 .start();
         Waits.await("the step's link").until(() -> Files.isSymbolicLink(site.resolve("spare")));

@@ -30,19 +30,20 @@ class RelayTest {
     private static final String DOCUMENTED = "java -cp 'cli/target/lib/*' examples/relay/Relay.java";
 
     @Test
-    void exampleStartsAtTheEarliestEventPassesOverGarbageAndResumesWhereItStopped(Scenario scene) throws IOException {
+    void exampleStartsAtTheEarliestEventPassesOverGarbageAndResumesWhereItStopped(Scenario scenario)
+            throws IOException {
         assertThat(Files.readAllLines(Checkout.ROOT.resolve("docs/relay.md"))).contains(DOCUMENTED);
         Command example = Command.of("sh", "-c", "exec " + DOCUMENTED)
                 .in(Checkout.ROOT)
-                .env("SLOTGATE_HOME", scene.site().home());
-        scene.instance().topics().write(Topic.ARTIFACTS, "garbage", "no event".getBytes(UTF_8));
-        String first = announce(scene, "first");
+                .env("SLOTGATE_HOME", scenario.site().home());
+        scenario.instance().topics().write(Topic.ARTIFACTS, "garbage", "no event".getBytes(UTF_8));
+        String first = announce(scenario, "first");
 
         try (Child relay = example.start()) {
             relay.awaitOutput(Pattern.compile(first + "  alice/tab-1  png 4x3  /shots/first.png\n"));
             assertThat(relay.log()).contains("relay: passed over offset ");
         }
-        String second = announce(scene, "second");
+        String second = announce(scenario, "second");
 
         try (Child relay = example.start()) {
             relay.awaitOutput(Pattern.compile(second));
@@ -51,11 +52,11 @@ class RelayTest {
     }
 
     @Test
-    void eventThatTheListenerFailedOnComesAgain(Scenario scene) {
-        String handled = announce(scene, "handled");
-        String failed = announce(scene, "failed");
+    void eventThatTheListenerFailedOnComesAgain(Scenario scenario) {
+        String handled = announce(scenario, "handled");
+        String failed = announce(scenario, "failed");
         IOException outage = new IOException("the browser is away");
-        try (ArtifactSubscription broken = subscribe(scene, event -> {
+        try (ArtifactSubscription broken = subscribe(scenario, event -> {
             if (event.getRequestId().equals(failed)) {
                 throw outage;
             }
@@ -64,22 +65,22 @@ class RelayTest {
         }
 
         List<String> heard = new CopyOnWriteArrayList<>();
-        ArtifactSubscription next = subscribe(scene, event -> heard.add(event.getRequestId()));
+        ArtifactSubscription next = subscribe(scenario, event -> heard.add(event.getRequestId()));
         try (next) {
             Waits.await("the failed event").until(() -> heard.contains(failed));
         }
         assertThat(heard).doesNotContain(handled);
     }
 
-    private static ArtifactSubscription subscribe(Scenario scene, ArtifactSubscription.Listener listener) {
-        return ArtifactSubscription.open(scene.instance().topics().bus(), scene.name(), listener);
+    private static ArtifactSubscription subscribe(Scenario scenario, ArtifactSubscription.Listener listener) {
+        return ArtifactSubscription.open(scenario.instance().topics().bus(), scenario.name(), listener);
     }
 
-    private static String announce(Scenario scene, String name) {
-        String id = scene.name() + "-" + name;
+    private static String announce(Scenario scenario, String name) {
+        String id = scenario.name() + "-" + name;
         Artifact image = new Artifact("/shots/" + name + ".png", "png", 4, 3, 70L, "0".repeat(64));
         ArtifactEvent event = new ArtifactEvent(id, Instant.now(), "local", "alice", "tab-1", Map.of(), image);
-        scene.instance().topics().write(Topic.ARTIFACTS, id, Codec.encode(event));
+        scenario.instance().topics().write(Topic.ARTIFACTS, id, Codec.encode(event));
         return id;
     }
 }

@@ -7,6 +7,7 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,13 +34,28 @@ class ResolverTest {
                 for (int round = 1; round <= 6; round++) {
                     String setting = "options ndots:" + round + "\n";
                     save(target, setting);
-
-                    // It lasts until its successor's sandbox has been built.
-                    Draft step = Draft.launch(instance.client(), "sh", "-c", "cat /etc/resolv.conf; sleep 0.1");
-
+                    Draft step = Draft.launch(instance.client(), "cat", "/etc/resolv.conf");
                     assertResult(step.user("alice").send()).succeeded().printed(setting);
+                    awaitSpare(instance);
                 }
             }
+        }
+    }
+
+    /** The next step's sandbox, begun before the next save. Its new root is stacked on the host's. */
+    private static void awaitSpare(Instance instance) {
+        ProcessHandle up = ProcessHandle.of(instance.process().pid()).orElseThrow();
+        Waits.await("a spare sandbox").until(() -> up.descendants().anyMatch(ResolverTest::hasTwoRoots));
+    }
+
+    private static boolean hasTwoRoots(ProcessHandle process) {
+        try {
+            return Files.readAllLines(Path.of("/proc/" + process.pid() + "/mounts")).stream()
+                            .filter(mount -> mount.split(" ", -1)[1].equals("/"))
+                            .count()
+                    > 1;
+        } catch (IOException gone) {
+            return false;
         }
     }
 

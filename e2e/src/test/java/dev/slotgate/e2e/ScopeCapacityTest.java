@@ -23,12 +23,12 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class ScopeCapacityTest {
     @Test
-    void parallelOpensFillTheHeadlessCapacityExactlyAndLeaveExtensionsAlone(Scenario scene) {
-        scene.instance().usePolicy(Site.USUAL_RULES, "headlessScopes: 3");
+    void parallelOpensFillTheHeadlessCapacityExactlyAndLeaveExtensionsAlone(Scenario scenario) {
+        scenario.instance().usePolicy(Site.USUAL_RULES, "headlessScopes: 3");
         List<Connection> rivals = IntStream.range(0, 24)
-                .mapToObj(n -> Connection.of(scene, "extension-" + n))
+                .mapToObj(n -> Connection.of(scenario, "extension-" + n))
                 .toList();
-        try (Connection extension = Connection.of(scene, "headless")) {
+        try (Connection extension = Connection.of(scenario, "headless")) {
             Map<Connection, CompletableFuture<Result>> opens = new LinkedHashMap<>();
             rivals.forEach(rival -> opens.put(rival, rival.opening("headless").start()));
             List<Connection> admitted = new ArrayList<>();

@@ -50,16 +50,16 @@ class ScreenshotTest {
             """;
 
     @Test
-    void daemonOlderThanItsStagingLosesTheSharedTmpButPublishesFromItsScope(Scenario scene) throws Exception {
+    void daemonOlderThanItsStagingLosesTheSharedTmpButPublishesFromItsScope(Scenario scenario) throws Exception {
         byte[] page = Pictures.noise(32);
-        Path work = scene.folder("work");
+        Path work = scenario.folder("work");
         Tree.set(Files.write(work.resolve("page.png"), page), Owner.SHARED, "0644");
-        Path shared = Path.of("/tmp", "slotgate-" + scene.name());
-        Path destination = scene.path("site/shots/shot.png");
+        Path shared = Path.of("/tmp", "slotgate-" + scenario.name());
+        Path destination = scenario.path("site/shots/shot.png");
         CompletableFuture<Result> daemon;
-        try (Connection browser = Connection.of(scene, "daemon")) {
+        try (Connection browser = Connection.of(scenario, "daemon")) {
             Path staging = browser.open();
-            daemon = browser.on(scene.sh(DAEMON, shared)).outputs(work).start();
+            daemon = browser.on(scenario.sh(DAEMON, shared)).outputs(work).start();
             Waits.await("the daemon").until(() -> Files.exists(work.resolve("up")));
 
             // Neither folder is one that existed when the daemon started.
@@ -72,7 +72,7 @@ class ScreenshotTest {
             assertThat(shared).isEmptyDirectory();
             assertThat(work.resolve("lost")).content().contains("No such file or directory");
             assertResult(browser.publish("shot.png", destination)
-                            .write(scene.path("site"))
+                            .write(scenario.path("site"))
                             .send())
                     .succeeded();
             assertThat(destination).hasBinaryContent(page);
@@ -89,31 +89,31 @@ class ScreenshotTest {
                         Code.PRIVATE_MOUNT.name(),
                         "ENOENT",
                         shared.resolve("shot.png").toString()));
-        ended.getDenials().stream().limit(1).forEach(scene.audit()::add);
+        ended.getDenials().stream().limit(1).forEach(scenario.audit()::add);
     }
 
     @Test
     @NeedsRoot
-    void chromiumsScreenshotReachesTheRelay(Scenario scene) throws Exception {
+    void chromiumsScreenshotReachesTheRelay(Scenario scenario) throws Exception {
         assumeTrue(
                 Stream.of(System.getenv("PATH").split(":"))
                         .anyMatch(folder -> Files.isExecutable(Path.of(folder, "chromium"))),
                 "chromium is not on PATH: install Debian's package of that name");
-        Path page = scene.file("page.html", """
+        Path page = scenario.file("page.html", """
                 <body style="margin: 0; background: #123456"><div style="width: 100px; height: 100px; background: #fa8072">
                 """);
         Map<String, ArtifactEvent> relayed = new ConcurrentHashMap<>();
-        try (Connection browser = Connection.of(scene, "chromium");
+        try (Connection browser = Connection.of(scenario, "chromium");
                 ArtifactSubscription relay = ArtifactSubscription.open(
-                        scene.instance().topics().bus(),
-                        scene.name(),
+                        scenario.instance().topics().bus(),
+                        scenario.name(),
                         event -> relayed.put(event.getConnection(), event))) {
             Connection.opened(browser.opening("headless"));
-            assertResult(browser.on(scene.sh(CHROMIUM, page)).read(page).send())
+            assertResult(browser.on(scenario.sh(CHROMIUM, page)).read(page).send())
                     .succeeded()
                     .ranAs("slot08");
-            Result published = browser.publish("page.png", scene.path("site/page.png"))
-                    .write(scene.path("site"))
+            Result published = browser.publish("page.png", scenario.path("site/page.png"))
+                    .write(scenario.path("site"))
                     .send();
             assertResult(published).succeeded();
 

@@ -28,10 +28,10 @@ class SlotPreparationTest {
     private static final Owner IN_SLOTS_GROUP = Owner.SERVICE.inGroup(Owner.SLOT08.gid());
 
     @Test
-    void missingSharedFolderIsCreatedInTheSharedGroup(Scenario scene) {
-        Path out = scene.path("new/out");
+    void missingSharedFolderIsCreatedInTheSharedGroup(Scenario scenario) {
+        Path out = scenario.path("new/out");
 
-        Result result = writeAsAlice(scene, out);
+        Result result = writeAsAlice(scenario, out);
 
         assertThat(Tree.entry(out.getParent())).isEqualTo(new Tree.Entry(Owner.SHARED, "2750"));
         assertThat(Tree.entry(out)).isEqualTo(new Tree.Entry(Owner.SHARED, "2770"));
@@ -41,10 +41,10 @@ class SlotPreparationTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"workspace/_users/alice", "slots/state/slot08"})
-    void missingFolderInTheSlotsOwnAreaIsCreatedInItsGroup(String area, Scenario scene) {
-        Path out = scene.site().root().resolve(area).resolve(scene.relative("out"));
+    void missingFolderInTheSlotsOwnAreaIsCreatedInItsGroup(String area, Scenario scenario) {
+        Path out = scenario.site().root().resolve(area).resolve(scenario.relative("out"));
 
-        writeAsAlice(scene, out);
+        writeAsAlice(scenario, out);
 
         assertThat(Tree.entry(out.getParent())).isEqualTo(new Tree.Entry(IN_SLOTS_GROUP, "2750"));
         assertThat(Tree.entry(out)).isEqualTo(new Tree.Entry(IN_SLOTS_GROUP, "2770"));
@@ -52,21 +52,22 @@ class SlotPreparationTest {
 
     @ParameterizedTest
     @CsvSource({"2750, 2770", "0755, 2770", "0700, 2770", "0777, 2770", "1755, 3770"})
-    void serviceOwnedFolderOpensToItsGroupAndClosesToOthers(String before, String after, Scenario scene) {
-        Path out = scene.folder("out", Owner.SHARED, before);
+    void serviceOwnedFolderOpensToItsGroupAndClosesToOthers(String before, String after, Scenario scenario) {
+        Path out = scenario.folder("out", Owner.SHARED, before);
 
-        Result result = writeAsAlice(scene, out);
+        Result result = writeAsAlice(scenario, out);
 
         assertThat(Tree.entry(out)).isEqualTo(new Tree.Entry(Owner.SHARED, after));
         assertThat(result.getChanges()).containsExactly(change(out, before, after));
     }
 
     @Test
-    void folderThatHoldsRootsFileBecomesStickySoTheSlotCannotRemoveIt(Scenario scene) {
-        Path out = scene.folder("out");
+    void folderThatHoldsRootsFileBecomesStickySoTheSlotCannotRemoveIt(Scenario scenario) {
+        Path out = scenario.folder("out");
         Path roots = Tree.file(out.resolve("pinned"), Owner.ROOT, "0644", "root's");
 
-        Result result = scene.launch("rm", "-f", roots).user("alice").write(out).send();
+        Result result =
+                scenario.launch("rm", "-f", roots).user("alice").write(out).send();
 
         assertResult(result).failed(Code.EXIT_NONZERO);
         assertThat(Tree.entry(out).mode()).isEqualTo("3770");
@@ -75,56 +76,57 @@ class SlotPreparationTest {
 
     @ParameterizedTest
     @CsvSource({"0700, 0710", "0750, 0750", "0711, 0711"})
-    void ancestorGainsPassageOnlyWhereTheSlotLacksIt(String before, String after, Scenario scene) {
-        Path ancestor = scene.folder("ancestor", Owner.SHARED, before);
+    void ancestorGainsPassageOnlyWhereTheSlotLacksIt(String before, String after, Scenario scenario) {
+        Path ancestor = scenario.folder("ancestor", Owner.SHARED, before);
 
-        writeAsAlice(scene, scene.folder("ancestor/out"));
+        writeAsAlice(scenario, scenario.folder("ancestor/out"));
 
         assertThat(Tree.entry(ancestor)).isEqualTo(new Tree.Entry(Owner.SHARED, after));
     }
 
     @Test
-    void folderInAGroupThatTheSlotLacksIsRefusedBeforeAnyOtherGrantChanges(Scenario scene) {
-        Path repairable = scene.folder("repairable");
-        Path foreign = scene.folder("wrong-group", Owner.SERVICE.inGroup(Owner.SLOT09.gid()), "2750");
+    void folderInAGroupThatTheSlotLacksIsRefusedBeforeAnyOtherGrantChanges(Scenario scenario) {
+        Path repairable = scenario.folder("repairable");
+        Path foreign = scenario.folder("wrong-group", Owner.SERVICE.inGroup(Owner.SLOT09.gid()), "2750");
 
-        Denial denial = scene.assertRefused(
-                scene.telltale().user("alice").write(repairable, scene.relative("wrong-group")), Code.PREPARE_FAILED);
+        Denial denial = scenario.assertRefused(
+                scenario.telltale().user("alice").write(repairable, scenario.relative("wrong-group")),
+                Code.PREPARE_FAILED);
 
         assertThat(denial.getStage()).isEqualTo(Stage.HOST);
         assertThat(denial.getMessage()).contains("61000", "61009", "2750");
-        assertThat(denial.getPath()).isEqualTo(scene.relative("wrong-group"));
+        assertThat(denial.getPath()).isEqualTo(scenario.relative("wrong-group"));
         assertThat(denial.getResolvedPath()).isEqualTo(foreign.toString());
     }
 
     @Test
-    void outputFolderThatTheSlotCannotWriteIsRefused(Scenario scene) {
-        Path out = scene.folder("out", Owner.ROOT, "0755");
+    void outputFolderThatTheSlotCannotWriteIsRefused(Scenario scenario) {
+        Path out = scenario.folder("out", Owner.ROOT, "0755");
 
-        Denial denial = scene.assertRefused(scene.telltale().user("alice").outputs(out), Code.PREPARE_FAILED);
+        Denial denial = scenario.assertRefused(scenario.telltale().user("alice").outputs(out), Code.PREPARE_FAILED);
 
         assertThat(denial.getResolvedPath()).isEqualTo(out.toString());
     }
 
     @Test
-    void slotsOwnFolderIsUsedAsItIs(Scenario scene) {
-        Path out = scene.folder("out", Owner.SLOT08, "0700");
+    void slotsOwnFolderIsUsedAsItIs(Scenario scenario) {
+        Path out = scenario.folder("out", Owner.SLOT08, "0700");
 
-        assertThat(writeAsAlice(scene, out).getChanges()).isEmpty();
+        assertThat(writeAsAlice(scenario, out).getChanges()).isEmpty();
         assertThat(Tree.entry(out)).isEqualTo(new Tree.Entry(Owner.SLOT08, "0700"));
     }
 
     @Test
-    void onlyTheWriteGrantItselfChanges(Scenario scene) {
-        Path out = scene.folder("out");
-        Path child = scene.folder("out/child", Owner.SHARED, "0700");
-        Path blocked = scene.folder("out/blocked", Owner.SHARED, "0700");
-        Path readOnly = scene.folder("out/read-only");
-        Path input = scene.folder("input", Owner.SHARED, "0700");
-        SortedMap<Path, Tree.Entry> expected = scene.site().snapshot();
+    void onlyTheWriteGrantItselfChanges(Scenario scenario) {
+        Path out = scenario.folder("out");
+        Path child = scenario.folder("out/child", Owner.SHARED, "0700");
+        Path blocked = scenario.folder("out/blocked", Owner.SHARED, "0700");
+        Path readOnly = scenario.folder("out/read-only");
+        Path input = scenario.folder("input", Owner.SHARED, "0700");
+        SortedMap<Path, Tree.Entry> expected = scenario.site().snapshot();
         expected.put(out, new Tree.Entry(Owner.SHARED, "2770"));
 
-        Result result = scene.launch("true")
+        Result result = scenario.launch("true")
                 .user("alice")
                 .write(out)
                 .read(input)
@@ -133,24 +135,25 @@ class SlotPreparationTest {
                 .send();
 
         assertResult(result).succeeded();
-        assertThat(scene.site().snapshot()).containsKey(child).isEqualTo(expected);
+        assertThat(scenario.site().snapshot()).containsKey(child).isEqualTo(expected);
     }
 
     @Test
-    void prepareRequestRepairsOnceAndThenFindsNothingToDo(Scenario scene) {
-        Path out = scene.folder("out");
+    void prepareRequestRepairsOnceAndThenFindsNothingToDo(Scenario scenario) {
+        Path out = scenario.folder("out");
 
-        Result first = scene.prepare(out).user("alice").send();
-        Result second = scene.prepare(out).user("alice").send();
+        Result first = scenario.prepare(out).user("alice").send();
+        Result second = scenario.prepare(out).user("alice").send();
 
         assertResult(first).succeeded().returns(List.of(change(out, "2750", "2770")), Result::getChanges);
         assertResult(second).succeeded().returns(List.of(), Result::getChanges);
         assertThat(Tree.entry(out).mode()).isEqualTo("2770");
     }
 
-    private static Result writeAsAlice(Scenario scene, Path folder) {
+    private static Result writeAsAlice(Scenario scenario, Path folder) {
         Path file = folder.resolve("written");
-        Result result = scene.launch("touch", file).user("alice").write(folder).send();
+        Result result =
+                scenario.launch("touch", file).user("alice").write(folder).send();
         assertResult(result).succeeded().noticed();
         assertThat(Tree.entry(file).owner().uid()).isEqualTo(Owner.SLOT08.uid());
         return result;

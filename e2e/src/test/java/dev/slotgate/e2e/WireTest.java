@@ -41,70 +41,72 @@ class WireTest {
     private static final byte[] GARBAGE = "this is not Avro".getBytes(UTF_8);
 
     @Test
-    void garbageAmongRequestsIsAnsweredKeptAndAuditedAndWorkGoesOn(Scenario scene) throws Exception {
-        Topics topics = scene.instance().topics();
+    void garbageAmongRequestsIsAnsweredKeptAndAuditedAndWorkGoesOn(Scenario scenario) throws Exception {
+        Topics topics = scenario.instance().topics();
 
-        topics.write(Topic.REQUESTS, scene.name(), GARBAGE);
+        topics.write(Topic.REQUESTS, scenario.name(), GARBAGE);
 
-        assertResult(topics.awaitResult(scene.name())).refused(Code.UNDECODABLE);
-        assertThat(topics.await(Topic.DEAD_LETTERS, scene.name())).isEqualTo(GARBAGE);
-        scene.audit().add(scene.name(), Stage.ADMISSION, Code.UNDECODABLE);
-        Draft onTheSamePartition = scene.launch("true").with(request -> request.setId(scene.name()));
+        assertResult(topics.awaitResult(scenario.name())).refused(Code.UNDECODABLE);
+        assertThat(topics.await(Topic.DEAD_LETTERS, scenario.name())).isEqualTo(GARBAGE);
+        scenario.audit().add(scenario.name(), Stage.ADMISSION, Code.UNDECODABLE);
+        Draft onTheSamePartition = scenario.launch("true").with(request -> request.setId(scenario.name()));
         assertResult(onTheSamePartition.send()).succeeded();
     }
 
     @Test
-    void garbageAmongDecisionsIsKeptAndAuditedAndWorkGoesOn(Scenario scene) {
-        Topics topics = scene.instance().topics();
+    void garbageAmongDecisionsIsKeptAndAuditedAndWorkGoesOn(Scenario scenario) {
+        Topics topics = scenario.instance().topics();
 
-        topics.write(Topic.decisions("local"), scene.name(), GARBAGE);
+        topics.write(Topic.decisions("local"), scenario.name(), GARBAGE);
 
-        assertThat(topics.await(Topic.DEAD_LETTERS, scene.name())).isEqualTo(GARBAGE);
-        scene.audit().add(scene.name(), Stage.HOST, Code.UNDECODABLE);
-        assertResult(scene.launch("true").send()).succeeded();
+        assertThat(topics.await(Topic.DEAD_LETTERS, scenario.name())).isEqualTo(GARBAGE);
+        scenario.audit().add(scenario.name(), Stage.HOST, Code.UNDECODABLE);
+        assertResult(scenario.launch("true").send()).succeeded();
     }
 
     @Test
-    void newerRequestThatSetsAnUnknownFieldIsRefused(Scenario scene) throws Exception {
-        Result result = sendWithNewerSchema(scene, true);
+    void newerRequestThatSetsAnUnknownFieldIsRefused(Scenario scenario) throws Exception {
+        Result result = sendWithNewerSchema(scenario, true);
 
         assertResult(result).refused(Code.INVALID_REQUEST).says("sealed");
-        assertThat(scene.path("telltale")).doesNotExist();
-        scene.audit().add(result.getDenials().get(0));
+        assertThat(scenario.path("telltale")).doesNotExist();
+        scenario.audit().add(result.getDenials().get(0));
     }
 
     @Test
-    void newerRequestThatLeavesAnUnknownFieldAtItsDefaultRuns(Scenario scene) throws Exception {
-        assertResult(sendWithNewerSchema(scene, false)).succeeded();
-        assertThat(scene.path("telltale/ran")).exists();
+    void newerRequestThatLeavesAnUnknownFieldAtItsDefaultRuns(Scenario scenario) throws Exception {
+        assertResult(sendWithNewerSchema(scenario, false)).succeeded();
+        assertThat(scenario.path("telltale/ran")).exists();
     }
 
     @Test
-    void brokerServesNoClientThatLacksCredentials(Scenario scene) {
+    void brokerServesNoClientThatLacksCredentials(Scenario scenario) {
         Bus anonymous = new Bus(Map.of(
-                "bootstrap.servers", scene.instance().broker(),
+                "bootstrap.servers", scenario.instance().broker(),
                 "request.timeout.ms", 1000,
                 "default.api.timeout.ms", 2000));
 
-        assertThat(topicsSeenBy(scene.instance().topics().bus())).contains(Topic.REQUESTS.name());
+        assertThat(topicsSeenBy(scenario.instance().topics().bus())).contains(Topic.REQUESTS.name());
         assertThatThrownBy(() -> topicsSeenBy(anonymous)).isInstanceOf(KafkaException.class);
     }
 
     @Test
-    void brokerRejectsAWrongPassword(Scenario scene) throws IOException {
-        Path file = new SlotgateHome(scene.site().home()).clientProperties();
+    void brokerRejectsAWrongPassword(Scenario scenario) throws IOException {
+        Path file = new SlotgateHome(scenario.site().home()).clientProperties();
         String wrong = Files.readString(file).replaceAll("(password\\\\?=\")", "$1wrong");
-        Bus bus = Bus.load(scene.file("wrong.properties", wrong));
+        Bus bus = Bus.load(scenario.file("wrong.properties", wrong));
 
         assertThatThrownBy(() -> topicsSeenBy(bus)).isInstanceOf(SaslAuthenticationException.class);
     }
 
     @Test
-    void credentialsAreForTheirOwnerAlone(Scenario scene) {
-        Path file = new SlotgateHome(scene.site().home()).clientProperties();
+    void credentialsAreForTheirOwnerAlone(Scenario scenario) {
+        Path file = new SlotgateHome(scenario.site().home()).clientProperties();
 
         assertThat(Tree.entry(file)).isEqualTo(new Tree.Entry(Owner.CALLER, "0600"));
-        assertResult(scene.launch("cat", file).send()).failed(Code.EXIT_NONZERO).printed("");
+        assertResult(scenario.launch("cat", file).send())
+                .failed(Code.EXIT_NONZERO)
+                .printed("");
     }
 
     private static Set<String> topicsSeenBy(Bus bus) {
@@ -114,8 +116,9 @@ class WireTest {
     }
 
     /** Sends a launch as a later version would, whose requests have one more field. */
-    private static Result sendWithNewerSchema(Scenario scene, boolean sealed) throws IOException, UndecodableException {
-        Request request = scene.telltale().build();
+    private static Result sendWithNewerSchema(Scenario scenario, boolean sealed)
+            throws IOException, UndecodableException {
+        Request request = scenario.telltale().build();
         Schema current = request.getSchema();
         List<Schema.Field> fields = new ArrayList<>();
         fields.add(new Schema.Field("sealed", Schema.create(Schema.Type.BOOLEAN), null, false));
@@ -125,7 +128,7 @@ class WireTest {
         record.put("sealed", sealed);
         current.getFields().forEach(field -> record.put(field.name(), request.get(field.pos())));
 
-        Topics topics = scene.instance().topics();
+        Topics topics = scenario.instance().topics();
         topics.publish(newer);
         topics.write(
                 Topic.REQUESTS,

@@ -26,15 +26,15 @@ class WithoutLandlockTest {
 
             try (Instance instance =
                     Instance.start(site, up -> up.under(failSyscall, "landlock_create_ruleset", "ENOSYS"))) {
-                Scenario scene = new Scenario(instance, new ExpectedDenials());
+                Scenario scenario = new Scenario(instance, new ExpectedDenials());
 
                 HttpResponse<String> readiness = instance.readiness();
                 assertThat(readiness.statusCode()).isEqualTo(503);
                 assertThat(readiness.body()).containsIgnoringCase("landlock");
 
-                Denial denial = scene.assertRefused(scene.telltale(), Code.SANDBOX_UNAVAILABLE);
+                Denial denial = scenario.assertRefused(scenario.telltale(), Code.SANDBOX_UNAVAILABLE);
                 assertThat(denial.getMessage()).containsIgnoringCase("landlock");
-                scene.audit().awaitIn(instance);
+                scenario.audit().awaitIn(instance);
             }
         }
     }

@@ -7,24 +7,48 @@ import dev.slotgate.events.Notice;
 import dev.slotgate.events.Result;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostagent.Reporter;
+import dev.slotgate.hostfs.folders.OwnFolders;
 import dev.slotgate.launcher.live.OutputPublisher;
 import dev.slotgate.launcher.terminals.RunningLaunches;
 import dev.slotgate.sandbox.ApprovedLaunch;
 import dev.slotgate.sandbox.Explainer;
 import dev.slotgate.sandbox.LaunchReport;
+import dev.slotgate.sandbox.StepFactory;
 import dev.slotgate.sandbox.StepRunner;
 import dev.slotgate.sandbox.StopSwitch;
+import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.schemas.RefusedException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Does the work of one launch, preparation or question, on the calling thread. */
-record JobRunner(
-        SlotHolders slots,
-        SandboxHealth health,
-        StepRunner steps,
-        Explainer explainer,
-        OutputPublisher output,
-        RunningLaunches running) {
+public final class JobRunner {
+    private final SlotHolders slots;
+    private final SandboxHealth health;
+    private final StepRunner steps;
+    private final Explainer explainer;
+    private final OutputPublisher output;
+    private final RunningLaunches running;
+
+    public JobRunner(Path state, Sandbox sandbox, OwnFolders hidden, OutputPublisher output, RunningLaunches running)
+            throws IOException {
+        StepFactory factory = new StepFactory(hidden);
+        this.slots = new SlotHolders(state.resolve(SlotHolders.FOLDER));
+        this.health = new SandboxHealth(sandbox);
+        this.steps = new StepRunner(sandbox, factory);
+        this.explainer = new Explainer(sandbox, factory);
+        this.output = output;
+        this.running = running;
+    }
+
+    SlotHolders slots() {
+        return slots;
+    }
+
+    SandboxHealth health() {
+        return health;
+    }
 
     Result.Builder run(Job job, StopSwitch stop) throws RefusedException, InterruptedException {
         ApprovedLaunch launch = new ApprovedLaunch(

@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * Sees that each job gets one result, and that the consumer never waits for one. Launches have a queue, the brief
  * requests have another so that they never wait behind a launch, and a cancel has none.
  */
-final class Launcher implements Service, AutoCloseable {
+public final class Launcher implements Service, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
     private static final Capacity BRIEF_RUNNING = new Capacity(16, 8);
     private static final Duration CHORES = Duration.ofMillis(500);
@@ -58,12 +58,12 @@ final class Launcher implements Service, AutoCloseable {
     private final Scheduler<Task> briefQueue;
     private final Map<String, Task> unfinished = new ConcurrentHashMap<>();
 
-    Launcher(LauncherSettings settings, PolicySource policy, JobRunner runner) {
+    public Launcher(Capacity running, Capacity queued, Duration drain, PolicySource policy, JobRunner runner) {
         this.policy = policy;
         this.runner = runner;
-        this.drain = settings.drain();
-        this.launchQueue = new Scheduler<>(settings.running(), settings.queued(), Task::owner, this::run, threads);
-        this.briefQueue = new Scheduler<>(BRIEF_RUNNING, settings.queued(), Task::owner, this::run, threads);
+        this.drain = drain;
+        this.launchQueue = new Scheduler<>(running, queued, Task::owner, this::run, threads);
+        this.briefQueue = new Scheduler<>(BRIEF_RUNNING, queued, Task::owner, this::run, threads);
         Meters.launches(launchQueue::running, launchQueue::queued);
         keepUp();
         var unused = chores.scheduleWithFixedDelay(

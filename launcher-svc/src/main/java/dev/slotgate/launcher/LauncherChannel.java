@@ -6,9 +6,6 @@ import dev.slotgate.launcher.live.OutputPublisher;
 import dev.slotgate.launcher.terminals.RunningLaunches;
 import dev.slotgate.launcher.terminals.TerminalServer;
 import dev.slotgate.policy.PolicySource;
-import dev.slotgate.sandbox.Explainer;
-import dev.slotgate.sandbox.StepFactory;
-import dev.slotgate.sandbox.StepRunner;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.service.Health;
@@ -51,19 +48,12 @@ public final class LauncherChannel {
                 .orElseThrow(
                         () -> new IllegalArgumentException("set SLOTGATE_LAUNCHER_STATE to the service's own folder")));
         sandbox = Sandbox.in(state.path());
-        sandboxHealth = new SandboxHealth(sandbox);
-        liveOutput = new OutputPublisher(platform.publisher(), settings.brokerFolder());
-        StepFactory steps = new StepFactory(host.ownFolders());
+        liveOutput = new OutputPublisher(platform.publisher()::send, settings.brokerFolder());
         RunningLaunches running = new RunningLaunches();
         terminals = new TerminalServer(new LauncherSocket(state.path()), host.host(), running);
-        JobRunner runner = new JobRunner(
-                new SlotHolders(state.path().resolve(SlotHolders.FOLDER)),
-                sandboxHealth,
-                new StepRunner(sandbox, steps),
-                new Explainer(sandbox, steps),
-                liveOutput,
-                running);
-        launcher = new Launcher(settings, policy, runner);
+        JobRunner runner = new JobRunner(state.path(), sandbox, host.ownFolders(), liveOutput, running);
+        sandboxHealth = runner.health();
+        launcher = new Launcher(settings.running(), settings.queued(), settings.drain(), policy, runner);
         agent = new HostAgent(platform, host, "launcher", state, launcher);
     }
 

@@ -34,4 +34,9 @@ public final class Digests {
         }
         return HexFormat.of().formatHex(digest.digest(), 0, 16);
     }
+
+    /** Enough of a hash to tell it from others by eye. */
+    public static String abbreviate(String hex) {
+        return hex.substring(0, Math.min(12, hex.length()));
+    }
 }

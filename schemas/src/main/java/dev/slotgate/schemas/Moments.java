@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Reads a point in time as people write it in a search: an age, a date or a time. */
+/** Points in time as people write them: an age, a date or a time. */
 public final class Moments {
     private static final Pattern AGE_PART = Pattern.compile("([0-9]++) *+([SMHDW]) *+");
     private static final Pattern AGE = Pattern.compile("(?:" + AGE_PART + ")++");
@@ -37,6 +37,17 @@ public final class Moments {
             throw new IllegalArgumentException(
                     "is not an age such as 2h, a date such as 2026-03-01, or a time such as 2026-03-01T12:00Z", e);
         }
+    }
+
+    /** In the largest unit of which there are at least two, such as {@code 90m}. */
+    public static String brief(Duration span) {
+        if (span.toDays() > 1) {
+            return span.toDays() + "d";
+        }
+        if (span.toHours() > 1) {
+            return span.toHours() + "h";
+        }
+        return span.toMinutes() > 1 ? span.toMinutes() + "m" : span.toSeconds() + "s";
     }
 
     private static Duration age(String text) {

@@ -1,6 +1,8 @@
 package dev.slotgate.standalone;
 
 import dev.slotgate.cli.Fault;
+import dev.slotgate.hostagent.HostSettings;
+import dev.slotgate.standalone.warmup.Echo;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
@@ -21,14 +23,21 @@ public final class Application implements QuarkusApplication {
     private static final Duration POLL = Duration.ofMillis(10);
 
     private final KafkaClientService kafka;
+    private final Echo echo;
+    private final HostSettings host;
 
-    Application(KafkaClientService kafka) {
+    Application(KafkaClientService kafka, Echo echo, HostSettings host) {
+        this.host = host;
+        this.echo = echo;
         this.kafka = kafka;
     }
 
     @Override
-    public int run(String... args) throws IOException {
+    public int run(String... args) throws IOException, InterruptedException {
         kafka.getConsumerChannels().forEach(this::awaitPartitions);
+        if (Services.current().warmsUp()) {
+            echo.run(host.host());
+        }
         Services.current().announce();
         Quarkus.waitForExit();
         return 0;

@@ -4,6 +4,7 @@ import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.TopicCheck;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.BrokerRetry;
+import dev.slotgate.standalone.warmup.Echo;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,7 +31,7 @@ final class OwnTopics {
 
     static void provide(Bus bus, Path folder, String host) {
         long share = Math.min(MOST_BYTES, folder.toFile().getTotalSpace() / 8);
-        List<Topic> topics = Stream.concat(Topic.SHARED.stream(), Stream.of(Topic.decisions(host)))
+        List<Topic> topics = Stream.concat(Topic.SHARED.stream(), Stream.of(Topic.decisions(host), Echo.TOPIC))
                 .map(topic -> topic.settings().containsKey("retention.bytes") ? topic.holdingAtMost(share) : topic)
                 // More partitions would only make every fetch and every batch dearer.
                 .map(topic -> topic.withPartitions(1))

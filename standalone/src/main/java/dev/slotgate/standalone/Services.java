@@ -7,6 +7,7 @@ import dev.slotgate.service.signing.SigningKey;
 import dev.slotgate.standalone.broker.Endpoint;
 import dev.slotgate.standalone.broker.Ports;
 import dev.slotgate.standalone.state.InstanceFolder;
+import dev.slotgate.standalone.warmup.Rehearsal;
 import io.quarkus.runtime.Quarkus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,16 +28,26 @@ final class Services {
     }
 
     private final Runnable provideTopics;
+    private final boolean warmsUp;
     private final CompletableFuture<Void> loaded;
     private Announcement ready = () -> {};
 
-    private Services(Runnable provideTopics) {
+    private Services(Runnable provideTopics, Path scratch, boolean warmsUp) {
+        this.warmsUp = warmsUp;
         this.provideTopics = provideTopics;
-        this.loaded = CompletableFuture.runAsync(Services::load, task -> new Thread(task, "load-services").start());
+        this.loaded = CompletableFuture.runAsync(
+                () -> {
+                    load();
+                    if (warmsUp) {
+                        Rehearsal.run(scratch);
+                    }
+                },
+                task -> new Thread(task, "load-services").start());
     }
 
     /** Makes the keys and settings, and begins to load the application while the caller starts the broker. */
-    static Services configure(InstanceFolder state, Endpoint broker, Policy policy, Path policyFile, int httpPort)
+    static Services configure(
+            InstanceFolder state, Endpoint broker, Policy policy, Path policyFile, int httpPort, boolean warmsUp)
             throws IOException {
         SigningKey.loadOrCreate(state.signingKey()).trustIn(state.trustedKeys());
         broker.clientSettings().forEach((name, value) -> set("kafka." + name, value));
@@ -59,7 +70,9 @@ final class Services {
         // Quarkus obeys .env and config/ in the working folder, which may be anybody's.
         set("user.dir", state.folder());
         return new Services(
-                () -> OwnTopics.provide(new Bus(broker.clientSettings()), state.broker(), host(policy.hosts())));
+                () -> OwnTopics.provide(new Bus(broker.clientSettings()), state.broker(), host(policy.hosts())),
+                state.scratch(),
+                warmsUp);
     }
 
     /** The one host that this instance serves. */
@@ -98,6 +111,10 @@ final class Services {
 
     static Services current() {
         return Optional.ofNullable(RUNNING.get()).orElseThrow(() -> new Fault("start this with 'slotgate up'"));
+    }
+
+    boolean warmsUp() {
+        return warmsUp;
     }
 
     void announce() throws IOException {

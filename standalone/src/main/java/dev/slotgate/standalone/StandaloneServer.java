@@ -39,7 +39,7 @@ public final class StandaloneServer implements Server {
                 DiskSpace.shortage(state.folder()).ifPresent(shortage -> err.println("slotgate: " + shortage));
                 Runtime.getRuntime().halt(ExitCode.FAULT);
             });
-            Services services = Services.configure(state, endpoint, policy, policyFile, httpPort);
+            Services services = Services.configure(state, endpoint, policy, policyFile, httpPort, !options.temporary());
             String link = new ConsolePasses(Files.readString(state.token()).strip()).link(console);
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
                 services.run(() -> {

@@ -1,5 +1,7 @@
 package dev.slotgate.audit.console;
 
+import dev.slotgate.schemas.Digests;
+import dev.slotgate.schemas.Moments;
 import dev.slotgate.schemas.Shell;
 import io.quarkus.qute.TemplateExtension;
 import java.time.Duration;
@@ -15,7 +17,6 @@ import java.util.stream.Collectors;
 public final class Wording {
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
-    private static final int HASH_DIGITS = 12;
 
     private Wording() {}
 
@@ -24,16 +25,7 @@ public final class Wording {
     }
 
     static String brief(Duration span) {
-        if (span.toDays() > 1) {
-            return span.toDays() + " d";
-        }
-        if (span.toHours() > 1) {
-            return span.toHours() + " h";
-        }
-        if (span.toMinutes() > 1) {
-            return span.toMinutes() + " min";
-        }
-        return span.toSeconds() > 1 ? span.toSeconds() + " s" : span.toMillis() + " ms";
+        return span.toSeconds() > 1 ? Moments.brief(span) : span.toMillis() + "ms";
     }
 
     static String grouped(Number number) {
@@ -41,7 +33,7 @@ public final class Wording {
     }
 
     static String shortHash(String hash) {
-        return hash.substring(0, Math.min(HASH_DIGITS, hash.length()));
+        return Digests.abbreviate(hash);
     }
 
     static String commandLine(List<String> words) {

@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 final class EventReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventReader.class);
     private static final Duration POLL = Duration.ofMillis(200);
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** The broker gathers a trickle of events for a moment, so that they share a transaction. */
     private static final Map<String, Object> SETTINGS = Map.of(
@@ -97,7 +97,7 @@ final class EventReader implements AutoCloseable {
             records = full ? ConsumerRecords.empty() : consumer.poll(Duration.ZERO);
         }
         Map<Integer, Long> offsets = new HashMap<>();
-        partitions.all().forEach(each -> offsets.put(each.partition(), consumer.position(each, PATIENCE)));
+        partitions.all().forEach(each -> offsets.put(each.partition(), consumer.position(each, TIMEOUT)));
         return new Batch(events, new Position(partitions.topicId(), offsets, epochs));
     }
 

@@ -19,8 +19,8 @@ final class FeedProgress {
     }
 
     /** Whether the store reached the target in time. */
-    synchronized boolean await(Position target, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    synchronized boolean await(Position target, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (!stored.hasReached(target)) {
             long left = deadline - System.nanoTime();
             if (left <= 0) {

@@ -62,7 +62,7 @@ public record Attempt(
                 .build();
     }
 
-    AttemptRank standing() {
+    AttemptRank rank() {
         Result result = result().orElse(null);
         if (result == null && enforced != null) {
             return AttemptRank.USED_THE_ID;

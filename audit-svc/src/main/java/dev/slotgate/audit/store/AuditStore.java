@@ -52,8 +52,8 @@ public final class AuditStore implements AutoCloseable {
             Map<Integer, Long> offsets = new HashMap<>();
             Map<Integer, Integer> epochs = new HashMap<>();
             return sql.select("SELECT * FROM offsets").reduceRows(Position.NOWHERE, (unused, row) -> {
-                int partition = row.getColumn("part", int.class);
-                offsets.put(partition, row.getColumn("next_offset", long.class));
+                int partition = row.getColumn("part", Integer.class);
+                offsets.put(partition, row.getColumn("next_offset", Long.class));
                 epochs.compute(partition, (key, none) -> row.getColumn("leader_epoch", Integer.class));
                 return new Position(row.getColumn("topic_id", String.class), offsets, epochs);
             });

@@ -97,7 +97,7 @@ final class Projection {
             attempt = attempt.with(event);
             heard = Math.max(heard, event.getTime().toEpochMilli());
         }
-        AttemptRank standing = attempt.standing();
+        AttemptRank rank = attempt.rank();
         sql.execute(
                 """
                 INSERT INTO attempts (request_id, decision_id, standing, tiebreak, decided, enforced, finished)
@@ -107,10 +107,8 @@ final class Projection {
                         decided = excluded.decided, enforced = excluded.enforced, finished = excluded.finished""",
                 key.requestId(),
                 key.decisionId(),
-                rank(standing),
-                standing == AttemptRank.RETRYABLE
-                        ? -endOf(attempt)
-                        : attempt.time().toEpochMilli(),
+                order(rank),
+                rank == AttemptRank.RETRYABLE ? -endOf(attempt) : attempt.time().toEpochMilli(),
                 encode(attempt.decided()),
                 encode(attempt.enforced()),
                 encode(attempt.finished()));
@@ -140,8 +138,8 @@ final class Projection {
     }
 
     @SuppressWarnings("EnumOrdinal") // AttemptRank is declared in the order of rank.
-    private static int rank(AttemptRank standing) {
-        return standing.ordinal();
+    private static int order(AttemptRank rank) {
+        return rank.ordinal();
     }
 
     private static long endOf(Attempt attempt) {

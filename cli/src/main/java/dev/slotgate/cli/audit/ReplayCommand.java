@@ -38,7 +38,7 @@ import picocli.CommandLine.Spec;
         footer = {"%nExample:", "  slotgate audit replay --since 15m --follow"})
 final class ReplayCommand implements Callable<Integer> {
     private static final Duration POLL = Duration.ofMillis(200);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     @Spec
     CommandSpec spec = CommandSpec.create();
@@ -72,7 +72,7 @@ final class ReplayCommand implements Callable<Integer> {
                 }
                 if (follow || !records.isEmpty()) {
                     lastHeard = System.nanoTime();
-                } else if (System.nanoTime() - lastHeard > PATIENCE.toNanos()) {
+                } else if (System.nanoTime() - lastHeard > TIMEOUT.toNanos()) {
                     throw new Fault("the broker stopped answering, so the replay is incomplete");
                 }
             }

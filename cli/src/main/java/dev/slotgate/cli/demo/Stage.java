@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /** Where one incident is played. Whatever it sends, fetches or checks through this is also shown. */
 final class Stage {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final Duration POLL = Duration.ofMillis(20);
 
     /** A claim about the host. One whose files cannot be read does not hold. */
@@ -63,11 +63,11 @@ final class Stage {
         return record.denials().stream().filter(denial -> denial.getCode().equals(code.name()));
     }
 
-    /** Returns false if patience runs out first. */
+    /** Returns false if timeout runs out first. */
     static boolean eventually(BooleanSupplier condition) {
         long began = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - began > PATIENCE.toNanos()) {
+            if (System.nanoTime() - began > TIMEOUT.toNanos()) {
                 return false;
             }
             LockSupport.parkNanos(POLL.toNanos());
@@ -101,8 +101,8 @@ final class Stage {
         Request request = draft.build();
         narrator.request(request);
         CompletableFuture<Result> result = connection.client().send(request);
-        Fault overdue = new Fault("no service answered in " + PATIENCE.toSeconds() + " s");
-        CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        Fault overdue = new Fault("no service answered in " + TIMEOUT.toSeconds() + " s");
+        CompletableFuture.delayedExecutor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> result.completeExceptionally(overdue));
         return result;
     }

@@ -2,8 +2,9 @@ package dev.slotgate.cli.hosts;
 
 import dev.slotgate.client.hosts.HostService;
 import dev.slotgate.events.Heartbeat;
+import dev.slotgate.schemas.Digests;
+import dev.slotgate.schemas.Moments;
 import dev.slotgate.schemas.Text;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,7 +15,6 @@ import java.util.stream.Stream;
 final class HostTable {
     private static final List<String> HEADINGS =
             List.of("HOST", "SERVICE", "AGE", "VERSION", "POLICY", "KEYS", "STATE");
-    private static final int HASH_DIGITS = 12;
 
     private HostTable() {}
 
@@ -40,9 +40,9 @@ final class HostTable {
         return Stream.of(
                         beat.getHost(),
                         beat.getService(),
-                        age(service.age()),
+                        Moments.brief(service.age()),
                         beat.getVersion(),
-                        hash == null ? "-" : hash.substring(0, Math.min(HASH_DIGITS, hash.length())),
+                        hash == null ? "-" : Digests.abbreviate(hash),
                         beat.getKeyIds().isEmpty() ? "-" : String.join(",", beat.getKeyIds()),
                         state(service))
                 .map(Text::printable)
@@ -61,15 +61,5 @@ final class HostTable {
             troubles.add("FAULT: " + service.heartbeat().getFault());
         }
         return troubles.isEmpty() ? "ok" : String.join(", ", troubles);
-    }
-
-    private static String age(Duration age) {
-        if (age.toDays() > 1) {
-            return age.toDays() + "d";
-        }
-        if (age.toHours() > 1) {
-            return age.toHours() + "h";
-        }
-        return age.toMinutes() > 1 ? age.toMinutes() + "m" : age.toSeconds() + "s";
     }
 }

@@ -16,15 +16,15 @@ public final class Connection implements AutoCloseable {
 
     private final Instance instance;
     private final SlotgateClient client;
-    private final Duration patience;
+    private final Duration timeout;
 
     public Connection(Instance instance) {
         this(instance, RESTART_WAIT);
     }
 
-    Connection(Instance instance, Duration patience) {
+    Connection(Instance instance, Duration timeout) {
         this.instance = instance;
-        this.patience = patience;
+        this.timeout = timeout;
         try {
             this.client = SlotgateClient.connect(instance.bus());
         } catch (KafkaException e) {
@@ -55,7 +55,7 @@ public final class Connection implements AutoCloseable {
             } catch (TimeoutException stillWaiting) {
                 if (instance.isRunning()) {
                     lastSeen = System.nanoTime();
-                } else if (System.nanoTime() - lastSeen > patience.toNanos()) {
+                } else if (System.nanoTime() - lastSeen > timeout.toNanos()) {
                     throw new ExecutionException(
                             new Fault("the instance in " + instance.home().folder() + " has stopped"));
                 }

@@ -29,6 +29,7 @@ public final class OwnTerminal implements AutoCloseable {
     private volatile boolean styled;
     private volatile boolean midLine;
     private volatile boolean closed;
+    private boolean takenOver;
 
     /** Empty if there is no terminal, or it has never been given a size. */
     public static Optional<WindowSize> size() {
@@ -42,6 +43,10 @@ public final class OwnTerminal implements AutoCloseable {
 
     /** From now on every key, Ctrl-C included, is input. */
     public synchronized void takeOver() {
+        if (takenOver) {
+            return;
+        }
+        takenOver = true;
         Runtime.getRuntime().addShutdownHook(new Thread(this::close, "restore-terminal"));
         found = stty("-g").orElse(null);
         if (found != null && stty("raw", "-echo", "-iexten").isEmpty()) {
@@ -62,8 +67,9 @@ public final class OwnTerminal implements AutoCloseable {
         return isTerminal(0) && isTerminal(1) && isTerminal(2);
     }
 
-    /** Shows a step's output as it is. */
+    /** Shows a step's output as it is, which needs raw mode: the step's own terminal has already ended its lines. */
     public void pass(byte[] output) throws IOException {
+        takeOver();
         String text = new String(output, ISO_8859_1);
         int entered = text.lastIndexOf(PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, true));
         int left = text.lastIndexOf(PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, false));

@@ -14,8 +14,9 @@ public interface Server {
      * What {@code up} was asked for. A port of 0 is any free one.
      *
      * @param policy absent for the starter policy in the state folder
+     * @param temporary it serves one command, so warming up would cost more than it saves
      */
-    record Options(@Nullable Path policy, int brokerPort, int httpPort) {}
+    record Options(@Nullable Path policy, int brokerPort, int httpPort, boolean temporary) {}
 
     /** Prints the ready line, serves until the process is told to stop, and returns the exit code. */
     int serve(Options options, PrintWriter out, PrintWriter err) throws IOException;

@@ -59,6 +59,6 @@ public final class UpCommand implements Callable<Integer> {
         Server server = ServiceLoader.load(Server.class)
                 .findFirst()
                 .orElseThrow(() -> new Fault("this class path holds no server: run 'up' through the slotgate script"));
-        return server.serve(new Server.Options(policy, port, httpPort), cli.getOut(), cli.getErr());
+        return server.serve(new Server.Options(policy, port, httpPort, lifeline), cli.getOut(), cli.getErr());
     }
 }

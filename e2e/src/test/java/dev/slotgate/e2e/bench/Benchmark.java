@@ -23,6 +23,9 @@ public final class Benchmark {
         }
         System.out.println(machine());
         Table.heading();
+        if (groups.contains("launch")) {
+            LaunchRows.young();
+        }
         if (!groups.equals(List.of("audit"))) {
             onOneInstance(groups);
         }
@@ -35,7 +38,6 @@ public final class Benchmark {
         try (Site site = new Site();
                 Instance instance = Instance.start(site)) {
             LaunchRows launches = new LaunchRows(instance);
-            launches.young();
             if (groups.contains("launch")) {
                 launches.warm();
             }

@@ -4,6 +4,7 @@ import static dev.slotgate.e2e.bench.Table.millis;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import java.io.IOException;
@@ -24,6 +25,7 @@ final class LaunchRows {
     static final String GRANT = "bench";
     static final int EARLY = 2_000;
 
+    private static final int NEW_INSTANCES = 5;
     private static final int IN_FLIGHT = 8;
     private static final int LONG_RUN = 20_000;
     private static final int BURST = 400;
@@ -71,19 +73,31 @@ final class LaunchRows {
         Table.single("Processes", "", late.children() + 1, early.children() + 1);
     }
 
-    /** To be called as soon as the instance is ready. A single launch has no median, so bubblewrap's is of the next 50. */
-    void young() throws Exception {
-        try (Stopwatch bwrap = new Stopwatch(instance.site().root(), BWRAP)) {
-            double first = millis(this::launchTrue).run();
-            double[] ours = new double[50];
-            double[] theirs = new double[50];
-            for (int i = 0; i < ours.length; i++) {
-                ours[i] = millis(this::launchTrue).run();
-                theirs[i] = bwrap.millis(1, 1);
+    /** Each figure is the median over five new instances. One more comes first, to warm this JVM's own client. */
+    static void young() throws Exception {
+        double[] first = new double[NEW_INSTANCES];
+        double[] next = new double[NEW_INSTANCES];
+        double[] peer = new double[NEW_INSTANCES];
+        for (int round = -1; round < NEW_INSTANCES; round++) {
+            try (Site site = new Site();
+                    Instance instance = Instance.start(site);
+                    Stopwatch bwrap = new Stopwatch(site.root(), BWRAP)) {
+                Table.Trial launch = millis(new LaunchRows(instance)::launchTrue);
+                int at = Math.max(0, round);
+                first[at] = launch.run();
+                double[] ours = new double[round < 0 ? 400 : 50];
+                double[] theirs = new double[ours.length];
+                for (int i = 0; i < ours.length; i++) {
+                    ours[i] = launch.run();
+                    theirs[i] = bwrap.millis(1, 1);
+                }
+                next[at] = Table.percentile(ours, 50);
+                peer[at] = Table.percentile(theirs, 50);
             }
-            Table.single("The first launch after \"ready\", against bwrap", " ms", first, Table.percentile(theirs, 50));
-            Table.single("The next 50", " ms", Table.percentile(ours, 50), Table.percentile(theirs, 50));
         }
+        double bwrap = Table.percentile(peer, 50);
+        Table.single("The first launch after \"ready\", against bwrap", " ms", Table.percentile(first, 50), bwrap);
+        Table.single("The next 50", " ms", Table.percentile(next, 50), bwrap);
     }
 
     void warm() throws Exception {

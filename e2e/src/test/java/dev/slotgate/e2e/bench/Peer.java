@@ -1,5 +1,6 @@
 package dev.slotgate.e2e.bench;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.Arrays;
@@ -10,9 +11,9 @@ final class Peer {
 
     Peer(Object... words) {
         process = new ProcessBuilder(Arrays.stream(words).map(Object::toString).toList())
-                .redirectInput(Redirect.INHERIT)
+                .redirectInput(new File("/dev/null"))
                 .redirectOutput(Redirect.DISCARD)
-                .redirectError(Redirect.INHERIT);
+                .redirectError(Redirect.DISCARD);
     }
 
     Peer env(String name, Object value) {

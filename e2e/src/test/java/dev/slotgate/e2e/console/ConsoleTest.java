@@ -30,23 +30,23 @@ class ConsoleTest {
     private static final String HOSTILE = "<script>window.owned=1<\\script><img src=x onerror=window.owned=1>";
 
     @Test
-    void sreSignsInFiltersSeesALiveDenialAndOpensItsRequest(Scenario scene) {
-        Path plain = scene.file("plain.txt", "");
-        Path hostile = scene.file(HOSTILE, "");
-        labelled(scene, scene.sh("cat \"$1\"; echo x > /proc/sys/kernel/hostname", plain))
+    void sreSignsInFiltersSeesALiveDenialAndOpensItsRequest(Scenario scenario) {
+        Path plain = scenario.file("plain.txt", "");
+        Path hostile = scenario.file(HOSTILE, "");
+        labelled(scenario, scenario.sh("cat \"$1\"; echo x > /proc/sys/kernel/hostname", plain))
                 .send();
-        scene.launch("cat", plain).send();
+        scenario.launch("cat", plain).send();
 
         try (Browser browser = new Browser()) {
-            browser.open(scene.instance().signInLink());
+            browser.open(scenario.instance().signInLink());
             assertThat(browser.address()).endsWith("/");
 
-            browser.type("input[name=label]", "scene=" + scene.name() + "\n");
+            browser.type("input[name=label]", "scenario=" + scenario.name() + "\n");
             awaitTexts(browser, "#denials td.wide code", plain);
-            assertThat(browser.address()).endsWith("/?label=scene%3D" + scene.name());
+            assertThat(browser.address()).endsWith("/?label=scenario%3D" + scenario.name());
 
             browser.run("window.neverReloaded = true");
-            Result live = labelled(scene, scene.launch("cat", hostile)).send();
+            Result live = labelled(scenario, scenario.launch("cat", hostile)).send();
             awaitTexts(browser, "#denials td.wide code", hostile, plain);
             assertThat(browser.run("return window.neverReloaded")).isEqualTo(true);
             assertThat(browser.texts("#causes li")).containsExactly("NO_GRANT\n2");
@@ -61,7 +61,7 @@ class ConsoleTest {
             assertThat(browser.texts("dd a.tag")).contains("note=\"><b>" + "\\u{202e}");
             assertHarmless(browser);
 
-            browser.open(scene.instance().signInLink().resolve("/?label=scene%3D" + scene.name()));
+            browser.open(scenario.instance().signInLink().resolve("/?label=scenario%3D" + scenario.name()));
             browser.click("input[name=noise]");
             browser.click(".filters button");
             awaitTexts(browser, "#denials td.wide code", hostile, "/proc/sys/kernel/hostname", plain);
@@ -69,17 +69,17 @@ class ConsoleTest {
     }
 
     @Test
-    void pagesShowEveryDenialOnceAndAFixCanBeCopied(Scenario scene) {
+    void pagesShowEveryDenialOnceAndAFixCanBeCopied(Scenario scenario) {
         List<String> paths = IntStream.range(0, 60)
-                .mapToObj(number -> scene.file("file-" + number, "").toString())
+                .mapToObj(number -> scenario.file("file-" + number, "").toString())
                 .toList();
-        Result result =
-                labelled(scene, scene.launch("cat").arguments(paths.toArray())).send();
+        Result result = labelled(scenario, scenario.launch("cat").arguments(paths.toArray()))
+                .send();
         String rows = "#denials td.wide code";
 
         try (Browser browser = new Browser()) {
-            browser.open(scene.instance().signInLink());
-            browser.open(scene.instance().signInLink().resolve("/?label=scene%3D" + scene.name()));
+            browser.open(scenario.instance().signInLink());
+            browser.open(scenario.instance().signInLink().resolve("/?label=scenario%3D" + scenario.name()));
             awaitTexts(browser, "#causes li", "NO_GRANT\n60");
             List<String> shown = new ArrayList<>(browser.texts(rows));
             browser.click("a[href*=cursor]");
@@ -92,7 +92,7 @@ class ConsoleTest {
                     .until(() -> !browser.texts("button.copy").isEmpty());
             browser.click("button.copy");
             Waits.await("the copy").until(() -> browser.texts("button.copy").contains("Copied"));
-            browser.open(scene.instance().signInLink().resolve("/"));
+            browser.open(scenario.instance().signInLink().resolve("/"));
             browser.type("input[name=path]", Keys.chord(Keys.CONTROL, "v"));
             assertThat(browser.run("return document.querySelector('input[name=path]').value"))
                     .isIn(result.getDenials().stream().map(Denial::getFix).toList());
@@ -100,14 +100,14 @@ class ConsoleTest {
     }
 
     @Test
-    void tokenSignsInToThePageThatWasAskedForUntilSigningOut(Scenario scene) throws IOException {
+    void tokenSignsInToThePageThatWasAskedForUntilSigningOut(Scenario scenario) throws IOException {
         try (Browser browser = new Browser()) {
-            browser.open(scene.instance().signInLink().resolve("/hosts"));
+            browser.open(scenario.instance().signInLink().resolve("/hosts"));
             browser.type("input[name=token]", "wrong\n");
             awaitTexts(browser, ".alert", "That is not this instance's token.");
 
-            browser.type("input[name=token]", token(scene) + "\n");
-            String hash = scene.site().policy().hash().substring(0, 12);
+            browser.type("input[name=token]", token(scenario) + "\n");
+            String hash = scenario.site().policy().hash().substring(0, 12);
             awaitTexts(browser, "#hosts td[data-label=Policy]", hash, hash);
 
             browser.click(".bar button");
@@ -116,33 +116,33 @@ class ConsoleTest {
     }
 
     @Test
-    void requestPageSetsGrantsSideBySideAndMarksTheBlockingFolder(Scenario scene) throws IOException {
-        Path closed = scene.folder("closed", Owner.CALLER, "0500");
-        Result result = scene.launch("touch", closed.resolve("x"))
-                .with(request -> request.setId("../" + scene.name() + "?&#"))
-                .write(closed, scene.relative("out"))
-                .read(scene.relative("absent"))
+    void requestPageSetsGrantsSideBySideAndMarksTheBlockingFolder(Scenario scenario) throws IOException {
+        Path closed = scenario.folder("closed", Owner.CALLER, "0500");
+        Result result = scenario.launch("touch", closed.resolve("x"))
+                .with(request -> request.setId("../" + scenario.name() + "?&#"))
+                .write(closed, scenario.relative("out"))
+                .read(scenario.relative("absent"))
                 .send();
 
         String id = URLEncoder.encode(result.getId(), StandardCharsets.UTF_8);
-        String token = token(scene);
-        URI page = scene.instance().signInLink().resolve("/request?id=" + id);
+        String token = token(scenario);
+        URI page = scenario.instance().signInLink().resolve("/request?id=" + id);
         Waits.await("the page")
                 .untilAsserted(() -> assertThat(Http.get(page, token)
                                 .body()
                                 .replaceAll("<[^>]*>|\\s+", " ")
                                 .replaceAll(" +", " "))
                         .contains("closed %d:%d 0500 x".formatted(Owner.CALLER.uid(), Owner.CALLER.gid()))
-                        .contains("read " + scene.relative("absent") + " no GRANT_MISSING")
-                        .contains("write " + scene.relative("out") + " " + scene.path("out"))
-                        .contains(scene.path("out") + " missing 0755"));
+                        .contains("read " + scenario.relative("absent") + " no GRANT_MISSING")
+                        .contains("write " + scenario.relative("out") + " " + scenario.path("out"))
+                        .contains(scenario.path("out") + " missing 0755"));
     }
 
     @Test
-    void passOpensOnlyPagesAndNothingOpensWithoutOne(Scenario scene) throws IOException {
-        URI link = scene.instance().signInLink();
+    void passOpensOnlyPagesAndNothingOpensWithoutOne(Scenario scenario) throws IOException {
+        URI link = scenario.instance().signInLink();
         String cookie = Http.get(link).headers().firstValue("Set-Cookie").orElseThrow();
-        assertThat(cookie).contains("HttpOnly").doesNotContain(token(scene));
+        assertThat(cookie).contains("HttpOnly").doesNotContain(token(scenario));
 
         for (String page : List.of("/", "/requests", "/hosts", "/changes")) {
             HttpResponse<String> answer = withCookie(link.resolve(page), cookie);
@@ -162,13 +162,13 @@ class ConsoleTest {
         return Http.send(HttpRequest.newBuilder(address).header("Cookie", cookie.substring(0, cookie.indexOf(';'))));
     }
 
-    private static String token(Scenario scene) throws IOException {
-        return Files.readString(scene.site().home().resolve("token")).strip();
+    private static String token(Scenario scenario) throws IOException {
+        return Files.readString(scenario.site().home().resolve("token")).strip();
     }
 
-    private static Draft labelled(Scenario scene, Draft launch) {
+    private static Draft labelled(Scenario scenario, Draft launch) {
         return launch.with(
-                request -> request.setLabels(Map.of("scene", scene.name(), "note", "\"><b>" + (char) 0x202e)));
+                request -> request.setLabels(Map.of("scenario", scenario.name(), "note", "\"><b>" + (char) 0x202e)));
     }
 
     private static void assertHarmless(Browser browser) {

@@ -18,8 +18,8 @@ final class Calls {
     private Calls() {}
 
     /** The program, built on first use in the site's host root. */
-    static Path program(Scenario scene) {
-        Path program = scene.site().hostRoot().resolve("calls");
+    static Path program(Scenario scenario) {
+        Path program = scenario.site().hostRoot().resolve("calls");
         if (!Files.exists(program)) {
             Path source = Checkout.ROOT.resolve("e2e/src/test/c/calls.c");
             Command.of("gcc", "-static", "-pthread", "-Wall", "-Wextra", "-Werror", "-o", program, source)
@@ -31,8 +31,8 @@ final class Calls {
     }
 
     /** The arguments are pairs: a call's name, then its path. */
-    static Draft launch(Scenario scene, Object... calls) {
-        return scene.launch(program(scene)).arguments(calls).read(program(scene));
+    static Draft launch(Scenario scenario, Object... calls) {
+        return scenario.launch(program(scenario)).arguments(calls).read(program(scenario));
     }
 
     static Denial onlyDenial(Result result) {

@@ -30,32 +30,32 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class CausesTest {
     @AfterEach
-    void removeWhatOtherTestsCouldNotWalk(Scenario scene) {
-        Tree.delete(scene.path(""));
+    void removeWhatOtherTestsCouldNotWalk(Scenario scenario) {
+        Tree.delete(scenario.path(""));
     }
 
     @Test
-    void addingTheGrantCuresNoGrant(Scenario scene) {
-        Path logs = scene.folder("logs");
-        Path near = scene.folder("log");
+    void addingTheGrantCuresNoGrant(Scenario scenario) {
+        Path logs = scenario.folder("logs");
+        Path near = scenario.folder("log");
 
         Denial denial =
-                assertCured(Code.NO_GRANT, () -> scene.launch("ls", logs).read(near));
+                assertCured(Code.NO_GRANT, () -> scenario.launch("ls", logs).read(near));
 
         assertThat(denial.getFix()).isEqualTo("add " + logs + " to read; the nearest grant is read " + near);
     }
 
     @Test
-    void nameThatNoRequestCouldSpellIsCuredByGrantingItsFolder(Scenario scene) {
-        Path in = scene.folder("in");
-        assertResult(scene.sh("echo > $1/$(printf '\\351')", in).write(in).send())
+    void nameThatNoRequestCouldSpellIsCuredByGrantingItsFolder(Scenario scenario) {
+        Path in = scenario.folder("in");
+        assertResult(scenario.sh("echo > $1/$(printf '\\351')", in).write(in).send())
                 .succeeded();
 
-        assertCured(Code.NO_GRANT, () -> scene.sh("cat $1/$(printf '\\351')", in));
+        assertCured(Code.NO_GRANT, () -> scenario.sh("cat $1/$(printf '\\351')", in));
     }
 
     @Test
-    void denialInAFolderTooDeepToNameIsUnexplainedAndNotNoise(Scenario scene) {
+    void denialInAFolderTooDeepToNameIsUnexplainedAndNotNoise(Scenario scenario) {
         String script = """
                 import os
                 os.chdir('/tmp')
@@ -66,67 +66,68 @@ class CausesTest {
                 open('f')
                 """;
 
-        assertThat(scene.launch("python3", "-c", script).send().getDenials())
+        assertThat(scenario.launch("python3", "-c", script).send().getDenials())
                 .extracting(Denial::getCode)
                 .containsOnly("UNEXPLAINED");
     }
 
     @Test
-    void changingTheModeCuresUnixPermissions(Scenario scene) {
-        Path folder = scene.folder("it's closed");
-        Path file = scene.file("it's closed/f", "x");
+    void changingTheModeCuresUnixPermissions(Scenario scenario) {
+        Path folder = scenario.folder("it's closed");
+        Path file = scenario.file("it's closed/f", "x");
         Tree.set(folder, Owner.SHARED, "0600");
 
-        assertCured(Code.UNIX_PERMISSIONS, () -> scene.launch("cat", file).read(scene.path("")));
+        assertCured(Code.UNIX_PERMISSIONS, () -> scenario.launch("cat", file).read(scenario.path("")));
     }
 
     @Test
     @NeedsRoot
-    void changingTheGroupCuresASlotThatRootsFolderShutsOut(Scenario scene) {
-        Path out = scene.folder("out", Owner.ROOT, "0755");
+    void changingTheGroupCuresASlotThatRootsFolderShutsOut(Scenario scenario) {
+        Path out = scenario.folder("out", Owner.ROOT, "0755");
 
         Denial denial = assertCured(
                 Code.UNIX_PERMISSIONS,
-                () -> scene.sh("echo > $1/result.json", out).user("alice").write(out));
+                () -> scenario.sh("echo > $1/result.json", out).user("alice").write(out));
 
         assertThat(denial.getBlockedAt()).isEqualTo(new BlockedAt(out.toString(), 0L, 0L, "0755"));
     }
 
     @Test
-    void liftingTheRestrictionCuresBlocked(Scenario scene) {
-        Path file = scene.file("f", "x");
+    void liftingTheRestrictionCuresBlocked(Scenario scenario) {
+        Path file = scenario.file("f", "x");
 
         assertCured(
                 Code.BLOCKED,
-                () -> scene.launch("cat", file).read(scene.path("")).blocked(file));
+                () -> scenario.launch("cat", file).read(scenario.path("")).blocked(file));
         assertCured(
                 Code.BLOCKED,
-                () -> scene.sh("echo > $1", file).write(scene.path("")).readOnly(file));
+                () -> scenario.sh("echo > $1", file).write(scenario.path("")).readOnly(file));
     }
 
     @Test
-    void grantingAHostRootCuresPrivateMount(Scenario scene) {
-        Path tool = Tree.file(scene.site().hostRoot().resolve(scene.name()), Owner.CALLER, "0644", "x");
+    void grantingAHostRootCuresPrivateMount(Scenario scenario) {
+        Path tool = Tree.file(scenario.site().hostRoot().resolve(scenario.name()), Owner.CALLER, "0644", "x");
 
-        assertCured(Code.PRIVATE_MOUNT, () -> scene.launch("cat", tool));
+        assertCured(Code.PRIVATE_MOUNT, () -> scenario.launch("cat", tool));
     }
 
     @Test
     @NeedsRoot
-    void anotherUsersTreeIsHiddenAndNoGrantIsProposed(Scenario scene) {
-        Path file = Tree.file(scene.site().treeOf("bob").resolve(scene.name()), Owner.SLOT09, "0644", "x");
+    void anotherUsersTreeIsHiddenAndNoGrantIsProposed(Scenario scenario) {
+        Path file = Tree.file(scenario.site().treeOf("bob").resolve(scenario.name()), Owner.SLOT09, "0644", "x");
 
-        Denial denial = Calls.onlyDenial(scene.launch("cat", file).user("alice").send());
+        Denial denial =
+                Calls.onlyDenial(scenario.launch("cat", file).user("alice").send());
 
         assertThat(denial.getCode()).isEqualTo("PRIVATE_MOUNT");
         assertThat(denial.getFix()).startsWith("this cannot be granted");
     }
 
     @Test
-    void hostNetworkCuresNetwork(Scenario scene) throws IOException {
-        scene.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: true");
+    void hostNetworkCuresNetwork(Scenario scenario) throws IOException {
+        scenario.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: true");
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Denial denial = assertCured(Code.NETWORK, () -> Calls.launch(scene, "loopback", server.getLocalPort()));
+            Denial denial = assertCured(Code.NETWORK, () -> Calls.launch(scenario, "loopback", server.getLocalPort()));
 
             assertThat(denial)
                     .extracting(Denial::getOperation, Denial::getPath, Denial::getErrno)
@@ -135,13 +136,13 @@ class CausesTest {
     }
 
     @Test
-    void socketThatNobodyListensOnIsNoDenial(Scenario scene) throws IOException {
+    void socketThatNobodyListensOnIsNoDenial(Scenario scenario) throws IOException {
         int closed;
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             closed = server.getLocalPort();
         }
 
-        Result result = Calls.launch(scene, "loopback", closed, "connect", "@" + scene.name())
+        Result result = Calls.launch(scenario, "loopback", closed, "connect", "@" + scenario.name())
                 .send();
 
         assertResult(result).printed("ECONNREFUSED\nECONNREFUSED\n");
@@ -149,10 +150,11 @@ class CausesTest {
     }
 
     @Test
-    void callThatNeedsAPrivilegeIsUnexplained(Scenario scene) {
-        Path file = scene.file("f", "x");
+    void callThatNeedsAPrivilegeIsUnexplained(Scenario scenario) {
+        Path file = scenario.file("f", "x");
 
-        Result result = Calls.launch(scene, "trusted_xattr", file).write(file).send();
+        Result result =
+                Calls.launch(scenario, "trusted_xattr", file).write(file).send();
 
         assertThat(Calls.onlyDenial(result))
                 .extracting(Denial::getCode, Denial::getErrno, Denial::getResolvedPath)
@@ -160,9 +162,9 @@ class CausesTest {
     }
 
     @Test
-    void modeThatAStepSetInItsOwnTmpIsUnixPermissions(Scenario scene) {
-        Result result =
-                scene.sh("cd /tmp; echo > f; mkdir d; chmod 000 f d; cat f d/g").send();
+    void modeThatAStepSetInItsOwnTmpIsUnixPermissions(Scenario scenario) {
+        Result result = scenario.sh("cd /tmp; echo > f; mkdir d; chmod 000 f d; cat f d/g")
+                .send();
 
         assertThat(result.getDenials())
                 .extracting(Denial::getCode, Denial::getResolvedPath, Denial::getBlockedAt)
@@ -175,24 +177,24 @@ class CausesTest {
     }
 
     @Test
-    void grantReplacedAfterTheLaunchIsExplainedAsSuch(Scenario scene) throws IOException {
-        Path out = scene.folder("out");
-        Path signals = scene.folder("signals");
-        CompletableFuture<Result> step = scene.sh(
+    void grantReplacedAfterTheLaunchIsExplainedAsSuch(Scenario scenario) throws IOException {
+        Path out = scenario.folder("out");
+        Path signals = scenario.folder("signals");
+        CompletableFuture<Result> step = scenario.sh(
                         "touch $2/started; until [ -e $2/go ]; do sleep 0.05; done; echo > $1/f", out, signals)
                 .write(out, signals)
                 .start();
         Waits.await("the step").until(() -> Files.exists(signals.resolve("started")));
 
-        Files.move(out, scene.path("old"));
-        scene.folder("out");
-        scene.file("signals/go", "");
+        Files.move(out, scenario.path("old"));
+        scenario.folder("out");
+        scenario.file("signals/go", "");
 
         Denial denial = Calls.onlyDenial(step.join());
         assertThat(denial.getCode()).isEqualTo("NO_GRANT");
         assertThat(denial.getMessage()).contains(out + " was replaced after the launch");
         assertThat(denial.getFix()).startsWith("launch the step again");
-        assertResult(scene.sh("echo > $1/f", out).write(out).send()).succeeded();
+        assertResult(scenario.sh("echo > $1/f", out).write(out).send()).succeeded();
     }
 
     private static BlockedAt closed(String path) {

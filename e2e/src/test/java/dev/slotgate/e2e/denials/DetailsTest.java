@@ -22,15 +22,16 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class DetailsTest {
     @Test
-    void pathsAreResolvedThroughTheWorkingFolderDescriptorsAndLinks(Scenario scene) {
-        Path logs = scene.folder("logs");
-        Path work = scene.folder("work");
+    void pathsAreResolvedThroughTheWorkingFolderDescriptorsAndLinks(Scenario scenario) {
+        Path logs = scenario.folder("logs");
+        Path work = scenario.folder("work");
         List<String> files = Stream.of("a", "b", "c")
-                .map(name -> scene.file("logs/" + name, "x").toString())
+                .map(name -> scenario.file("logs/" + name, "x").toString())
                 .toList();
         Tree.link(work.resolve("shortcut"), Path.of("../logs"));
 
-        Result result = Calls.launch(scene, "openat", "../logs/a", "openat", "shortcut/./b", "at", logs, "openat", "c")
+        Result result = Calls.launch(
+                        scenario, "openat", "../logs/a", "openat", "shortcut/./b", "at", logs, "openat", "c")
                 .cwd(work)
                 .read(work)
                 .send();
@@ -44,15 +45,15 @@ class DetailsTest {
     }
 
     @Test
-    void renameAndLinkNameBothPathsAndBlameTheOneAtFault(Scenario scene) {
-        Path open = scene.folder("open");
-        Path closed = scene.folder("closed");
-        String mine = scene.file("open/f", "x").toString();
-        String theirs = scene.file("closed/f", "x").toString();
+    void renameAndLinkNameBothPathsAndBlameTheOneAtFault(Scenario scenario) {
+        Path open = scenario.folder("open");
+        Path closed = scenario.folder("closed");
+        String mine = scenario.file("open/f", "x").toString();
+        String theirs = scenario.file("closed/f", "x").toString();
         Tree.set(closed, Owner.SHARED, "0500");
 
-        Result result = scene.sh("ln $1/f $2/linked; mv $1/f $2/moved; mv $2/f $1/taken", open, closed)
-                .write(scene.path(""))
+        Result result = scenario.sh("ln $1/f $2/linked; mv $1/f $2/moved; mv $2/f $1/taken", open, closed)
+                .write(scenario.path(""))
                 .send();
 
         assertThat(result.getDenials())
@@ -64,13 +65,13 @@ class DetailsTest {
     }
 
     @Test
-    void renameOutOfAReadGrantIsDeniedButOneBetweenWriteGrantsIsNot(Scenario scene) {
-        Path in = scene.folder("in");
-        Path out = scene.folder("out");
-        scene.file("in/f", "x");
+    void renameOutOfAReadGrantIsDeniedButOneBetweenWriteGrantsIsNot(Scenario scenario) {
+        Path in = scenario.folder("in");
+        Path out = scenario.folder("out");
+        scenario.file("in/f", "x");
 
-        Result denied = scene.sh("mv $1/f $2/f", in, out).read(in).write(out).send();
-        Result moved = scene.sh("mv $1/f $2/g", in, out).write(in, out).send();
+        Result denied = scenario.sh("mv $1/f $2/f", in, out).read(in).write(out).send();
+        Result moved = scenario.sh("mv $1/f $2/g", in, out).write(in, out).send();
 
         assertThat(denied.getDenials())
                 .extracting(Denial::getCode, Denial::getResolvedPath)
@@ -80,47 +81,48 @@ class DetailsTest {
     }
 
     @Test
-    void interpreterIsNamedWhenItIsWhatWasDenied(Scenario scene) throws IOException {
-        Path interpreter = Tree.set(Files.copy(Calls.program(scene), scene.path("interpreter")), Owner.SHARED, "0755");
-        Path script = Tree.file(scene.path("script"), Owner.SHARED, "0755", "#!" + interpreter + "\n");
+    void interpreterIsNamedWhenItIsWhatWasDenied(Scenario scenario) throws IOException {
+        Path interpreter =
+                Tree.set(Files.copy(Calls.program(scenario), scenario.path("interpreter")), Owner.SHARED, "0755");
+        Path script = Tree.file(scenario.path("script"), Owner.SHARED, "0755", "#!" + interpreter + "\n");
 
-        Denial denial = Calls.onlyDenial(scene.launch(script).read(script).send());
+        Denial denial = Calls.onlyDenial(scenario.launch(script).read(script).send());
 
         assertThat(denial)
                 .extracting(Denial::getCode, Denial::getOperation, Denial::getResolvedPath)
                 .containsExactly("NO_GRANT", "execute", interpreter.toString());
-        assertResult(Fix.follow(denial, scene.launch(script).read(script)).send())
+        assertResult(Fix.follow(denial, scenario.launch(script).read(script)).send())
                 .succeeded();
     }
 
     @Test
-    void bytesThatAreNotUtf8AreEscaped(Scenario scene) {
-        Result result =
-                scene.sh("echo > \"$1/caf$(printf '\\351')-é\"", scene.path("")).send();
+    void bytesThatAreNotUtf8AreEscaped(Scenario scenario) {
+        Result result = scenario.sh("echo > \"$1/caf$(printf '\\351')-é\"", scenario.path(""))
+                .send();
 
         assertThat(Calls.onlyDenial(result))
                 .extracting(Denial::getPath, Denial::getResolvedPath)
-                .containsOnly(scene.path("") + "/caf\\xe9-é");
+                .containsOnly(scenario.path("") + "/caf\\xe9-é");
     }
 
     @Test
-    void alikeCallsAreCountedAcrossProcessesThreadsAndSpellings(Scenario scene) {
-        Path file = scene.file("f", "x");
+    void alikeCallsAreCountedAcrossProcessesThreadsAndSpellings(Scenario scenario) {
+        Path file = scenario.file("f", "x");
 
-        Result result = scene.sh("$1 threads $2 & $1 threads f & cat ./f; wait", Calls.program(scene), file)
-                .read(Calls.program(scene))
-                .cwd(scene.path(""))
+        Result result = scenario.sh("$1 threads $2 & $1 threads f & cat ./f; wait", Calls.program(scenario), file)
+                .read(Calls.program(scenario))
+                .cwd(scenario.path(""))
                 .send();
 
         assertThat(Calls.onlyDenial(result).getCount()).isEqualTo(201);
         Waits.await("the final count")
-                .untilAsserted(() -> assertThat(Audit.denials(scene.instance(), result.getId()))
+                .untilAsserted(() -> assertThat(Audit.denials(scenario.instance(), result.getId()))
                         .map(row -> row.path("count").asLong())
                         .containsExactly(201L));
     }
 
     @Test
-    void signalsJobControlAndExitCodesAreTheSameTracedOrNot(Scenario scene) {
+    void signalsJobControlAndExitCodesAreTheSameTracedOrNot(Scenario scenario) {
         String script = """
                 trap 'echo caught' USR1; kill -USR1 $$
                 sleep 600 & job=$!
@@ -133,7 +135,9 @@ class DetailsTest {
                 """;
 
         for (String mode : List.of("full", "opens", "off")) {
-            assertResult(scene.sh(script).with(fields -> fields.setTrace(mode)).send())
+            assertResult(scenario.sh(script)
+                            .with(fields -> fields.setTrace(mode))
+                            .send())
                     .printed("caught\nstopped\ncontinued\n143\n7\n")
                     .exited(137);
         }

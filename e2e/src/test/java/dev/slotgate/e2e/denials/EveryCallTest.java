@@ -32,13 +32,13 @@ import org.junit.jupiter.api.Test;
 class EveryCallTest {
     private static final Set<String> FORBIDDEN = Set.of("EACCES", "EPERM", "EROFS");
 
-    private Scenario scene;
+    private Scenario scenario;
     private Path area;
 
     @BeforeEach
     void makeArea(Scenario given) {
-        scene = given;
-        area = scene.folder("a", Owner.SERVICE, "0755");
+        scenario = given;
+        area = scenario.folder("a", Owner.SERVICE, "0755");
     }
 
     @AfterEach
@@ -95,7 +95,7 @@ class EveryCallTest {
         furnish(Owner.SERVICE, "0755");
         Tree.set(area, Owner.SERVICE, "0600");
 
-        Result result = everyCall().write(scene.path("")).send();
+        Result result = everyCall().write(scenario.path("")).send();
 
         assertDenied(result, Code.UNIX_PERMISSIONS, Call.Effect.values());
         assertThat(result.getDenials())
@@ -110,7 +110,7 @@ class EveryCallTest {
         furnish(Owner.STRANGER, "0700");
         Tree.set(area, Owner.STRANGER, "0755");
 
-        Result result = everyCall().write(scene.path("")).send();
+        Result result = everyCall().write(scenario.path("")).send();
 
         assertDenied(
                 result,
@@ -125,7 +125,7 @@ class EveryCallTest {
     void blockedFolderStopsEveryCall() throws IOException {
         furnish(Owner.SERVICE, "0755");
 
-        assertDenied(everyCall().write(scene.path("")).blocked(area).send(), Code.BLOCKED, Call.Effect.values());
+        assertDenied(everyCall().write(scenario.path("")).blocked(area).send(), Code.BLOCKED, Call.Effect.values());
     }
 
     @Test
@@ -133,7 +133,7 @@ class EveryCallTest {
         furnish(Owner.SERVICE, "0755");
 
         assertDenied(
-                everyCall().write(scene.path("")).readOnly(area).send(),
+                everyCall().write(scenario.path("")).readOnly(area).send(),
                 Code.BLOCKED,
                 Call.Effect.WRITES,
                 Call.Effect.OWNS);
@@ -149,9 +149,9 @@ class EveryCallTest {
 
     @Test
     void callsByDescriptorAreResolvedToTheirFile() {
-        String file = scene.file("a/f", "x").toString();
-        String closed = scene.folder("a/closed", Owner.SERVICE, "0600").toString();
-        Draft launch = Calls.launch(scene, "fchdir", closed).read(area);
+        String file = scenario.file("a/f", "x").toString();
+        String closed = scenario.folder("a/closed", Owner.SERVICE, "0600").toString();
+        Draft launch = Calls.launch(scenario, "fchdir", closed).read(area);
         Stream.of("fchmod", "fchown", "futimens", "fsetxattr", "fremovexattr")
                 .forEach(call -> launch.arguments(call, file));
 
@@ -197,12 +197,12 @@ class EveryCallTest {
 
     private void furnish(Owner owner, String mode) throws IOException {
         for (Call call : Call.values()) {
-            call.furnish(area, Calls.program(scene), owner, mode);
+            call.furnish(area, Calls.program(scenario), owner, mode);
         }
     }
 
     private Draft everyCall() {
-        Draft launch = Calls.launch(scene);
+        Draft launch = Calls.launch(scenario);
         Arrays.stream(Call.values()).forEach(call -> launch.arguments(call.word(), call.target(area)));
         return launch;
     }
@@ -232,7 +232,7 @@ class EveryCallTest {
         assertThat(result.getDenials()).allSatisfy(denial -> {
             assertThat(denial.getCode()).isEqualTo(cause.name());
             assertThat(denial.getPath()).startsWith(area + "/");
-            assertThat(denial.getProgram()).isEqualTo(Calls.program(scene).toString());
+            assertThat(denial.getProgram()).isEqualTo(Calls.program(scenario).toString());
             assertThat(denial.getFix()).isNotBlank();
         });
     }

@@ -30,12 +30,12 @@ class ExplainPropertyTest {
     private final List<String> answers = new ArrayList<>();
 
     @Test
-    void explainAgreesWithALaunchAndEachNoGrantFixWorks(Scenario scene) {
+    void explainAgreesWithALaunchAndEachNoGrantFixWorks(Scenario scenario) {
         Random seeds = new Random(SEED);
         for (int n = 0; n < TREES; n++) {
-            Path top = scene.folder("tree-" + n);
+            Path top = scenario.folder("tree-" + n);
             try {
-                check(scene, top, new RandomTree(top, new Random(seeds.nextLong())));
+                check(scenario, top, new RandomTree(top, new Random(seeds.nextLong())));
             } finally {
                 Tree.delete(top);
             }
@@ -49,15 +49,15 @@ class ExplainPropertyTest {
     }
 
     /** Every question comes before the first launch, which prepares the tree. */
-    private void check(Scenario scene, Path top, RandomTree tree) {
+    private void check(Scenario scenario, Path top, RandomTree tree) {
         String before = tree.toString();
         Map<RandomTree.Question, Result> explained = new LinkedHashMap<>();
-        tree.questions().forEach(question -> explained.put(question, explain(scene, tree, question)));
+        tree.questions().forEach(question -> explained.put(question, explain(scenario, tree, question)));
         softly.assertThat(tree.toString()).as("the tree after explain").isEqualTo(before);
 
         List<RandomTree.Question> ungranted = new ArrayList<>();
         explained.forEach((question, explanation) -> {
-            Result real = launch(scene, tree, question).send();
+            Result real = launch(scenario, tree, question).send();
             String context = (question + " with " + before).replace(top + "/", "");
             softly.assertThat(answer(explanation)).as("explain of %s", context).isEqualTo(answer(real));
             if (real.getStatus() == Status.SUCCEEDED) {
@@ -71,15 +71,16 @@ class ExplainPropertyTest {
                 ungranted.add(question);
             }
         });
-        ungranted.forEach(question -> followFix(scene, top, tree, question));
+        ungranted.forEach(question -> followFix(scenario, top, tree, question));
     }
 
     /** The denial is met afresh, since an earlier fix may have changed the tree. */
-    private void followFix(Scenario scene, Path top, RandomTree tree, RandomTree.Question question) {
-        for (Denial denial : launch(scene, tree, question).send().getDenials()) {
+    private void followFix(Scenario scenario, Path top, RandomTree tree, RandomTree.Question question) {
+        for (Denial denial : launch(scenario, tree, question).send().getDenials()) {
             if (denial.getCode().equals("NO_GRANT")) {
                 String context = (denial.getFix() + "', for " + question + " with " + tree).replace(top + "/", "");
-                Result fixed = Fix.follow(denial, launch(scene, tree, question)).send();
+                Result fixed =
+                        Fix.follow(denial, launch(scenario, tree, question)).send();
                 softly.assertThat(answer(fixed) + " " + fixed.getStdout())
                         .as("after '%s", context)
                         .isEqualTo("[] 0\n");
@@ -87,15 +88,15 @@ class ExplainPropertyTest {
         }
     }
 
-    private static Result explain(Scenario scene, RandomTree tree, RandomTree.Question question) {
-        return tree.confine(Draft.of(scene.instance().client(), Kind.EXPLAIN))
+    private static Result explain(Scenario scenario, RandomTree tree, RandomTree.Question question) {
+        return tree.confine(Draft.of(scenario.instance().client(), Kind.EXPLAIN))
                 .with(fields -> fields.setPath(question.path().toString()).setAccess(question.access()))
                 .send();
     }
 
-    private static Draft launch(Scenario scene, RandomTree tree, RandomTree.Question question) {
+    private static Draft launch(Scenario scenario, RandomTree tree, RandomTree.Question question) {
         return tree.confine(
-                Calls.launch(scene, question.access().equals("read") ? "openat" : "write", question.path()));
+                Calls.launch(scenario, question.access().equals("read") ? "openat" : "write", question.path()));
     }
 
     private static String answer(Result result) {

@@ -22,10 +22,10 @@ class FloodTest {
     void tenThousandAreKeptAndTheRestCounted() {
         try (Site site = new Site();
                 Instance instance = Instance.start(site, up -> up.env("SLOTGATE_JAVA_OPTS", "-Xmx256m"))) {
-            Scenario scene = new Scenario(instance, new ExpectedDenials());
-            Draft flood = Calls.launch(scene, "flood", scene.path(""));
+            Scenario scenario = new Scenario(instance, new ExpectedDenials());
+            Draft flood = Calls.launch(scenario, "flood", scenario.path(""));
 
-            // It takes two million context switches, so the usual patience would not do on a busy machine.
+            // It takes two million context switches, so the usual timeout would not do on a busy machine.
             Result result = instance.client()
                     .send(flood.build())
                     .orTimeout(10, TimeUnit.MINUTES)
@@ -38,7 +38,7 @@ class FloodTest {
                     .untilAsserted(
                             () -> assertThat(Audit.denials(instance, flood.id()).size())
                                     .isEqualTo(KEPT));
-            assertResult(scene.launch("true").send()).succeeded();
+            assertResult(scenario.launch("true").send()).succeeded();
         }
     }
 }

@@ -21,34 +21,34 @@ import org.junit.jupiter.api.Test;
 @NeedsRoot
 class PastedFixTest {
     @Test
-    void noneOpensUpASystemPath(Scenario scene) {
+    void noneOpensUpASystemPath(Scenario scenario) {
         assumeTrue(Files.exists(Path.of("/etc/shadow")), "this host has no /etc/shadow");
 
-        assertThat(scene.sh("test -r /etc/shadow; test -w /usr").send().getDenials())
+        assertThat(scenario.sh("test -r /etc/shadow; test -w /usr").send().getDenials())
                 .extracting(Denial::getFix)
                 .hasSize(2)
                 .allSatisfy(fix -> assertThat(fix).contains("system path").doesNotContain("run:", "hostRoots"));
     }
 
     @Test
-    void oneUsersFixInASharedFolderDoesNotShutOthersOut(Scenario scene) {
-        Path file = Tree.set(scene.file("f", "x"), Owner.ROOT, "0600");
-        Draft alice = scene.launch("cat", file).user("alice").read(file);
+    void oneUsersFixInASharedFolderDoesNotShutOthersOut(Scenario scenario) {
+        Path file = Tree.set(scenario.file("f", "x"), Owner.ROOT, "0600");
+        Draft alice = scenario.launch("cat", file).user("alice").read(file);
 
         Fix.follow(alice.send().getDenials().get(0), alice);
 
-        assertThat(scene.launch("cat", file).user("bob").read(file).send().getStdout())
+        assertThat(scenario.launch("cat", file).user("bob").read(file).send().getStdout())
                 .isEqualTo("x");
     }
 
     @Test
-    void aLinkThatTheStepLeavesOnTheWayDoesNotRedirectIt(Scenario scene) throws IOException {
-        Path work = scene.folder("work");
-        Path inner = scene.folder("work/inner");
-        Tree.set(scene.file("work/inner/f", "x"), Owner.ROOT, "0600");
-        Path other = scene.folder("other");
-        Path victim = Tree.set(scene.file("other/f", "x"), Owner.ROOT, "0600");
-        Draft launch = scene.sh("cat $1/f; mv $1 $1.old; ln -s $2 $1", inner, other)
+    void aLinkThatTheStepLeavesOnTheWayDoesNotRedirectIt(Scenario scenario) throws IOException {
+        Path work = scenario.folder("work");
+        Path inner = scenario.folder("work/inner");
+        Tree.set(scenario.file("work/inner/f", "x"), Owner.ROOT, "0600");
+        Path other = scenario.folder("other");
+        Path victim = Tree.set(scenario.file("other/f", "x"), Owner.ROOT, "0600");
+        Draft launch = scenario.sh("cat $1/f; mv $1 $1.old; ln -s $2 $1", inner, other)
                 .user("alice")
                 .write(work);
         Denial denial = launch.send().getDenials().get(0);

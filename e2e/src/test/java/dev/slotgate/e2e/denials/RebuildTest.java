@@ -27,14 +27,14 @@ class RebuildTest {
             String id;
             List<JsonNode> rows;
             try (Instance instance = Instance.start(site)) {
-                Scenario scene = new Scenario(instance, new ExpectedDenials());
-                runs = scene.path("out/runs");
-                assertResult(scene.prepare(".").send()).refused(Code.GRANT_TOO_WIDE);
-                id = scene.sh(
+                Scenario scenario = new Scenario(instance, new ExpectedDenials());
+                runs = scenario.path("out/runs");
+                assertResult(scenario.prepare(".").send()).refused(Code.GRANT_TOO_WIDE);
+                id = scenario.sh(
                                 "echo ran >> $1; cat $2 $2 $2 $2.missing; mkdir $3",
                                 runs,
-                                scene.file("f", "x"),
-                                scene.path("__pycache__"))
+                                scenario.file("f", "x"),
+                                scenario.path("__pycache__"))
                         .write(runs.getParent())
                         .send()
                         .getId();

@@ -23,105 +23,105 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class ReportingTest {
     @Test
-    void noiseIsStoredButNeitherListedNorFatal(Scenario scene) {
-        Path cache = scene.path("__pycache__");
+    void noiseIsStoredButNeitherListedNorFatal(Scenario scenario) {
+        Path cache = scenario.path("__pycache__");
 
-        Result result = strict(Calls.launch(scene, "faccessat", "/sys", "mkdirat", cache))
+        Result result = strict(Calls.launch(scenario, "faccessat", "/sys", "mkdirat", cache))
                 .send();
 
         assertResult(result).succeeded();
         assertThat(result.getDenials()).isEmpty();
-        assertThat(Audit.finishedTrace(scene.instance(), result.getId()).path("denials"))
+        assertThat(Audit.finishedTrace(scenario.instance(), result.getId()).path("denials"))
                 .isEmpty();
-        assertThat(Audit.denials(scene.instance(), result.getId())).isEmpty();
-        assertThat(Audit.rows(scene.instance(), "denials", "--request", result.getId(), "--noise"))
+        assertThat(Audit.denials(scenario.instance(), result.getId())).isEmpty();
+        assertThat(Audit.rows(scenario.instance(), "denials", "--request", result.getId(), "--noise"))
                 .map(row -> tuple(
                         row.path("resolvedPath").asText(), row.path("noise").asBoolean()))
                 .containsExactlyInAnyOrder(tuple("/sys", true), tuple(cache.toString(), true));
     }
 
     @Test
-    void readingBytecodeOrAWorkspaceFolderNamedProcIsNotNoise(Scenario scene) {
+    void readingBytecodeOrAWorkspaceFolderNamedProcIsNotNoise(Scenario scenario) {
         Result result = Calls.launch(
-                        scene, "open_folder", scene.folder("__pycache__"), "open_folder", scene.folder("proc"))
+                        scenario, "open_folder", scenario.folder("__pycache__"), "open_folder", scenario.folder("proc"))
                 .send();
 
         assertThat(result.getDenials()).extracting(Denial::getCode).containsExactly("NO_GRANT", "NO_GRANT");
     }
 
     @Test
-    void traceKeepsTheFirstHundredMissingWorkspacePaths(Scenario scene) {
+    void traceKeepsTheFirstHundredMissingWorkspacePaths(Scenario scenario) {
         List<String> missing = IntStream.range(0, 120)
-                .mapToObj(n -> scene.path("missing-" + n).toString())
+                .mapToObj(n -> scenario.path("missing-" + n).toString())
                 .toList();
 
-        Result result = scene.launch("cat", "/usr/no-such-file")
+        Result result = scenario.launch("cat", "/usr/no-such-file")
                 .arguments(missing.toArray())
                 .send();
 
         assertThat(result.getDenials()).isEmpty();
-        assertThat(Audit.finishedTrace(scene.instance(), result.getId()).path("notFound"))
+        assertThat(Audit.finishedTrace(scenario.instance(), result.getId()).path("notFound"))
                 .map(JsonNode::asText)
                 .containsExactlyElementsOf(missing.subList(0, 100));
     }
 
     @Test
-    void failOnDenialFailsAStepThatSwallowedOneOrLacksAGrant(Scenario scene) {
-        Path file = scene.file("f", "x");
+    void failOnDenialFailsAStepThatSwallowedOneOrLacksAGrant(Scenario scenario) {
+        Path file = scenario.file("f", "x");
 
-        assertResult(strict(Calls.launch(scene, "openat", file)).send())
+        assertResult(strict(Calls.launch(scenario, "openat", file)).send())
                 .failed(Code.DENIED_AT_RUNTIME)
                 .exited(0)
                 .says(file);
-        assertResult(strict(Calls.launch(scene, "openat", file).read(file)).send())
+        assertResult(strict(Calls.launch(scenario, "openat", file).read(file)).send())
                 .succeeded();
-        assertResult(strict(scene.launch("true").read(scene.path("typo"))).send())
+        assertResult(strict(scenario.launch("true").read(scenario.path("typo"))).send())
                 .failed(Code.DENIED_AT_RUNTIME)
-                .says(scene.path("typo"));
-        assertResult(strict(scene.launch("true"))
+                .says(scenario.path("typo"));
+        assertResult(strict(scenario.launch("true"))
                         .with(fields -> fields.setTrace("opens"))
                         .send())
                 .refused(Code.INVALID_REQUEST);
     }
 
     @Test
-    void denialIsInTheAuditTrailWhileItsStepStillRuns(Scenario scene) {
-        Path signals = scene.folder("signals");
-        Draft launch = scene.sh("cat $1; until [ -e $2/go ]; do sleep 0.05; done", scene.file("f", "x"), signals)
+    void denialIsInTheAuditTrailWhileItsStepStillRuns(Scenario scenario) {
+        Path signals = scenario.folder("signals");
+        Draft launch = scenario.sh("cat $1; until [ -e $2/go ]; do sleep 0.05; done", scenario.file("f", "x"), signals)
                 .read(signals);
         CompletableFuture<Result> step = launch.start();
 
         Waits.await("the denial")
-                .untilAsserted(() ->
-                        assertThat(Audit.denials(scene.instance(), launch.id())).hasSize(1));
+                .untilAsserted(() -> assertThat(Audit.denials(scenario.instance(), launch.id()))
+                        .hasSize(1));
 
         assertThat(step).isNotDone();
-        scene.file("signals/go", "");
+        scenario.file("signals/go", "");
         assertResult(step.join()).succeeded();
     }
 
     @Test
-    void runEndsWithEscapedDenialsAndTheirFixes(Scenario scene) {
-        scene.file("red\033[31m\nline", "x");
+    void runEndsWithEscapedDenialsAndTheirFixes(Scenario scenario) {
+        scenario.file("red\033[31m\nline", "x");
 
-        Exited run = scene.instance()
-                .cli("run", "--", "sh", "-c", "cat \"$0\" 2>/dev/null; true", scene.path("red\033[31m\nline"))
+        Exited run = scenario.instance()
+                .cli("run", "--", "sh", "-c", "cat \"$0\" 2>/dev/null; true", scenario.path("red\033[31m\nline"))
                 .run()
                 .orFail();
 
-        String escaped = scene.path("red") + "\\x1b[31m\\x0aline";
+        String escaped = scenario.path("red") + "\\x1b[31m\\x0aline";
         assertThat(run.stderr())
                 .contains("NO_GRANT  app cannot read " + escaped, "fix       add " + escaped + " to read")
                 .doesNotContain("\033");
     }
 
     @Test
-    void explainCommandGivesEitherAnswer(Scenario scene) {
-        Path file = scene.file("f", "x");
+    void explainCommandGivesEitherAnswer(Scenario scenario) {
+        Path file = scenario.file("f", "x");
 
         Exited read =
-                scene.instance().cli("explain", "--read", file, file).run().orFail();
-        Exited write = scene.instance()
+                scenario.instance().cli("explain", "--read", file, file).run().orFail();
+        Exited write = scenario.instance()
                 .cli("explain", "--read", file, "--access", "write", file)
                 .run()
                 .orFail();

@@ -20,11 +20,11 @@ class WorkspaceUnderTmpTest {
     void whatIsNotGrantedIsAPrivateMountThatAGrantCures() {
         try (Site site = new Site(Tree.temporaryIn(Path.of("/tmp")));
                 Instance instance = Instance.start(site)) {
-            Scenario scene = new Scenario(instance, new ExpectedDenials());
-            Path in = scene.folder("in");
-            Path ungranted = scene.file("f", "x");
+            Scenario scenario = new Scenario(instance, new ExpectedDenials());
+            Path in = scenario.folder("in");
+            Path ungranted = scenario.file("f", "x");
 
-            Result result = Calls.launch(scene, "write", "/tmp/own", "openat", scene.path("missing"))
+            Result result = Calls.launch(scenario, "write", "/tmp/own", "openat", scenario.path("missing"))
                     .arguments("openat", ungranted, "write", in.resolve("new"), "openat", site.policyFile())
                     .read(in)
                     .send();
@@ -36,7 +36,7 @@ class WorkspaceUnderTmpTest {
                             tuple("PRIVATE_MOUNT", ungranted.toString()),
                             tuple("NO_GRANT", in + "/new"),
                             tuple("PRIVATE_MOUNT", site.policyFile().toString()));
-            assertResult(Fix.follow(result.getDenials().get(0), scene.launch("cat", ungranted))
+            assertResult(Fix.follow(result.getDenials().get(0), scenario.launch("cat", ungranted))
                             .send())
                     .printed("x");
         }

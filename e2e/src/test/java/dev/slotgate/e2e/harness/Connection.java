@@ -14,8 +14,8 @@ public record Connection(SlotgateClient client, String user, String name) implem
     /** A slot's holder where there can be one. */
     public static final String USER = Owner.isRoot() ? "alice" : "carol";
 
-    public static Connection of(Scenario scene, String name) {
-        return new Connection(scene.instance().client(), USER, scene.name() + "-" + name);
+    public static Connection of(Scenario scenario, String name) {
+        return new Connection(scenario.instance().client(), USER, scenario.name() + "-" + name);
     }
 
     public Draft opening(String transport) {

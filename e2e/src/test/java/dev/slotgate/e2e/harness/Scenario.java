@@ -15,7 +15,7 @@ import java.util.UUID;
 public final class Scenario {
     private final Instance instance;
     private final ExpectedDenials audit;
-    private final String name = "scene-" + UUID.randomUUID().toString().substring(0, 8);
+    private final String name = "scenario-" + UUID.randomUUID().toString().substring(0, 8);
 
     public Scenario(Instance instance, ExpectedDenials audit) {
         this.instance = instance;
@@ -40,7 +40,7 @@ public final class Scenario {
         return name;
     }
 
-    /** A path in the scene's folder. */
+    /** A path in the scenario's folder. */
     public Path path(String child) {
         return site().workspace().resolve(relative(child));
     }

@@ -21,7 +21,7 @@ final class SharedInstance extends TypeBasedParameterResolver<Scenario>
 
     private final ExpectedDenials audit = new ExpectedDenials();
     private Instance instance;
-    private Scenario scene;
+    private Scenario scenario;
 
     @Override
     public void beforeAll(ExtensionContext context) {
@@ -33,12 +33,12 @@ final class SharedInstance extends TypeBasedParameterResolver<Scenario>
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        scene = new Scenario(instance, audit);
+        scenario = new Scenario(instance, audit);
     }
 
     @Override
     public Scenario resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        return scene;
+        return scenario;
     }
 
     @Override

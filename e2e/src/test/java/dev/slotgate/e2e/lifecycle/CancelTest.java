@@ -15,8 +15,8 @@ class CancelTest {
     private static final String DEAF_DAEMON = "setsid sh -c 'trap \"\" TERM; while sleep 1; do :; done' sh \"$1\" &";
 
     @Test
-    void aStepHearsTermFirstAndItsLastWordsAreKept(Scenario scene) {
-        Gate step = new Gate(scene, "carol", "trap 'echo tidied; exit 3' TERM; echo working")
+    void aStepHearsTermFirstAndItsLastWordsAreKept(Scenario scenario) {
+        Gate step = new Gate(scenario, "carol", "trap 'echo tidied; exit 3' TERM; echo working")
                 .send()
                 .awaitStart();
 
@@ -29,9 +29,10 @@ class CancelTest {
     }
 
     @Test
-    void whatIgnoresTermIsKilledAndNothingSurvives(Scenario scene) {
-        Gate step =
-                new Gate(scene, "carol", "trap '' TERM; " + DEAF_DAEMON).send().awaitStart();
+    void whatIgnoresTermIsKilledAndNothingSurvives(Scenario scenario) {
+        Gate step = new Gate(scenario, "carol", "trap '' TERM; " + DEAF_DAEMON)
+                .send()
+                .awaitStart();
         assertThat(step.processes()).isNotEmpty();
 
         step.cancelAs("carol");
@@ -41,8 +42,8 @@ class CancelTest {
     }
 
     @Test
-    void aTimeoutLeavesNoSurvivor(Scenario scene) {
-        Gate step = new Gate(scene, "carol", DEAF_DAEMON + " echo working");
+    void aTimeoutLeavesNoSurvivor(Scenario scenario) {
+        Gate step = new Gate(scenario, "carol", DEAF_DAEMON + " echo working");
         step.launch().with(fields -> fields.setTimeoutSeconds(1L));
 
         assertResult(step.send().result())
@@ -52,8 +53,8 @@ class CancelTest {
     }
 
     @Test
-    void anotherOwnerCannotCancelAndNobodyCanOnceItHasFinished(Scenario scene) {
-        Gate step = new Gate(scene, "carol", "").send().awaitStart();
+    void anotherOwnerCannotCancelAndNobodyCanOnceItHasFinished(Scenario scenario) {
+        Gate step = new Gate(scenario, "carol", "").send().awaitStart();
 
         assertResult(step.cancelAs("dave")).refused(Code.UNKNOWN_TARGET);
         assertResult(step.finish()).succeeded();
@@ -61,8 +62,8 @@ class CancelTest {
     }
 
     @Test
-    void aCancelThatOvertakesItsLaunchStillStopsIt(Scenario scene) {
-        Gate step = new Gate(scene, "carol", "");
+    void aCancelThatOvertakesItsLaunchStillStopsIt(Scenario scenario) {
+        Gate step = new Gate(scenario, "carol", "");
 
         assertResult(step.cancelAs("carol")).succeeded();
 
@@ -71,8 +72,8 @@ class CancelTest {
     }
 
     @Test
-    void anotherOwnerCannotCancelALaunchAheadOfIt(Scenario scene) {
-        Gate step = new Gate(scene, "carol", "");
+    void anotherOwnerCannotCancelALaunchAheadOfIt(Scenario scenario) {
+        Gate step = new Gate(scenario, "carol", "");
 
         step.cancelAs("dave");
 

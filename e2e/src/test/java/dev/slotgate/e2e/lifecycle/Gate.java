@@ -15,15 +15,15 @@ import java.util.concurrent.CompletableFuture;
 
 /** A launch that says when it has started, and then waits until the test lets it finish. */
 final class Gate {
-    private final Scenario scene;
+    private final Scenario scenario;
     private final Path folder;
     private final Draft launch;
     private CompletableFuture<Result> result;
 
-    Gate(Scenario scene, String user, String first) {
-        this.scene = scene;
-        this.folder = scene.folder(UUID.randomUUID().toString(), Owner.SHARED, "2770");
-        this.launch = scene.sh(first + "\necho x >> started; until test -e go; do sleep 0.05; done", folder)
+    Gate(Scenario scenario, String user, String first) {
+        this.scenario = scenario;
+        this.folder = scenario.folder(UUID.randomUUID().toString(), Owner.SHARED, "2770");
+        this.launch = scenario.sh(first + "\necho x >> started; until test -e go; do sleep 0.05; done", folder)
                 .user(user)
                 .cwd(folder)
                 .write(folder);
@@ -61,7 +61,7 @@ final class Gate {
     }
 
     Result cancelAs(String user) {
-        return Draft.of(scene.instance().client(), Kind.CANCEL)
+        return Draft.of(scenario.instance().client(), Kind.CANCEL)
                 .user(user)
                 .with(fields -> fields.setTarget(launch.id()))
                 .send();

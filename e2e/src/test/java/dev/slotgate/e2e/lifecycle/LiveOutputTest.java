@@ -19,22 +19,22 @@ import org.junit.jupiter.api.Test;
 @OnSharedInstance
 class LiveOutputTest {
     @Test
-    void outputArrivesWhileTheStepRuns(Scenario scene) {
-        Gate step = new Gate(scene, "carol", "echo early").send();
+    void outputArrivesWhileTheStepRuns(Scenario scenario) {
+        Gate step = new Gate(scenario, "carol", "echo early").send();
 
-        Waits.await("a chunk").until(() -> events(scene, step.launch().id()).size() == 2);
+        Waits.await("a chunk").until(() -> events(scenario, step.launch().id()).size() == 2);
 
         assertResult(step.finish()).succeeded().printed("early\n");
     }
 
     @Test
-    void pastItsAllowanceOutputIsCountedAndTheStepGoesOn(Scenario scene) {
-        Result result = scene.sh("head -c 70000000 /dev/zero").user("carol").send();
+    void pastItsAllowanceOutputIsCountedAndTheStepGoesOn(Scenario scenario) {
+        Result result = scenario.sh("head -c 70000000 /dev/zero").user("carol").send();
 
         assertResult(result).succeeded().returns(70_000_000L, Result::getStdoutBytes);
         List<OutputEvent> events = Waits.await("the end marker")
                 .until(
-                        () -> events(scene, result.getId()),
+                        () -> events(scenario, result.getId()),
                         seen -> seen.stream().anyMatch(event -> event.getType().equals("end")));
         long kept =
                 events.stream().mapToLong(event -> event.getBytes().remaining()).sum();
@@ -43,9 +43,9 @@ class LiveOutputTest {
         assertThat(events.get(events.size() - 1).getDroppedBytes()).isEqualTo(70_000_000 - kept);
     }
 
-    private static List<OutputEvent> events(Scenario scene, String id) throws UndecodableException {
+    private static List<OutputEvent> events(Scenario scenario, String id) throws UndecodableException {
         List<OutputEvent> events = new ArrayList<>();
-        for (byte[] value : scene.instance().topics().values(Topic.OUTPUT, id)) {
+        for (byte[] value : scenario.instance().topics().values(Topic.OUTPUT, id)) {
             events.add(new Codec(SchemaSource.NONE).decode(OutputEvent.class, value));
         }
         return events;

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -37,12 +38,18 @@ class SecretLeakTest {
 
     private final String marker = UUID.randomUUID().toString();
 
-    @Test
-    void aSecretReachesTheStepAndNothingElse(Scenario scene) throws Exception {
-        store(scene, "carol", marker + "\n");
-        Gate step = new Gate(scene, "carol", CARELESS);
-        step.launch().outputs(step.folder(), "leak.txt").with(fields -> fields.setSecrets(Map.of("KEY", scene.name())));
+    /** Is no secret, so every search that must miss the marker must find this. */
+    private final String control = UUID.randomUUID().toString();
 
+    @Test
+    void aSecretReachesTheStepAndNothingElse(Scenario scenario) throws Exception {
+        store(scenario, "carol", marker + "\n");
+        Gate step = new Gate(scenario, "carol", CARELESS);
+        step.launch()
+                .outputs(step.folder(), "leak.txt")
+                .with(fields -> fields.setSecrets(Map.of("KEY", scenario.name())));
+
+        step.launch().with(fields -> fields.setLabels(Map.of("control", control)));
         step.send().awaitStart();
         assertThat(step.processes()).isNotEmpty();
         assertThat(ProcessHandle.allProcesses()
@@ -55,53 +62,68 @@ class SecretLeakTest {
         assertThat(step.folder().resolve("leak.txt")).hasContent(marker);
         assertThat(result.getOutputs().get(0).getText()).isEqualTo(stars + "\n");
         assertThat(result.getDenials()).extracting(Denial::getPath).containsOnly("../" + stars);
-        assertThat(scene.instance()
+        assertThat(scenario.instance()
                         .cli("audit", "trace", result.getId(), "--json")
                         .run()
                         .orFail()
                         .stdout())
                 .contains(step.folder() + "/" + stars)
                 .doesNotContain(marker);
-        assertNowhere(scene);
+        assertNowhere(scenario);
     }
 
     @Test
-    void anotherOwnersSecretIsMissingAndNothingIsPrepared(Scenario scene) throws IOException {
-        store(scene, "dave", marker);
+    void anotherOwnersSecretIsMissingAndNothingIsPrepared(Scenario scenario) throws IOException {
+        store(scenario, "dave", marker);
 
-        scene.assertRefused(
-                scene.telltale().user("carol").with(fields -> fields.setSecrets(Map.of("KEY", scene.name()))),
+        scenario.assertRefused(
+                scenario.telltale().user("carol").with(fields -> fields.setSecrets(Map.of("KEY", scenario.name()))),
                 Code.SECRET_MISSING);
     }
 
-    private static void store(Scenario scene, String user, String value) throws IOException {
-        Path folder =
-                Files.createDirectories(scene.site().root().resolve("secrets").resolve(user));
-        Tree.file(folder.resolve(scene.name()), Owner.CALLER, "0600", value);
+    private static void store(Scenario scenario, String user, String value) throws IOException {
+        Path folder = Files.createDirectories(
+                scenario.site().root().resolve("secrets").resolve(user));
+        Tree.file(folder.resolve(scenario.name()), Owner.CALLER, "0600", value);
     }
 
-    private void assertNowhere(Scenario scene) throws IOException {
-        Bus bus = scene.instance().topics().bus();
+    private void assertNowhere(Scenario scenario) throws IOException {
+        Map<String, String> topics = topics(scenario.instance().topics().bus());
+        assertThat(topics.values()).noneMatch(text -> text.contains(marker));
+        for (Topic topic : List.of(Topic.REQUESTS, Topic.decisions("local"), Topic.RESULTS, Topic.AUDIT)) {
+            assertThat(topics.get(topic.name()).contains(control))
+                    .as(topic.name())
+                    .isTrue();
+        }
+        assertThat(topics.get(Topic.OUTPUT.name()).contains("36 " + "*".repeat(marker.length())))
+                .isTrue();
+        try (Stream<Path> state = Files.walk(scenario.site().home())) {
+            assertThat(state.filter(Files::isRegularFile).toList())
+                    .anyMatch(file -> file.toString().contains("ledger.db") && holds(file, control))
+                    .noneMatch(file -> holds(file, marker));
+        }
+        assertThat(scenario.instance().process().log()).doesNotContain(marker);
+    }
+
+    /** Every key, header and value, by topic. */
+    private static Map<String, String> topics(Bus bus) {
+        Map<String, String> topics = new HashMap<>();
         try (Admin admin = bus.admin()) {
-            assertThat(Bus.await(admin.listTopics().names()))
-                    .contains(Topic.OUTPUT.name())
-                    .allSatisfy(name -> TopicScan.read(
-                            bus,
-                            new Topic(name, 1, Map.of()),
-                            record -> assertThat(holdsMarker(record.value()))
-                                    .as(name)
-                                    .isFalse()));
+            for (String name : Bus.await(admin.listTopics().names())) {
+                StringBuilder all = new StringBuilder();
+                TopicScan.read(bus, new Topic(name, 1, Map.of()), record -> {
+                    all.append(record.key()).append(text(record.value()));
+                    record.headers().forEach(header -> all.append(header.key()).append(text(header.value())));
+                });
+                topics.put(name, all.toString());
+            }
         }
-        try (Stream<Path> state = Files.walk(scene.site().home())) {
-            List<Path> files = state.filter(Files::isRegularFile).toList();
-            assertThat(files).anyMatch(file -> file.endsWith("ledger.db")).noneMatch(this::holdsMarker);
-        }
-        assertThat(scene.instance().process().log()).doesNotContain(marker);
+        return topics;
     }
 
-    private boolean holdsMarker(Path file) {
+    private static boolean holds(Path file, String text) {
         try {
-            return holdsMarker(Files.readAllBytes(file));
+            return text(Files.readAllBytes(file)).contains(text);
         } catch (NoSuchFileException justRemoved) {
             return false;
         } catch (IOException e) {
@@ -109,7 +131,7 @@ class SecretLeakTest {
         }
     }
 
-    private boolean holdsMarker(byte[] bytes) {
-        return bytes != null && new String(bytes, ISO_8859_1).contains(marker);
+    private static String text(byte[] bytes) {
+        return bytes == null ? "" : new String(bytes, ISO_8859_1);
     }
 }

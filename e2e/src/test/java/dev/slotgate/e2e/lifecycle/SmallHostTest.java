@@ -30,7 +30,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 class SmallHostTest {
     private static Site site;
     private static Instance instance;
-    private Scenario scene;
+    private Scenario scenario;
 
     @BeforeAll
     static void start() {
@@ -44,7 +44,7 @@ class SmallHostTest {
     @BeforeEach
     void setScene() {
         instance.usePolicy(Site.USUAL_RULES);
-        scene = new Scenario(instance, new ExpectedDenials());
+        scenario = new Scenario(instance, new ExpectedDenials());
     }
 
     @AfterAll
@@ -56,13 +56,14 @@ class SmallHostTest {
 
     @Test
     void aFullQueueIsBusyForItsOwnerAloneAndTheIdStaysUsable() {
-        Gate running = new Gate(scene, "carol", "").send().awaitStart();
+        Gate running = new Gate(scenario, "carol", "").send().awaitStart();
         Gate waiting = queued();
-        Draft extra = scene.launch("true").user("carol");
+        Draft extra = scenario.launch("true").user("carol");
 
         assertResult(extra.send()).refused(Code.BUSY).returns(true, Result::getRetryable);
-        assertResult(scene.launch("true").user("dave").send()).succeeded();
-        assertResult(scene.prepare(scene.path("new")).user("carol").send()).succeeded();
+        assertResult(scenario.launch("true").user("dave").send()).succeeded();
+        assertResult(scenario.prepare(scenario.path("new")).user("carol").send())
+                .succeeded();
         assertThat(waiting.hasStarted()).isFalse();
 
         assertResult(running.finish()).succeeded();
@@ -72,7 +73,7 @@ class SmallHostTest {
 
     @Test
     void aCancelSkipsTheQueueAndTakesItsTargetOutOfIt() {
-        Gate running = new Gate(scene, "carol", "").send().awaitStart();
+        Gate running = new Gate(scenario, "carol", "").send().awaitStart();
         Gate waiting = queued();
 
         assertResult(waiting.cancelAs("carol")).succeeded();
@@ -84,16 +85,16 @@ class SmallHostTest {
 
     @Test
     void aLaunchThatExpiresInTheQueueIsToldSoWhileThePlaceIsStillTaken() {
-        Gate running = new Gate(scene, "carol", "").send().awaitStart();
+        Gate running = new Gate(scenario, "carol", "").send().awaitStart();
         instance.usePolicy(Site.USUAL_RULES, "requestTtlSeconds: 2");
 
-        assertResult(new Gate(scene, "carol", "").send().result()).refused(Code.EXPIRED);
+        assertResult(new Gate(scenario, "carol", "").send().result()).refused(Code.EXPIRED);
         assertResult(running.finish()).succeeded();
     }
 
     @Test
     void aLaunchThatThePolicyForbadeWhileItWaitedDoesNotRun() {
-        Gate running = new Gate(scene, "carol", "").send().awaitStart();
+        Gate running = new Gate(scenario, "carol", "").send().awaitStart();
         Gate waiting = queued();
         instance.usePolicy("appAccount: refuse");
 
@@ -106,7 +107,7 @@ class SmallHostTest {
     @Test
     @Order(Integer.MAX_VALUE)
     void aStepEndsWhenTheLauncherIsKilled() {
-        Gate running = new Gate(scene, "carol", "trap '' TERM HUP").send().awaitStart();
+        Gate running = new Gate(scenario, "carol", "trap '' TERM HUP").send().awaitStart();
         assertThat(running.processes()).isNotEmpty();
 
         instance.process().signal("KILL");
@@ -116,9 +117,9 @@ class SmallHostTest {
 
     /** Once its decision is on the host's topic, whatever is sent next arrives after it. */
     private Gate queued() {
-        Gate waiting = new Gate(scene, "carol", "").send();
+        Gate waiting = new Gate(scenario, "carol", "").send();
         instance.topics().await(Topic.decisions("local"), waiting.launch().id());
-        assertResult(scene.prepare(waiting.folder()).user("carol").send()).succeeded();
+        assertResult(scenario.prepare(waiting.folder()).user("carol").send()).succeeded();
         return waiting;
     }
 

@@ -27,9 +27,9 @@ class DoctorTest {
 
     @Test
     @NeedsRoot
-    void runsACommandAsEachAccountOfTheRunningInstance(Scenario scene) {
+    void runsACommandAsEachAccountOfTheRunningInstance(Scenario scenario) {
         // Its exit code depends on what other tests have left on the site.
-        Exited doctor = scene.instance().cli("doctor", "--json").run();
+        Exited doctor = scenario.instance().cli("doctor", "--json").run();
 
         assertThat(messages(doctor, "OK"))
                 .contains(
@@ -95,9 +95,9 @@ class DoctorTest {
     }
 
     @Test
-    void namesABrokenPolicyMissingLandlockAndAWrongPassword(Scenario scene) throws IOException {
+    void namesABrokenPolicyMissingLandlockAndAWrongPassword(Scenario scenario) throws IOException {
         site.writePolicy("appAcount: allow");
-        String settings = Files.readString(scene.site().home().resolve("client.properties"));
+        String settings = Files.readString(scenario.site().home().resolve("client.properties"));
         Tree.file(
                 Tree.folder(site.home(), Owner.CALLER, "0700").resolve("client.properties"),
                 Owner.CALLER,

@@ -21,15 +21,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 @OnSharedInstance
 class ObservingTest {
     @Test
-    void metricsCountDecisionsDenialsAndResultsAndShowEachBacklog(Scenario scene) {
-        assertResult(scene.prepare(".").user("carol").send()).refused(Code.GRANT_TOO_WIDE);
-        assertResult(scene.launch("cat", scene.file("ungranted", ""))
+    void metricsCountDecisionsDenialsAndResultsAndShowEachBacklog(Scenario scenario) {
+        assertResult(scenario.prepare(".").user("carol").send()).refused(Code.GRANT_TOO_WIDE);
+        assertResult(scenario.launch("cat", scenario.file("ungranted", ""))
                         .user("carol")
                         .send())
                 .failed(Code.EXIT_NONZERO);
 
         Waits.await("the metrics")
-                .untilAsserted(() -> assertThat(scene.instance().metrics())
+                .untilAsserted(() -> assertThat(scenario.instance().metrics())
                         .containsPattern("slotgate_decisions_total\\{code=\"APPROVED\",?} [1-9]")
                         .containsPattern("slotgate_decisions_total\\{code=\"GRANT_TOO_WIDE\",?} [1-9]")
                         .containsPattern(
@@ -45,25 +45,25 @@ class ObservingTest {
     }
 
     @Test
-    void theLogNamesTheRequest(Scenario scene) {
-        Result result = scene.launch("true").user("carol").send();
+    void theLogNamesTheRequest(Scenario scenario) {
+        Result result = scenario.launch("true").user("carol").send();
 
         Waits.await("the log line")
-                .untilAsserted(() -> assertThat(scene.instance().process().log())
+                .untilAsserted(() -> assertThat(scenario.instance().process().log())
                         .contains("Request finished request=" + result.getId()
                                 + " kind=launch account=app status=SUCCEEDED"));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"launcher", "artifact"})
-    void aHeartbeatFollowsThePolicy(String service, Scenario scene) {
-        scene.instance().usePolicy(Site.USUAL_RULES, "headlessScopes: " + (100 + service.charAt(0)));
+    void aHeartbeatFollowsThePolicy(String service, Scenario scenario) {
+        scenario.instance().usePolicy(Site.USUAL_RULES, "headlessScopes: " + (100 + service.charAt(0)));
 
         Waits.await("the heartbeat").untilAsserted(() -> {
-            List<byte[]> beats = scene.instance().topics().values(Topic.HOSTS, "local/" + service);
+            List<byte[]> beats = scenario.instance().topics().values(Topic.HOSTS, "local/" + service);
             assertThat(beats).isNotEmpty();
             Heartbeat last = new Codec(SchemaSource.NONE).decode(Heartbeat.class, beats.get(beats.size() - 1));
-            assertThat(last.getPolicyHash()).isEqualTo(scene.site().policy().hash());
+            assertThat(last.getPolicyHash()).isEqualTo(scenario.site().policy().hash());
             assertThat(last.getKeyIds()).hasSize(1);
             assertThat(last.getVersion()).matches("\\d+\\.\\d+.*");
             assertThat(last.getFault()).isNull();

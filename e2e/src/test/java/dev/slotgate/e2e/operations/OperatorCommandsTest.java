@@ -26,9 +26,9 @@ class OperatorCommandsTest {
     private static final Path PYTHON = Path.of("/usr/bin/python3");
 
     @Test
-    void hostsMarksWhatNeedsAttention(Scenario scene) {
-        Instance instance = scene.instance();
-        String hash = scene.site().policy().hash();
+    void hostsMarksWhatNeedsAttention(Scenario scenario) {
+        Instance instance = scenario.instance();
+        String hash = scenario.site().policy().hash();
         instance.process()
                 .await(
                         "both heartbeats",
@@ -58,18 +58,19 @@ class OperatorCommandsTest {
     }
 
     @Test
-    void tokenAndJavaSettingsAreTheInstances(Scenario scene) {
-        Path home = scene.site().home();
+    void tokenAndJavaSettingsAreTheInstances(Scenario scenario) {
+        Path home = scenario.site().home();
 
         assertThat(home.resolve("token"))
-                .hasContent(scene.instance().cli("token").run().orFail().stdout());
+                .hasContent(scenario.instance().cli("token").run().orFail().stdout());
         assertThat(home.resolve("client.properties"))
-                .hasContent(scene.instance().cli("client-config").run().orFail().stdout());
+                .hasContent(
+                        scenario.instance().cli("client-config").run().orFail().stdout());
     }
 
     @Test
-    void keygenMakesAKeyOnce(Scenario scene, @TempDir Path folder) {
-        Command keygen = scene.instance().cli("keygen", "--json").in(folder);
+    void keygenMakesAKeyOnce(Scenario scenario, @TempDir Path folder) {
+        Command keygen = scenario.instance().cli("keygen", "--json").in(folder);
 
         String id = keygen.run().orFail().jsonLines().get(0).get("id").asText();
 
@@ -78,7 +79,8 @@ class OperatorCommandsTest {
     }
 
     @Test
-    void pythonOrchestratorRunsItsWorkflowAndExplainsADenial(Scenario scene, @TempDir Path folder) throws IOException {
+    void pythonOrchestratorRunsItsWorkflowAndExplainsADenial(Scenario scenario, @TempDir Path folder)
+            throws IOException {
         assumeTrue(
                 Files.isExecutable(PYTHON)
                         && Command.of(PYTHON, "-c", "import avro, confluent_kafka")
@@ -87,8 +89,8 @@ class OperatorCommandsTest {
                                 == 0,
                 "python3-avro and python3-confluent-kafka are not installed");
         Path settings =
-                save(folder.resolve("kafka.conf"), scene.instance().cli("client-config", "--format", "librdkafka"));
-        Path schema = save(folder.resolve("Request.avsc"), scene.instance().cli("schema", "Request"));
+                save(folder.resolve("kafka.conf"), scenario.instance().cli("client-config", "--format", "librdkafka"));
+        Path schema = save(folder.resolve("Request.avsc"), scenario.instance().cli("schema", "Request"));
 
         Exited example = Command.of(
                         PYTHON,
@@ -96,7 +98,7 @@ class OperatorCommandsTest {
                         settings,
                         schema,
                         "--folder",
-                        scene.relative("flow"))
+                        scenario.relative("flow"))
                 .run()
                 .orFail();
 
@@ -108,7 +110,7 @@ class OperatorCommandsTest {
                         "fix ",
                         "sum: SUCCEEDED",
                         "the sum is 55");
-        assertThat(scene.path("flow/sum/sum.txt")).hasContent("55");
+        assertThat(scenario.path("flow/sum/sum.txt")).hasContent("55");
     }
 
     private static Path save(Path file, Command command) throws IOException {

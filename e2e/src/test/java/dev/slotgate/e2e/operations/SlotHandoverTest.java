@@ -17,13 +17,13 @@ import org.junit.jupiter.api.Test;
 @NeedsRoot
 class SlotHandoverTest {
     @Test
-    void aSlotPassesOnOnlyOnceTheLastUsersFilesAreGone(Scenario scene) throws Exception {
-        Path diary = scene.site().slotRoot().resolve("home/slot10/diary");
-        giveSlot10To(scene, "erin");
-        assertResult(scene.sh("echo private > ~/diary").user("erin").send()).succeeded();
-        Draft franks = scene.sh("ls ~").user("frank");
+    void aSlotPassesOnOnlyOnceTheLastUsersFilesAreGone(Scenario scenario) throws Exception {
+        Path diary = scenario.site().slotRoot().resolve("home/slot10/diary");
+        giveSlot10To(scenario, "erin");
+        assertResult(scenario.sh("echo private > ~/diary").user("erin").send()).succeeded();
+        Draft franks = scenario.sh("ls ~").user("frank");
 
-        giveSlot10To(scene, "frank");
+        giveSlot10To(scenario, "frank");
 
         assertResult(franks.send()).refused(Code.SLOT_NOT_CLEAN).says("erin", diary.getParent());
         assertThat(diary).hasContent("private");
@@ -32,7 +32,7 @@ class SlotHandoverTest {
     }
 
     /** The site's policy ends with its slots, so an indented line adds one. */
-    private static void giveSlot10To(Scenario scene, String user) {
-        scene.instance().usePolicy("  slot10: {user: " + user + ", uid: 61010, gid: 61010}", Site.USUAL_RULES);
+    private static void giveSlot10To(Scenario scenario, String user) {
+        scenario.instance().usePolicy("  slot10: {user: " + user + ", uid: 61010, gid: 61010}", Site.USUAL_RULES);
     }
 }

@@ -31,13 +31,13 @@ class LimitsTest {
             if (@ARGV) { open my $held, '>', 'held'; select undef, undef, undef, 0.05 while -e 'held' }
             """;
 
-    private Scenario scene;
+    private Scenario scenario;
     private Path work;
 
     @BeforeEach
-    void makeWorkFolder(Scenario scene) {
-        this.scene = scene;
-        work = scene.folder("work");
+    void makeWorkFolder(Scenario scenario) {
+        this.scenario = scenario;
+        work = scenario.folder("work");
     }
 
     @Test
@@ -114,7 +114,7 @@ class LimitsTest {
     }
 
     private Draft step(Limits.Builder limits, Object... command) {
-        return scene.launch(command)
+        return scenario.launch(command)
                 .user(Owner.isRoot() ? "alice" : "carol")
                 .cwd(work)
                 .write(work)

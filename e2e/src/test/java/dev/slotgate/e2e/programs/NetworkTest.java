@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NetworkTest {
     @ParameterizedTest
     @ValueSource(strings = {"127.0.0.1", "::1"})
-    void stepTalksToItselfOnItsOwnLoopback(String address, Scenario scene) {
+    void stepTalksToItselfOnItsOwnLoopback(String address, Scenario scenario) {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/python3")), "/usr/bin/python3 is not installed");
         assumeTrue(!address.contains(":") || Files.exists(Path.of("/proc/net/if_inet6")), "the kernel has no IPv6");
         String script = """
@@ -38,7 +38,7 @@ class NetworkTest {
                 print(server.accept()[0].recv(5).decode())
                 """;
 
-        assertResult(scene.launch("/usr/bin/python3", "-c", script, address)
+        assertResult(scenario.launch("/usr/bin/python3", "-c", script, address)
                         .with(fields -> fields.setFailOnDenial(true))
                         .send())
                 .succeeded()
@@ -46,11 +46,11 @@ class NetworkTest {
     }
 
     @Test
-    void otherAddressHasNoRouteAndIsADenial(Scenario scene) {
+    void otherAddressHasNoRouteAndIsADenial(Scenario scenario) {
         // The address is reserved for documentation, and is tried only once the step is seen to have no route at all.
         String script = "[ $(grep -vc ^Iface /proc/net/route) = 0 ] && exec 3<> /dev/tcp/192.0.2.1/9";
 
-        Result result = scene.launch("bash", "-c", script).send();
+        Result result = scenario.launch("bash", "-c", script).send();
 
         assertResult(result).failed(Code.EXIT_NONZERO);
         assertThat(result.getDenials())
@@ -59,14 +59,14 @@ class NetworkTest {
     }
 
     @Test
-    void hostNetworkIsForTheUsersThatThePolicyNames(Scenario scene) throws IOException {
-        scene.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: [carol]");
+    void hostNetworkIsForTheUsersThatThePolicyNames(Scenario scenario) throws IOException {
+        scenario.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: [carol]");
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            assertResult(greet(scene, server, "dave", "host").send()).refused(Code.NETWORK_NOT_ALLOWED);
-            assertThat(greet(scene, server, "carol", "none").send().getDenials())
+            assertResult(greet(scenario, server, "dave", "host").send()).refused(Code.NETWORK_NOT_ALLOWED);
+            assertThat(greet(scenario, server, "carol", "none").send().getDenials())
                     .extracting(Denial::getCode)
                     .containsExactly("NETWORK");
-            assertResult(greet(scene, server, "carol", "host").send()).succeeded();
+            assertResult(greet(scenario, server, "carol", "host").send()).succeeded();
 
             try (Socket first = server.accept()) {
                 assertThat(first.getInputStream()).hasContent("carol host");
@@ -74,8 +74,9 @@ class NetworkTest {
         }
     }
 
-    private static Draft greet(Scenario scene, ServerSocket server, String user, String network) {
-        return scene.launch("bash", "-c", "echo -n $1 $2 > /dev/tcp/127.0.0.1/$0", server.getLocalPort(), user, network)
+    private static Draft greet(Scenario scenario, ServerSocket server, String user, String network) {
+        return scenario.launch(
+                        "bash", "-c", "echo -n $1 $2 > /dev/tcp/127.0.0.1/$0", server.getLocalPort(), user, network)
                 .user(user)
                 .with(fields -> fields.setNetwork(network));
     }

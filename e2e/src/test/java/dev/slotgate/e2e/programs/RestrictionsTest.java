@@ -39,14 +39,14 @@ class RestrictionsTest {
             ways="$f a/../$f /tmp/link /proc/self/root$PWD/$f /proc/self/cwd/$f /proc/self/fd/5/b/c/file"
             """;
 
-    private Scenario scene;
+    private Scenario scenario;
     private Path project;
     private Path file;
 
     @BeforeEach
-    void makeProject(Scenario scene) {
-        this.scene = scene;
-        project = scene.folder("project", ACCOUNT, "0770");
+    void makeProject(Scenario scenario) {
+        this.scenario = scenario;
+        project = scenario.folder("project", ACCOUNT, "0770");
         for (String folder : new String[] {"a", "a/b", "a/b/c"}) {
             Tree.folder(project.resolve(folder), ACCOUNT, "0770");
         }
@@ -142,7 +142,7 @@ class RestrictionsTest {
     }
 
     private Draft step(String script) {
-        return scene.sh(script)
+        return scenario.sh(script)
                 .user(Owner.isRoot() ? "alice" : "carol")
                 .cwd(project)
                 .write(project)

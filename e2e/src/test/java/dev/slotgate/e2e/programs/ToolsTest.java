@@ -21,13 +21,13 @@ import org.junit.jupiter.api.Test;
 /** Ordinary programs do real work in a service-owned folder, as a slot under root, and meet no denial but noise. */
 @OnSharedInstance
 class ToolsTest {
-    private Scenario scene;
+    private Scenario scenario;
     private Path work;
 
     @BeforeEach
-    void makeWorkFolder(Scenario scene) {
-        this.scene = scene;
-        work = scene.folder("work");
+    void makeWorkFolder(Scenario scenario) {
+        this.scenario = scenario;
+        work = scenario.folder("work");
     }
 
     @Test
@@ -81,9 +81,9 @@ class ToolsTest {
     @Test
     void pythonImportsFromAReadGrant() {
         require("python3");
-        Path packages = scene.folder("packages");
-        scene.folder("packages/rates");
-        scene.file("packages/rates/__init__.py", "VAT = 19");
+        Path packages = scenario.folder("packages");
+        scenario.folder("packages/rates");
+        scenario.file("packages/rates/__init__.py", "VAT = 19");
 
         assertPrints(
                 "19\n",
@@ -130,7 +130,7 @@ class ToolsTest {
                 git -c user.name=t -c user.email=t@example.invalid commit -qm first
                 """));
         Path origin = work;
-        work = scene.folder("elsewhere");
+        work = scenario.folder("elsewhere");
 
         assertPrints(
                 "text\n",
@@ -153,7 +153,7 @@ class ToolsTest {
     @Test
     void npmRunsAScript() {
         require("npm");
-        scene.file("work/package.json", "{\"scripts\": {\"greet\": \"echo hello\"}}");
+        scenario.file("work/package.json", "{\"scripts\": {\"greet\": \"echo hello\"}}");
 
         assertPrints("hello\n", bash("npm --version > version; npm run --silent --no-update-notifier greet"));
     }
@@ -161,7 +161,7 @@ class ToolsTest {
     @Test
     void jvmCompilesAndRunsAProgram() {
         require("javac");
-        scene.file("work/Main.java", """
+        scenario.file("work/Main.java", """
                 import java.nio.file.*;
                 class Main {
                     public static void main(String[] arguments) throws Exception {
@@ -178,7 +178,7 @@ class ToolsTest {
     @Test
     void gccBuildsAProgramThatRuns() {
         require("gcc");
-        scene.file("work/main.c", "#include <stdio.h>\nint main(void) { puts(\"built\"); }\n");
+        scenario.file("work/main.c", "#include <stdio.h>\nint main(void) { puts(\"built\"); }\n");
 
         assertPrints("built\n", bash("gcc -O2 -o main main.c; ./main"));
     }
@@ -199,14 +199,14 @@ class ToolsTest {
     @Test
     void tarPacksAndUnpacks() {
         require("tar");
-        scene.folder("in");
-        scene.file("in/invoice", "total\n");
+        scenario.folder("in");
+        scenario.file("in/invoice", "total\n");
 
         assertPrints("total\n", bash("""
                 mkdir tree copy; tar -C ../in -cf - invoice | tar -C tree -xf -
                 ln -s invoice tree/link; ln tree/invoice tree/twin
                 tar -czf tree.tgz tree; tar -C copy -xpzf tree.tgz; cat copy/tree/link
-                """).read(scene.path("in")));
+                """).read(scenario.path("in")));
     }
 
     @Test
@@ -224,7 +224,7 @@ class ToolsTest {
     @Test
     void pdftotextExtractsText() {
         require("pdftotext");
-        scene.file("work/page.pdf", """
+        scenario.file("work/page.pdf", """
                 %PDF-1.4
                 1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
                 2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
@@ -241,7 +241,7 @@ class ToolsTest {
 
     @Test
     void askingWhetherAPlainFileIsAProgramIsNoDenialButRunningItIs() {
-        scene.file("work/notes", "true");
+        scenario.file("work/notes", "true");
 
         assertPrints("no\n", bash("test -x notes || echo no"));
         assertResult(bash("./notes").send()).failed(Code.DENIED_AT_RUNTIME).says("cannot execute ./notes");
@@ -250,7 +250,7 @@ class ToolsTest {
     @Test
     void slotHasANameGroupsAndAHomeThatLasts() {
         assumeTrue(Owner.isRoot(), "only root can act as a slot");
-        String home = scene.site().slotRoot().resolve("home/slot08").toString();
+        String home = scenario.site().slotRoot().resolve("home/slot08").toString();
 
         assertPrints("slot08 slot08 slot08 slotgate-61001\n" + home + "\n", bash("""
                 echo $(whoami) $(id -gn) $(id -Gn); getent passwd slot08 | cut -d: -f6; echo kept > ~/tools-note
@@ -263,7 +263,7 @@ class ToolsTest {
     }
 
     private Draft step(Object... command) {
-        return scene.launch(command)
+        return scenario.launch(command)
                 .user(Owner.isRoot() ? "alice" : "carol")
                 .cwd(work)
                 .write(work)

@@ -83,7 +83,7 @@ abstract class BadRecordCases {
         assertThat(step.lines()).isEqualTo(Step.NEVER_RAN);
     }
 
-    /** A connection and a scan of the schemas for each of these would outlast the tests' patience. */
+    /** A connection and a scan of the schemas for each of these would outlast the tests' timeout. */
     @Test
     void aFloodOfUnknownSchemasDoesNotStallWork() {
         consumedTopics()

@@ -52,12 +52,12 @@ class TerminalsTest {
             """;
 
     @Test
-    void fullScreenProgramIsDrivenDetachedFromAndAttachedToAgain(Scenario scene) throws IOException {
-        Draft editor = onTerminal(scene.launch("python3", "-c", EDITOR));
+    void fullScreenProgramIsDrivenDetachedFromAndAttachedToAgain(Scenario scenario) throws IOException {
+        Draft editor = onTerminal(scenario.launch("python3", "-c", EDITOR));
         CompletableFuture<Result> result = editor.start();
-        awaitScreen(scene, editor, "rows=24,columns=80");
+        awaitScreen(scenario, editor, "rows=24,columns=80");
 
-        try (Window first = new Window(scene.instance().cli("attach", editor.id()))) {
+        try (Window first = new Window(scenario.instance().cli("attach", editor.id()))) {
             first.awaitShown("rows=30,columns=100");
             first.type("typed-by-hand");
             first.awaitShown("typed-by-hand");
@@ -66,9 +66,9 @@ class TerminalsTest {
             first.type(DETACH);
             assertThat(first.awaitExit(0)).containsSubsequence(ENTER_ALTERNATE, LEAVE_ALTERNATE, "detached");
         }
-        assertThat(cli(scene, "capture", editor.id())).isEqualTo("rows=20,columns=90\n\n    typed-by-hand\n");
+        assertThat(cli(scenario, "capture", editor.id())).isEqualTo("rows=20,columns=90\n\n    typed-by-hand\n");
 
-        try (Window second = new Window(scene.instance().cli("attach", editor.id()))) {
+        try (Window second = new Window(scenario.instance().cli("attach", editor.id()))) {
             second.awaitShown("rows=30,columns=100");
             second.type("\033OA");
             assertThat(second.awaitExit(7))
@@ -78,7 +78,7 @@ class TerminalsTest {
         assertThat(result.join().getStdoutBytes()).isPositive();
         JsonNode trace = Waits.await("the audited result")
                 .until(
-                        () -> scene.instance()
+                        () -> scenario.instance()
                                 .cli("audit", "trace", "--json", editor.id())
                                 .run()
                                 .orFail()
@@ -89,56 +89,56 @@ class TerminalsTest {
                 .containsSubsequence("attach", "capture", "attach");
         for (Topic topic :
                 List.of(Topic.REQUESTS, Topic.decisions("local"), Topic.OUTPUT, Topic.RESULTS, Topic.AUDIT)) {
-            assertThat(scene.instance().topics().values(topic, editor.id()))
+            assertThat(scenario.instance().topics().values(topic, editor.id()))
                     .isNotEmpty()
                     .noneMatch(value -> new String(value, ISO_8859_1).contains("typed-by-hand"));
         }
     }
 
     @Test
-    void shellOwnsItsTerminalAndHasJobControl(Scenario scene) {
-        Draft shell = onTerminal(scene.launch("bash", "--norc"))
+    void shellOwnsItsTerminalAndHasJobControl(Scenario scenario) {
+        Draft shell = onTerminal(scenario.launch("bash", "--norc"))
                 .with(fields -> fields.setStdin("test -O $(tty) && echo $TERM on $(tty) >/dev/stdout\n"));
         CompletableFuture<Result> result = shell.start();
-        awaitScreen(scene, shell, "xterm-256color on /dev/pts/0");
+        awaitScreen(scenario, shell, "xterm-256color on /dev/pts/0");
 
-        JsonNode row = scene.instance().cli("ps", "--json").run().orFail().jsonLines().stream()
+        JsonNode row = scenario.instance().cli("ps", "--json").run().orFail().jsonLines().stream()
                 .filter(launch -> launch.path("id").asText().equals(shell.id()))
                 .findFirst()
                 .orElseThrow();
         assertThat(row.path("command")).hasToString("[\"bash\",\"--norc\"]");
         assertThat(row.path("terminal").asBoolean()).isTrue();
-        cli(scene, "keys", shell.id(), "sh -c 'echo job$((1+1)); exec cat'", "--enter");
-        awaitScreen(scene, shell, "job2");
-        ask(scene, new Message.Keys(shell.id(), "\032".getBytes(UTF_8)));
-        awaitScreen(scene, shell, "Stopped");
-        ask(scene, new Message.Keys(shell.id(), "exec sh -c 'exit 3'\r".getBytes(UTF_8)));
+        cli(scenario, "keys", shell.id(), "sh -c 'echo job$((1+1)); exec cat'", "--enter");
+        awaitScreen(scenario, shell, "job2");
+        ask(scenario, new Message.Keys(shell.id(), "\032".getBytes(UTF_8)));
+        awaitScreen(scenario, shell, "Stopped");
+        ask(scenario, new Message.Keys(shell.id(), "exec sh -c 'exit 3'\r".getBytes(UTF_8)));
 
         assertResult(result.join()).exited(3);
     }
 
     @Test
-    void runShowsTheOutputOfAStepThatEndsAtOnce(Scenario scene) throws IOException {
-        try (Window window = new Window(scene.instance().cli("run", "-t", "--", "sh", "-c", "stty size; exit 5"))) {
+    void runShowsTheOutputOfAStepThatEndsAtOnce(Scenario scenario) throws IOException {
+        try (Window window = new Window(scenario.instance().cli("run", "-t", "--", "sh", "-c", "stty size; exit 5"))) {
             assertThat(window.awaitExit(5)).isEqualTo("30 100\r\n");
         }
     }
 
     @Test
-    void refusedRunOpensNoTerminal(Scenario scene) throws IOException {
-        try (Window window = new Window(scene.instance().cli("run", "-t", "--slot", "root", "--", "true"))) {
+    void refusedRunOpensNoTerminal(Scenario scenario) throws IOException {
+        try (Window window = new Window(scenario.instance().cli("run", "-t", "--slot", "root", "--", "true"))) {
             assertThat(window.awaitExit(126)).startsWith("[LAUNCH_BLOCKED] launch refused");
         }
     }
 
     @Test
-    void clientsShareATerminalAndLeaveItByKeyOrSignal(Scenario scene) throws IOException {
-        Draft step = onTerminal(scene.sh("echo ready; cat"));
+    void clientsShareATerminalAndLeaveItByKeyOrSignal(Scenario scenario) throws IOException {
+        Draft step = onTerminal(scenario.sh("echo ready; cat"));
         CompletableFuture<Result> result = step.start();
-        awaitScreen(scene, step, "ready");
+        awaitScreen(scenario, step, "ready");
 
-        try (Window one = new Window(scene.instance().cli("attach", "--detach-key", "ctrl-q", step.id()));
-                Window other = new Window(scene.instance().cli("attach", step.id()))) {
+        try (Window one = new Window(scenario.instance().cli("attach", "--detach-key", "ctrl-q", step.id()));
+                Window other = new Window(scenario.instance().cli("attach", step.id()))) {
             one.awaitShown("ready");
             other.awaitShown("ready");
             one.type("shared\r\021");
@@ -147,42 +147,42 @@ class TerminalsTest {
             other.terminate();
             other.awaitExit(143);
         }
-        ask(scene, new Message.Keys(step.id(), "\004".getBytes(UTF_8)));
+        ask(scenario, new Message.Keys(step.id(), "\004".getBytes(UTF_8)));
         assertResult(result.join()).succeeded();
     }
 
     @Test
-    void unreadInputIsRefusedAndDoesNotDelayACancel(Scenario scene) {
-        Draft deaf = onTerminal(scene.sh("stty raw -echo; echo ready; exec sleep 600"));
+    void unreadInputIsRefusedAndDoesNotDelayACancel(Scenario scenario) {
+        Draft deaf = onTerminal(scenario.sh("stty raw -echo; echo ready; exec sleep 600"));
         CompletableFuture<Result> result = deaf.start();
-        awaitScreen(scene, deaf, "ready");
+        awaitScreen(scenario, deaf, "ready");
 
         Message flood = new Message.Keys(deaf.id(), new byte[900_000]);
-        assertThat(ask(scene, flood)).isEqualTo(new Message.Done());
-        assertThat(ask(scene, flood)).asString().contains("not reading its input");
-        cancel(scene, deaf);
+        assertThat(ask(scenario, flood)).isEqualTo(new Message.Done());
+        assertThat(ask(scenario, flood)).asString().contains("not reading its input");
+        cancel(scenario, deaf);
 
         assertThat(result.join().getStatus()).isEqualTo(Status.CANCELLED);
     }
 
     @Test
-    void inputBeyondTheBacklogArrivesAsItIsRead(Scenario scene) {
-        Draft step = onTerminal(scene.sh("stty raw -echo; echo ready; test $(head -c 2100000 | wc -c) = 2100000"));
+    void inputBeyondTheBacklogArrivesAsItIsRead(Scenario scenario) {
+        Draft step = onTerminal(scenario.sh("stty raw -echo; echo ready; test $(head -c 2100000 | wc -c) = 2100000"));
         CompletableFuture<Result> result = step.start();
-        awaitScreen(scene, step, "ready");
+        awaitScreen(scenario, step, "ready");
 
         for (int part = 0; part < 3; part++) {
             Waits.await("room for input")
-                    .until(() -> ask(scene, new Message.Keys(step.id(), new byte[700_000])) instanceof Message.Done);
+                    .until(() -> ask(scenario, new Message.Keys(step.id(), new byte[700_000])) instanceof Message.Done);
         }
 
         assertResult(result.join()).succeeded();
     }
 
     @Test
-    void clientThatReadsNothingDoesNotStallTheStep(Scenario scene) throws IOException {
-        Draft step = onTerminal(scene.sh("head -c 6000000 /dev/zero | tr '\\0' x; echo last-words"));
-        try (MessageChannel stalled = socket(scene).connect()) {
+    void clientThatReadsNothingDoesNotStallTheStep(Scenario scenario) throws IOException {
+        Draft step = onTerminal(scenario.sh("head -c 6000000 /dev/zero | tr '\\0' x; echo last-words"));
+        try (MessageChannel stalled = socket(scenario).connect()) {
             stalled.send(new Message.Attach(step.id(), null, null, true));
             assertThat(stalled.receive()).contains(new Message.Done());
 
@@ -200,38 +200,38 @@ class TerminalsTest {
     }
 
     @Test
-    void cursorQueryIsAnsweredWithNobodyAttached(Scenario scene) {
+    void cursorQueryIsAnsweredWithNobodyAttached(Scenario scenario) {
         String script = "stty raw -echo; printf '\\033[5;9H\\033[6n'; read -rd R reply; test \"${reply#??}\" = '5;9'";
 
-        assertResult(onTerminal(scene.launch("bash", "-c", script)).send()).succeeded();
+        assertResult(onTerminal(scenario.launch("bash", "-c", script)).send()).succeeded();
     }
 
     @NeedsRoot
     @Test
-    void secretOfSeveralLinesIsMaskedOnTheScreen(Scenario scene) throws IOException {
-        Path folder = Files.createDirectories(scene.site().root().resolve("secrets/alice"));
-        Files.writeString(folder.resolve(scene.name()), "first\nsecond");
-        Draft step = onTerminal(scene.sh("echo \"<$KEY>\"; cat"))
+    void secretOfSeveralLinesIsMaskedOnTheScreen(Scenario scenario) throws IOException {
+        Path folder = Files.createDirectories(scenario.site().root().resolve("secrets/alice"));
+        Files.writeString(folder.resolve(scenario.name()), "first\nsecond");
+        Draft step = onTerminal(scenario.sh("echo \"<$KEY>\"; cat"))
                 .user("alice")
-                .with(fields -> fields.setSecrets(Map.of("KEY", scene.name())));
+                .with(fields -> fields.setSecrets(Map.of("KEY", scenario.name())));
         CompletableFuture<Result> result = step.start();
 
-        awaitScreen(scene, step, "<*************>");
-        ask(scene, new Message.Keys(step.id(), "\004".getBytes(UTF_8)));
+        awaitScreen(scenario, step, "<*************>");
+        ask(scenario, new Message.Keys(step.id(), "\004".getBytes(UTF_8)));
         assertResult(result.join()).succeeded().ranAs("slot08");
     }
 
     @Test
-    void errorsNameTheirCause(Scenario scene) {
-        Draft plain = scene.launch("sleep", "600");
+    void errorsNameTheirCause(Scenario scenario) {
+        Draft plain = scenario.launch("sleep", "600");
         CompletableFuture<Result> result = plain.start();
-        Waits.await("the launch in ps").until(() -> cli(scene, "ps").contains(plain.id()));
+        Waits.await("the launch in ps").until(() -> cli(scenario, "ps").contains(plain.id()));
 
-        assertThat(failure(scene.instance().cli("attach", plain.id()))).contains("has no terminal");
-        assertThat(failure(scene.instance().cli("keys", "nobody", "x"))).contains("no launch \"nobody\"");
-        assertThat(failure(scene.instance().cli("ps").env("SLOTGATE_LAUNCHER_STATE", scene.path(""))))
+        assertThat(failure(scenario.instance().cli("attach", plain.id()))).contains("has no terminal");
+        assertThat(failure(scenario.instance().cli("keys", "nobody", "x"))).contains("no launch \"nobody\"");
+        assertThat(failure(scenario.instance().cli("ps").env("SLOTGATE_LAUNCHER_STATE", scenario.path(""))))
                 .contains("no launcher is running in");
-        cancel(scene, plain);
+        cancel(scenario, plain);
         assertThat(result.join().getStatus()).isEqualTo(Status.CANCELLED);
     }
 
@@ -239,28 +239,29 @@ class TerminalsTest {
         return launch.with(fields -> fields.setTerminal(true));
     }
 
-    private static void cancel(Scenario scene, Draft launch) {
-        Draft cancel = Draft.of(scene.instance().client(), Kind.CANCEL).with(fields -> fields.setTarget(launch.id()));
+    private static void cancel(Scenario scenario, Draft launch) {
+        Draft cancel =
+                Draft.of(scenario.instance().client(), Kind.CANCEL).with(fields -> fields.setTarget(launch.id()));
         assertResult(cancel.send()).succeeded();
     }
 
-    private static String cli(Scenario scene, Object... arguments) {
-        return scene.instance().cli(arguments).run().orFail().stdout();
+    private static String cli(Scenario scenario, Object... arguments) {
+        return scenario.instance().cli(arguments).run().orFail().stdout();
     }
 
     private static String failure(Command command) {
         return command.run().expect(125).stderr();
     }
 
-    private static void awaitScreen(Scenario scene, Draft launch, String text) {
+    private static void awaitScreen(Scenario scenario, Draft launch, String text) {
         Waits.await(text + " on the screen")
-                .untilAsserted(() -> assertThat(ask(scene, new Message.Capture(launch.id())))
+                .untilAsserted(() -> assertThat(ask(scenario, new Message.Capture(launch.id())))
                         .asString()
                         .contains(text));
     }
 
-    private static Message ask(Scenario scene, Message request) {
-        try (MessageChannel line = socket(scene).connect()) {
+    private static Message ask(Scenario scenario, Message request) {
+        try (MessageChannel line = socket(scenario).connect()) {
             line.send(request);
             return line.receive().orElseThrow();
         } catch (IOException e) {
@@ -268,7 +269,7 @@ class TerminalsTest {
         }
     }
 
-    private static LauncherSocket socket(Scenario scene) {
-        return new LauncherSocket(scene.site().home().resolve("launcher"));
+    private static LauncherSocket socket(Scenario scenario) {
+        return new LauncherSocket(scenario.site().home().resolve("launcher"));
     }
 }

@@ -35,11 +35,12 @@ public final class Doctor {
 
     /** Without a usable policy, only what does not depend on one is tested. */
     public void examine(@Nullable Path policyFile) throws IOException, InterruptedException {
-        try (ScratchFolder scratch = ScratchFolder.create(state)) {
+        try (ScratchFolder scratch = ScratchFolder.create(state);
+                Sandbox sandbox = Sandbox.in(scratch.folder())) {
             Optional<Policy> policy = read(policyFile);
             checkState();
             Privacy.ofCredentials(credentials).forEach(report);
-            SelfTest trial = new SelfTest(Sandbox.in(scratch.folder()));
+            SelfTest trial = new SelfTest(sandbox);
             Kernel kernel = new Kernel(trial, new Sysctls(Path.of("/proc/sys")), report);
             kernel.examine();
             if (policy.isPresent()) {
@@ -78,8 +79,8 @@ public final class Doctor {
     }
 
     private void checkState() throws IOException {
-        Path existing = Mounts.nearestExisting(state);
-        Optional<Mount> mount = Mounts.noexec(existing);
+        Path existing = Roots.nearestExisting(state);
+        Optional<Mount> mount = Mount.noexecHolding(existing);
         if (mount.isPresent()) {
             report.accept(Finding.fault(
                     "state",

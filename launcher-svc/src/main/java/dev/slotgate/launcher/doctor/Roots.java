@@ -77,7 +77,7 @@ final class Roots {
     }
 
     private void checkMissing(Root root) throws IOException {
-        Path parent = Mounts.nearestExisting(Path.of(root.path.toString()));
+        Path parent = nearestExisting(Path.of(root.path.toString()));
         if (!root.keeps) {
             findings.add(Finding.warning(CHECK, root + " does not exist", "create it, or take it out of hostRoots"));
         } else if (!Files.isDirectory(parent) || !Files.isWritable(parent)) {
@@ -133,5 +133,11 @@ final class Roots {
                     root + " is " + status.ownership() + ", which " + String.join(", ", barred) + " cannot pass",
                     "chmod a+x " + Shell.quote(root.path.toString())));
         }
+    }
+
+    /** The path, or the folder that it would be made in, with links followed. */
+    static Path nearestExisting(Path path) throws IOException {
+        Path parent = path.getParent();
+        return parent == null || Files.exists(path) ? path.toRealPath() : nearestExisting(parent);
     }
 }

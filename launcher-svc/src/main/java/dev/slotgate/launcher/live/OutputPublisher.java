@@ -6,16 +6,17 @@ import dev.slotgate.sandbox.streams.Capture;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.records.Outgoing;
-import dev.slotgate.service.records.Publisher;
 import java.io.File;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +33,7 @@ public final class OutputPublisher implements AutoCloseable {
     /** What a waiting chunk costs beside its bytes, so that a step which prints byte by byte is bounded too. */
     private static final int CHUNK_OVERHEAD = 256;
 
-    private final Publisher publisher;
+    private final Function<Outgoing, CompletableFuture<Void>> broker;
     private final Backlog backlog;
 
     /** A producer can block, and a step must not. */
@@ -40,10 +41,10 @@ public final class OutputPublisher implements AutoCloseable {
             Executors.newSingleThreadExecutor(task -> new Thread(task, "slotgate-output"));
 
     /** Where the broker is on this host, live output leaves a part of its disk to results. */
-    public OutputPublisher(Publisher publisher, Optional<Path> brokerFolder) {
+    public OutputPublisher(Function<Outgoing, CompletableFuture<Void>> broker, Optional<Path> brokerFolder) {
         this.backlog =
                 new Backlog(() -> brokerFolder.map(OutputPublisher::spareBytes).orElse(Long.MAX_VALUE));
-        this.publisher = publisher;
+        this.broker = broker;
     }
 
     private static long spareBytes(Path folder) {
@@ -96,8 +97,7 @@ public final class OutputPublisher implements AutoCloseable {
 
         private void send(OutputEvent event, int reserved) {
             sender.execute(() -> {
-                var unused = publisher
-                        .send(Outgoing.of(Topic.OUTPUT, event.getRequestId(), event))
+                var unused = broker.apply(Outgoing.of(Topic.OUTPUT, event.getRequestId(), event))
                         .whenComplete((sent, failure) -> {
                             share.release(reserved);
                             if (failure != null) {

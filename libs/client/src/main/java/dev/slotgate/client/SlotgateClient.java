@@ -48,7 +48,7 @@ public final class SlotgateClient implements AutoCloseable {
     private final Producer<String, byte[]> producer;
     private final Map<String, CompletableFuture<Result>> attempts = new ConcurrentHashMap<>();
     private final Set<LiveOutput> watched = ConcurrentHashMap.newKeySet();
-    private final Map<Topic, TopicFollower> tails = new ConcurrentHashMap<>();
+    private final Map<Topic, TopicFollower> followers = new ConcurrentHashMap<>();
     private volatile @Nullable RuntimeException ended;
 
     private SlotgateClient(Bus bus) {
@@ -63,6 +63,7 @@ public final class SlotgateClient implements AutoCloseable {
         try {
             client.follow(Topic.RESULTS, new Results(client));
             SchemaTopic.publish(client.producer, List.of(Request.getClassSchema()));
+            client.producer.partitionsFor(Topic.REQUESTS.name());
             return client;
         } catch (RuntimeException e) {
             client.close();
@@ -127,18 +128,18 @@ public final class SlotgateClient implements AutoCloseable {
     /** Fails the futures that still wait. Their launches go on. */
     @Override
     public void close() {
-        synchronized (tails) {
+        synchronized (followers) {
             end(new KafkaException("the client was closed before the result came"));
-            tails.values().forEach(TopicFollower::close);
-            tails.clear();
+            followers.values().forEach(TopicFollower::close);
+            followers.clear();
         }
         producer.close(Duration.ofSeconds(2));
     }
 
     private void follow(Topic topic, TopicFollower.Reader reader) {
-        synchronized (tails) {
-            if (ended == null && !tails.containsKey(topic)) {
-                tails.put(topic, TopicFollower.open(bus, topic, reader));
+        synchronized (followers) {
+            if (ended == null && !followers.containsKey(topic)) {
+                followers.put(topic, TopicFollower.open(bus, topic, reader));
             }
         }
     }

@@ -28,19 +28,19 @@ final class TopicFollower implements AutoCloseable {
     }
 
     static TopicFollower open(Bus bus, Topic topic, Reader reader) {
-        TopicFollower tail = new TopicFollower(bus.consumer());
+        TopicFollower follower = new TopicFollower(bus.consumer());
         try {
-            List<TopicPartition> partitions = Bus.partitions(tail.consumer, topic);
-            tail.consumer.assign(partitions);
-            tail.consumer.endOffsets(partitions).forEach(tail.consumer::seek);
+            List<TopicPartition> partitions = Bus.partitions(follower.consumer, topic);
+            follower.consumer.assign(partitions);
+            follower.consumer.endOffsets(partitions).forEach(follower.consumer::seek);
         } catch (RuntimeException e) {
-            tail.release();
+            follower.release();
             throw e;
         }
-        Thread thread = new Thread(() -> tail.follow(reader), topic.name());
+        Thread thread = new Thread(() -> follower.follow(reader), topic.name());
         thread.setDaemon(true);
         thread.start();
-        return tail;
+        return follower;
     }
 
     private void follow(Reader reader) {

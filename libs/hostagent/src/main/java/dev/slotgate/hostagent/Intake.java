@@ -40,7 +40,7 @@ import org.slf4j.LoggerFactory;
  * Takes the records of a host's decisions topic, in order, and starts a job for each new and valid approval. When
  * {@link #accept} returns, the ledger holds all that the records need, so they may be acknowledged.
  */
-final class Intake {
+public final class Intake {
     private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
     private final String host;
@@ -55,7 +55,7 @@ final class Intake {
 
     private record Checked(Decision decision, Approved approved, Policy policy) {}
 
-    Intake(String host, Codec codec, TrustedKeys keys, PolicySource policy, Ledger ledger, Service service) {
+    public Intake(String host, Codec codec, TrustedKeys keys, PolicySource policy, Ledger ledger, Service service) {
         this.host = host;
         this.codec = codec;
         this.keys = keys;
@@ -64,7 +64,7 @@ final class Intake {
         this.service = service;
     }
 
-    void accept(List<Inbound> records) {
+    public void accept(List<Inbound> records) {
         for (Inbound record : records) {
             BrokerRetry.untilAnswered(() -> {
                 accept(record);
@@ -154,7 +154,7 @@ final class Intake {
     private void noteOtherServicesId(Decision decision) {
         boolean retryable = decision.getVerdict() instanceof Refused refused && refused.getRetryable();
         if (!retryable && host.equals(decision.getHost())) {
-            ledger.reserve(decision.getRequest().getId());
+            ledger.markUsedByOtherService(decision.getRequest().getId());
         }
     }
 

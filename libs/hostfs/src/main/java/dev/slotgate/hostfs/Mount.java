@@ -36,6 +36,11 @@ public record Mount(String device, AbsolutePath source, AbsolutePath point, List
                 .reduce((earlier, later) -> later.point.isWithin(earlier.point) ? later : earlier);
     }
 
+    /** The mount that holds the path, if programs cannot run from it. */
+    public static Optional<Mount> noexecHolding(Path realPath) throws IOException {
+        return holding(AbsolutePath.of(realPath.toString()), table()).filter(mount -> mount.options.contains("noexec"));
+    }
+
     private static AbsolutePath path(String field) {
         return AbsolutePath.ROOT.resolve(ESCAPE.matcher(field)
                 .replaceAll(

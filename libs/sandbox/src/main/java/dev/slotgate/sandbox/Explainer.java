@@ -35,7 +35,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Answers {@code explain} by making the call in the sandbox that a launch would get. It changes nothing. */
 public final class Explainer {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final Workspace workspace = new Workspace();
     private final Sandbox sandbox;
@@ -55,7 +55,7 @@ public final class Explainer {
         try (OpenGrants grants = workspace.openUnchanged(ScopeGrant.addedTo(launch), launch.policy())) {
             report.notice(grants.notices());
             report.enforcing(grants.enforced());
-            Step step = steps.question(launch, grants);
+            Step step = steps.forProbe(launch, grants);
             DenialContext context = StepRunner.context(launch, step);
             List<FailedCall> calls = foresee(report, context, grants, ask(step, path, access));
             // Nothing was denied to anybody, so the denial goes to whoever asked and not to the audit trail.
@@ -80,7 +80,7 @@ public final class Explainer {
     private List<FailedCall> ask(Step step, AbsolutePath path, Access access)
             throws RefusedException, InterruptedException {
         List<FailedCall> failed = new CopyOnWriteArrayList<>();
-        RunningStep question = sandbox.ask(step, path, access, new StepListener() {
+        RunningStep probe = sandbox.ask(step, path, access, new StepListener() {
             @Override
             public void output(StandardStream stream, byte[] bytes) {}
 
@@ -89,9 +89,9 @@ public final class Explainer {
                 failed.addAll(calls);
             }
         });
-        Optional<Exit> exit = question.await(PATIENCE);
+        Optional<Exit> exit = probe.await(TIMEOUT);
         if (!(exit.orElse(null) instanceof Exit.Exited)) {
-            question.terminate();
+            probe.terminate();
             throw unanswered(path, exit.map(Exit::toString).orElse("the call did not return"));
         }
         return failed;

@@ -60,7 +60,7 @@ public final class StepFactory {
     }
 
     /** The same sandbox for {@code explain}. It enters neither HOME nor cwd, which may not have been prepared yet. */
-    Step question(ApprovedLaunch launch, OpenGrants grants) {
+    Step forProbe(ApprovedLaunch launch, OpenGrants grants) {
         List<CheckedPath> visible = Stream.concat(grants.visible().stream(), Stream.ofNullable(grants.cwd()))
                 .toList();
         return new Step(

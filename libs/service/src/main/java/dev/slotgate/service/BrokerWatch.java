@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 @Readiness
 final class BrokerWatch implements HealthCheck {
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private final Bus bus;
     private @Nullable Admin admin;
@@ -32,7 +32,7 @@ final class BrokerWatch implements HealthCheck {
     @Override
     public HealthCheckResponse call() {
         try {
-            Bus.await(admin().describeCluster(new DescribeClusterOptions().timeoutMs((int) PATIENCE.toMillis()))
+            Bus.await(admin().describeCluster(new DescribeClusterOptions().timeoutMs((int) TIMEOUT.toMillis()))
                     .nodes());
             return HealthCheckResponse.up("broker");
         } catch (KafkaException e) {
@@ -53,7 +53,7 @@ final class BrokerWatch implements HealthCheck {
                                 return Bus.lag(consumer);
                             })
                             .await()
-                            .atMost(PATIENCE));
+                            .atMost(TIMEOUT));
         }
     }
 

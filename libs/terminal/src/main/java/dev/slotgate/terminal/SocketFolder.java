@@ -14,12 +14,18 @@ import java.nio.file.attribute.PosixFilePermissions;
 public final class SocketFolder implements Closeable {
     static final String SOCKET = "socket";
 
-    private final Path path;
     private final FileChannel descriptor;
+    private final UnixDomainSocketAddress address;
 
     SocketFolder(Path folder) throws IOException {
-        path = folder.toRealPath();
+        Path path = folder.toRealPath();
         descriptor = FileChannel.open(path);
+        try {
+            address = UnixDomainSocketAddress.of(linkTo(path).resolve(SOCKET));
+        } catch (IOException e) {
+            descriptor.close();
+            throw e;
+        }
     }
 
     /** Makes the folder if it is missing, and closes it to other accounts. */
@@ -29,20 +35,24 @@ public final class SocketFolder implements Closeable {
     }
 
     /** Good until this is closed. */
-    public UnixDomainSocketAddress address() throws IOException {
+    public UnixDomainSocketAddress address() {
+        return address;
+    }
+
+    private static Path linkTo(Path folder) throws IOException {
         try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
-            for (Path each : descriptors) {
-                if (leadsHere(each)) {
-                    return UnixDomainSocketAddress.of(each.resolve(SOCKET));
+            for (Path link : descriptors) {
+                if (leadsTo(link, folder)) {
+                    return link;
                 }
             }
         }
-        throw new IOException(path + " was moved while it was open");
+        throw new IOException(folder + " was moved while it was open");
     }
 
-    private boolean leadsHere(Path link) throws IOException {
+    private static boolean leadsTo(Path link, Path folder) throws IOException {
         try {
-            return Files.readSymbolicLink(link).equals(path);
+            return Files.readSymbolicLink(link).equals(folder);
         } catch (NoSuchFileException closedMeanwhile) {
             return false;
         }

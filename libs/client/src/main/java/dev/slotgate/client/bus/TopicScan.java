@@ -13,7 +13,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 /** Reads a topic from its start, each time as far as it reaches then. For one thread at a time. */
 public final class TopicScan implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final Topic topic;
     private final Consumer<String, byte[]> consumer;
@@ -45,7 +45,7 @@ public final class TopicScan implements AutoCloseable {
             records.forEach(reader);
             if (!records.isEmpty()) {
                 lastHeard = System.nanoTime();
-            } else if (System.nanoTime() - lastHeard > PATIENCE.toNanos()) {
+            } else if (System.nanoTime() - lastHeard > TIMEOUT.toNanos()) {
                 throw new TimeoutException("the broker stopped answering while " + topic.name() + " was read");
             }
         }

@@ -129,7 +129,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Notes that a request of the host's other service has the id, unless one of this service's had it first. */
-    public void reserve(String id) {
+    public void markUsedByOtherService(String id) {
         database.change(
                 PROCESS_DEATH,
                 sql -> sql.execute(

@@ -7,10 +7,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.slotgate.service.records.Outgoing;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
@@ -19,6 +21,8 @@ import org.jdbi.v3.core.Handle;
 public final class Outbox {
     /** Bounds the memory of one batch, as a record may be 900 KiB. */
     static final int BATCH = 32;
+
+    private static final Duration LOOK = Duration.ofMillis(100);
 
     public record Queued(long seq, Outgoing record) {}
 
@@ -40,13 +44,21 @@ public final class Outbox {
         database.change(POWER_LOSS, sql -> append(sql, records));
     }
 
-    /** Queues records about a running request. They survive a crash now, and a power loss once it has finished. */
+    /**
+     * Queues records about a running request, which nobody waits for. They leave with the next that somebody does, or at
+     * the relay's next look. They survive a crash now, and a power loss once the request has finished.
+     */
     public void add(List<Outgoing> records) {
-        database.change(PROCESS_DEATH, sql -> append(sql, records));
+        database.change(PROCESS_DEATH, sql -> insert(sql, records));
     }
 
     /** Joins the caller's transaction. The relay wakes at once, and its own transaction waits for that one. */
     void append(Handle sql, List<Outgoing> records) {
+        insert(sql, records);
+        wake();
+    }
+
+    private void insert(Handle sql, List<Outgoing> records) {
         for (Outgoing record : records) {
             sql.execute(
                     "INSERT INTO outbox (topic, key, value, headers) VALUES (?, ?, ?, ?)",
@@ -56,7 +68,6 @@ public final class Outbox {
                     format(record.headers()));
         }
         size.addAndGet(records.size());
-        wake();
     }
 
     /** The oldest records. They stay queued until {@link #remove}. */
@@ -82,8 +93,8 @@ public final class Outbox {
     }
 
     /** Waits until records may have been added since the last call. */
-    void awaitNews() throws InterruptedException {
-        news.acquire();
+    public void awaitNews() throws InterruptedException {
+        var unused = news.tryAcquire(LOOK.toMillis(), TimeUnit.MILLISECONDS);
         news.drainPermits();
     }
 

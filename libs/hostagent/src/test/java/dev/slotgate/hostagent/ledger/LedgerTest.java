@@ -118,7 +118,7 @@ class LedgerTest {
 
     @Test
     void anIdOfTheOtherServiceIsTaken() {
-        ledger.reserve("r1");
+        ledger.markUsedByOtherService("r1");
 
         assertThat(ledger.consult(Submission.of(first))).isEqualTo(IdStatus.TAKEN);
         assertThat(ledger.unfinished()).isEmpty();
@@ -127,7 +127,7 @@ class LedgerTest {
     @Test
     void theOtherServiceCannotTakeAnIdAway() {
         succeed();
-        ledger.reserve("r1");
+        ledger.markUsedByOtherService("r1");
 
         assertThat(ledger.consult(Submission.of(resend))).isEqualTo(IdStatus.ANSWERED);
     }

@@ -8,7 +8,7 @@ import dev.slotgate.events.Place;
 import dev.slotgate.events.Request;
 import dev.slotgate.policy.FolderNames;
 import dev.slotgate.policy.Policy;
-import dev.slotgate.policy.shape.Sizes;
+import dev.slotgate.policy.format.Sizes;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.PathPattern;

@@ -56,7 +56,7 @@ final class HelperProtocol {
     private static final byte REPORT_BREACH = 9;
 
     private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
-    private static final List<Access> QUESTIONS = List.of(Access.READ, Access.WRITE);
+    private static final List<Access> PROBES = List.of(Access.READ, Access.WRITE);
 
     private static final int NODE_BIND = 1;
     private static final int NODE_FILESYSTEM = 2;
@@ -80,20 +80,16 @@ final class HelperProtocol {
     }
 
     static byte[] plan(
-            Step step,
-            MountLayout layout,
-            Duration grace,
-            @Nullable AccessProbe question,
-            @Nullable WindowSize terminal) {
+            Step step, MountLayout layout, Duration grace, @Nullable AccessProbe probe, @Nullable WindowSize terminal) {
         HelperProtocol out = new HelperProtocol();
         out.account(step.account());
         out.u64(step.limits().processes());
         out.u64(step.limits().fileBytes());
         out.u64(step.limits().cpuSeconds());
         out.u32(grace.toMillis());
-        out.u32(TRACE_MODES.indexOf(question == null ? step.trace() : TraceMode.FULL));
-        out.u32(question == null ? 0 : QUESTIONS.indexOf(question.access()) + 1);
-        out.string(question == null ? "" : question.path().toString());
+        out.u32(TRACE_MODES.indexOf(probe == null ? step.trace() : TraceMode.FULL));
+        out.u32(probe == null ? 0 : PROBES.indexOf(probe.access()) + 1);
+        out.string(probe == null ? "" : probe.path().toString());
         out.window(terminal);
         CheckedPath cwd = layout.cwd();
         out.string((cwd == null ? step.home() : cwd.path()).toString());

@@ -38,17 +38,22 @@ public final class RunningStep {
         this.guards = guards;
     }
 
+    /** {@code afterwards} runs once the step has ended and its waiters have been told. */
     static RunningStep relaying(
             HelperConnection helper,
             @Nullable StepInput input,
             Report.Started started,
             List<Guard> guards,
-            StepListener listener) {
+            StepListener listener,
+            Runnable afterwards) {
         RunningStep step = new RunningStep(helper, input, started.countedAlone(), guards);
         if (input != null) {
             input.connect(helper, RELAYS);
         }
-        RELAYS.execute(() -> step.relay(listener));
+        RELAYS.execute(() -> {
+            step.relay(listener);
+            afterwards.run();
+        });
         return step;
     }
 
@@ -58,9 +63,9 @@ public final class RunningStep {
         return exit;
     }
 
-    /** As {@link #await()}, but empty if the step still runs after {@code patience}. */
-    public Optional<Exit> await(Duration patience) throws InterruptedException {
-        boolean done = ended.await(TimeUnit.NANOSECONDS.convert(patience), TimeUnit.NANOSECONDS);
+    /** As {@link #await()}, but empty if the step still runs after {@code timeout}. */
+    public Optional<Exit> await(Duration timeout) throws InterruptedException {
+        boolean done = ended.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
         return done ? Optional.of(exit) : Optional.empty();
     }
 

@@ -1,7 +1,6 @@
 package dev.slotgate.sandbox.helper;
 
 import dev.slotgate.hostfs.Mount;
-import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,9 +16,11 @@ public record ScratchFolder(Path folder) implements AutoCloseable {
         String named = System.getenv().getOrDefault("TMPDIR", "");
         List<Path> places =
                 List.of(Path.of(named.isEmpty() ? "/tmp" : named), Path.of("/var/tmp"), state, Path.of("/run"));
-        List<Mount> mounts = Mount.table();
+
         for (Path place : places) {
-            if (Files.isDirectory(place) && Files.isWritable(place) && runsPrograms(place.toRealPath(), mounts)) {
+            if (Files.isDirectory(place)
+                    && Files.isWritable(place)
+                    && Mount.noexecHolding(place.toRealPath()).isEmpty()) {
                 Path folder = Files.createTempDirectory(place.toRealPath(), "slotgate-");
                 // jnr unpacks its own library, by default into a /tmp that may be noexec.
                 System.setProperty("jffi.extract.dir", folder.toString());
@@ -28,12 +29,6 @@ public record ScratchFolder(Path folder) implements AutoCloseable {
         }
         throw new IOException(
                 "none of " + places + " can hold a program: set TMPDIR to a folder that is not mounted noexec");
-    }
-
-    private static boolean runsPrograms(Path folder, List<Mount> mounts) {
-        return Mount.holding(AbsolutePath.of(folder.toString()), mounts)
-                .filter(mount -> mount.options().contains("noexec"))
-                .isEmpty();
     }
 
     /** A helper that is running goes on. */

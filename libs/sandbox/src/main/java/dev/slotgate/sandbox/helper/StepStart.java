@@ -29,19 +29,14 @@ final class StepStart {
     private final ResidentHelper resident;
     private final Spare spare;
     private final Step step;
-    private final @Nullable AccessProbe question;
+    private final @Nullable AccessProbe probe;
     private final @Nullable StepInput input;
 
-    StepStart(
-            ResidentHelper resident,
-            Spare spare,
-            Step step,
-            @Nullable AccessProbe question,
-            @Nullable StepInput input) {
+    StepStart(ResidentHelper resident, Spare spare, Step step, @Nullable AccessProbe probe, @Nullable StepInput input) {
         this.resident = resident;
         this.spare = spare;
         this.step = step;
-        this.question = question;
+        this.probe = probe;
         this.input = input;
     }
 
@@ -56,7 +51,7 @@ final class StepStart {
     private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
         MountLayout layout = layOut(kind);
         SandboxBase base = new SandboxBase(step.hostNetwork(), layout.common());
-        byte[] plan = HelperProtocol.plan(step, layout, GRACE, question, input == null ? null : input.size());
+        byte[] plan = HelperProtocol.plan(step, layout, GRACE, probe, input == null ? null : input.size());
         byte[] run = HelperProtocol.run(step, input != null);
         HelperConnection helper = helper(kind, base);
         helper.send(plan);
@@ -66,8 +61,8 @@ final class StepStart {
         try {
             Report first = helper.next();
             if (first instanceof Report.Started started) {
-                spare.build(base);
-                return Optional.of(RunningStep.relaying(helper, input, started, layout.guards(), listener));
+                return Optional.of(RunningStep.relaying(
+                        helper, input, started, layout.guards(), listener, () -> spare.build(base)));
             }
             refused = refusal(first);
             nothingRan = true;

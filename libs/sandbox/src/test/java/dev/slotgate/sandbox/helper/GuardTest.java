@@ -101,7 +101,7 @@ class GuardTest {
         Files.delete(file);
         replace(file.resolveSibling("later"));
 
-        assertThat(running.await(TestHost.PATIENCE)).contains(new Exit.Exited(0));
+        assertThat(running.await(TestHost.TIMEOUT)).contains(new Exit.Exited(0));
         assertThat(step.stdout()).isEqualTo("up\nTOKEN");
     }
 
@@ -114,7 +114,7 @@ class GuardTest {
     }
 
     private static void assertKilledFor(RunningStep running, Guard.Kind kind, Path path) throws Exception {
-        assertThat(running.await(TestHost.PATIENCE)).contains(new Exit.Signalled(9));
+        assertThat(running.await(TestHost.TIMEOUT)).contains(new Exit.Signalled(9));
         assertThat(running.brokenGuard().orElseThrow())
                 .extracting(Guard::kind, Guard::path)
                 .containsExactly(kind, HostPaths.nameOf(path));

@@ -26,7 +26,7 @@ class LifetimeTest {
         RunningStep running = step.startUp();
         List<ProcessHandle> processes = processesOfTheStep();
         host.pidOne().children().findFirst().orElseThrow().destroyForcibly();
-        assertThat(running.await(TestHost.PATIENCE)).contains(new Exit.Signalled(9));
+        assertThat(running.await(TestHost.TIMEOUT)).contains(new Exit.Signalled(9));
         assertThat(processes).hasSize(3);
         awaitGone(processes);
     }
@@ -38,7 +38,7 @@ class LifetimeTest {
         assertThat(running.await(Duration.ZERO)).isEmpty();
         running.terminate();
         running.terminate();
-        assertThat(running.await(TestHost.PATIENCE)).contains(new Exit.Signalled(15));
+        assertThat(running.await(TestHost.TIMEOUT)).contains(new Exit.Signalled(15));
         assertThat(step.stdout()).isEqualTo("up\ncleaned\n");
     }
 
@@ -46,7 +46,7 @@ class LifetimeTest {
     void terminateKillsWhatIgnoresIt() throws Exception {
         RunningStep running = host.sh("trap '' TERM; echo up; sleep 600").startUp();
         running.terminate();
-        assertThat(running.await(TestHost.PATIENCE)).contains(new Exit.Signalled(9));
+        assertThat(running.await(TestHost.TIMEOUT)).contains(new Exit.Signalled(9));
     }
 
     @Test
@@ -59,7 +59,7 @@ class LifetimeTest {
         thread.start();
         thread.join();
         host.file("w/go", "");
-        assertThat(start.get().await(TestHost.PATIENCE)).contains(new Exit.Exited(0));
+        assertThat(start.get().await(TestHost.TIMEOUT)).contains(new Exit.Exited(0));
     }
 
     @Test
@@ -85,7 +85,7 @@ class LifetimeTest {
         RunningStep running = host.sh("echo up; exec sleep 600").startUp();
         ProcessHandle command = host.pidOne().children().findFirst().orElseThrow();
         host.pidOne().destroyForcibly();
-        assertThat(running.await(TestHost.PATIENCE)).containsInstanceOf(Exit.Lost.class);
+        assertThat(running.await(TestHost.TIMEOUT)).containsInstanceOf(Exit.Lost.class);
         awaitGone(List.of(command));
     }
 
@@ -94,7 +94,7 @@ class LifetimeTest {
         RunningStep running = host.sandbox().start(host.command("yes").step(), (stream, bytes) -> {
             throw new IllegalStateException("full");
         });
-        assertThat(running.await(TestHost.PATIENCE).orElseThrow())
+        assertThat(running.await(TestHost.TIMEOUT).orElseThrow())
                 .isInstanceOfSatisfying(
                         Exit.Lost.class, lost -> assertThat(lost.cause()).contains("full"));
     }
@@ -106,7 +106,7 @@ class LifetimeTest {
 
     private static void awaitGone(List<ProcessHandle> processes) {
         Awaitility.await()
-                .atMost(TestHost.PATIENCE)
+                .atMost(TestHost.TIMEOUT)
                 .until(() -> processes.stream().noneMatch(ProcessHandle::isAlive));
     }
 }

@@ -74,7 +74,7 @@ class OldLandlockTest {
     class Processes extends ProcessTest {}
 
     @Nested
-    class Questions extends QuestionTest {}
+    class Questions extends AccessProbeTest {}
 
     @Nested
     class TracedProcess extends TracedProcessTest {}

@@ -77,22 +77,39 @@ class ProcessTest {
 
     @Test
     void theCallersOwnUidCannotWriteKernelSettings() throws Exception {
-        host.sh("for f in /proc/sys/kernel/core_pattern /proc/sysrq-trigger /sys/power/state /etc/hosts; do"
-                        + " test ! -w $f || exit 1; done")
-                .as(TestHost.SELF)
-                .succeed();
+        for (String file : List.of("/proc/sys/kernel/core_pattern", "/proc/sys/vm/swappiness", "/etc/hosts")) {
+            // Appending nothing asks the kernel and changes nothing.
+            TestStep.Outcome outcome = host.sh("cat " + file + " > /dev/null && echo read && : >> " + file)
+                    .as(TestHost.SELF)
+                    .run();
+            assertThat(outcome.stdout()).isEqualTo("read\n");
+            assertThat(outcome.stderr()).containsAnyOf("Read-only file system", "Permission denied");
+        }
     }
 
     @Test
     void cannotReachItsSupervisor() throws Exception {
-        String script = "kill -KILL 1; kill -STOP 1; ! cat /proc/1/environ && ! readlink /proc/1/fd/4"
-                + " && ! prlimit --pid 1 --nofile=0 && echo /proc/[0-9]*";
-        assertThat(host.sh(script).as(TestHost.SELF).succeed()).isEqualTo("/proc/1 /proc/2\n");
+        String script = """
+                kill -KILL 1; kill -STOP 1
+                for pid in $$ 1; do
+                    cat /proc/$pid/environ > /dev/null; printf "%s " $?
+                    readlink /proc/$pid/fd/2 > /dev/null; printf "%s " $?
+                    prlimit --pid $pid --nofile=64; echo $?
+                done
+                echo /proc/[0-9]*
+                """;
+        assertThat(host.sh(script).as(TestHost.SELF).succeed()).isEqualTo("0 0 0\n1 1 1\n/proc/1 /proc/2\n");
     }
 
     @Test
     void cannotUseTheClosedSystemCalls() throws Exception {
         Path program = host.compile("try-syscalls");
+        assertThat(new ProcessBuilder(program.toString())
+                        .start()
+                        .inputReader(UTF_8)
+                        .lines())
+                .as("outside, so that only the filter can be what refuses them")
+                .contains("setns other", "TIOCSTI other", "name_to_handle_at other");
         assertThat(host.command(program.toString()).read(program).succeed().lines())
                 .containsExactly(
                         "unshare EPERM",

@@ -85,7 +85,7 @@ class ResidentTest {
         sh("true").succeed();
         assertThat(residents()).hasSize(1);
         running.terminate();
-        assertThat(running.await(TestHost.PATIENCE)).contains(new Exit.Signalled(15));
+        assertThat(running.await(TestHost.TIMEOUT)).contains(new Exit.Signalled(15));
     }
 
     @Test

@@ -148,7 +148,7 @@ final class TestStep implements StepListener {
 
     Exit ask(Path path, Access access) throws Exception {
         return sandbox.ask(step(), HostPaths.nameOf(path), access, this)
-                .await(TestHost.PATIENCE)
+                .await(TestHost.TIMEOUT)
                 .orElseThrow();
     }
 
@@ -166,12 +166,12 @@ final class TestStep implements StepListener {
     /** Starts the step and waits until it has printed "up". */
     RunningStep startUp() throws RefusedException {
         RunningStep running = start();
-        Awaitility.await().atMost(TestHost.PATIENCE).until(() -> stdout().contains("up\n"));
+        Awaitility.await().atMost(TestHost.TIMEOUT).until(() -> stdout().contains("up\n"));
         return running;
     }
 
     Outcome run() throws Exception {
-        Exit exit = start().await(TestHost.PATIENCE).orElseThrow();
+        Exit exit = start().await(TestHost.TIMEOUT).orElseThrow();
         return new Outcome(exit, stdout(), stderr.toString(UTF_8));
     }
 

@@ -71,7 +71,7 @@ class TracedProcessTest {
         TestStep step = host.sh("cat /absent; exec sleep 600");
         RunningStep running = step.start();
         Awaitility.await()
-                .atMost(TestHost.PATIENCE)
+                .atMost(TestHost.TIMEOUT)
                 .untilAsserted(() -> assertThat(step.failed())
                         .anyMatch(call -> EvidenceTest.fileOf(call).written().equals("/absent")));
         running.terminate();
@@ -107,11 +107,11 @@ class TracedProcessTest {
                     }
                 });
         try {
-            Awaitility.await().atMost(TestHost.PATIENCE).until(() -> heard.get() > 0);
+            Awaitility.await().atMost(TestHost.TIMEOUT).until(() -> heard.get() > 0);
             ProcessHandle command = host.pidOne().children().findFirst().orElseThrow();
             running.terminate();
             Awaitility.await()
-                    .atMost(TestHost.PATIENCE)
+                    .atMost(TestHost.TIMEOUT)
                     .until(() -> command.info().command().isEmpty());
         } finally {
             released.complete(null);

@@ -9,29 +9,29 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-class LaneTest {
+class WorkQueueTest {
     private final List<String> outcomes = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> gate = new CompletableFuture<>();
 
     @Test
     void workPastTheQueueOrAfterTheStopIsBusyAndTheRestRuns() {
-        WorkQueue lane = new WorkQueue("publish", 1, new Capacity(1, 1));
-        List.of("running", "waiting", "excess").forEach(name -> offer(lane, name));
+        WorkQueue queue = new WorkQueue("publish", 1, new Capacity(1, 1));
+        List.of("running", "waiting", "excess").forEach(name -> offer(queue, name));
         assertThat(outcomes).containsExactly("excess BUSY");
 
         gate.complete(null);
         await().until(() -> outcomes.size() == 3);
-        lane.close();
-        offer(lane, "late");
+        queue.close();
+        offer(queue, "late");
 
         assertThat(outcomes).containsExactly("excess BUSY", "running", "waiting", "late BUSY");
     }
 
     @Test
     void oneOwnerCannotFillTheQueueForAnother() {
-        try (WorkQueue lane = new WorkQueue("publish", 1, new Capacity(2, 1))) {
-            List.of("running", "waiting", "excess").forEach(name -> offer(lane, name));
-            lane.offer("bob", () -> outcomes.add("bob's"), refusal -> outcomes.add("bob's " + refusal.code()));
+        try (WorkQueue queue = new WorkQueue("publish", 1, new Capacity(2, 1))) {
+            List.of("running", "waiting", "excess").forEach(name -> offer(queue, name));
+            queue.offer("bob", () -> outcomes.add("bob's"), refusal -> outcomes.add("bob's " + refusal.code()));
             gate.complete(null);
             await().until(() -> outcomes.size() == 4);
         }
@@ -39,8 +39,8 @@ class LaneTest {
         assertThat(outcomes).containsExactlyInAnyOrder("excess BUSY", "running", "waiting", "bob's");
     }
 
-    private void offer(WorkQueue lane, String name) {
-        lane.offer(
+    private void offer(WorkQueue queue, String name) {
+        queue.offer(
                 "alice",
                 () -> {
                     gate.join();

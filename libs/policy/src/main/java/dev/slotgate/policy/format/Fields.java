@@ -1,4 +1,4 @@
-package dev.slotgate.policy.shape;
+package dev.slotgate.policy.format;
 
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.EventModule;

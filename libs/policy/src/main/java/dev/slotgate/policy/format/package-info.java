@@ -1,5 +1,5 @@
 /** Whether a request is well formed, whatever the policy. */
 @NullMarked
-package dev.slotgate.policy.shape;
+package dev.slotgate.policy.format;
 
 import org.jspecify.annotations.NullMarked;

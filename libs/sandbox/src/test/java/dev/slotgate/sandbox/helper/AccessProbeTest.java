@@ -17,7 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class QuestionTest {
+class AccessProbeTest {
     private static final Exit ALLOWED = new Exit.Exited(0);
 
     @RegisterExtension

@@ -1,4 +1,4 @@
-package dev.slotgate.policy.shape;
+package dev.slotgate.policy.format;
 
 import static dev.slotgate.policy.Names.quote;
 

@@ -1,4 +1,4 @@
-#include "supervise/question.h"
+#include "supervise/access_probe.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,7 @@ static int try_create_in(const char *folder) {
     return access(folder, W_OK | X_OK) == 0 ? 0 : errno;
 }
 
-/* The folder in which base a missing path would create a file: for a dangling link, that of its target. */
+/* The folder in which opening a missing path would create a file: for a dangling link, that of its target. */
 static void find_folder(const char *path, char folder[2 * PATH_MAX]) {
     snprintf(folder, PATH_MAX, "%s", path);
     char text[PATH_MAX];
@@ -34,18 +34,18 @@ static void find_folder(const char *path, char folder[2 * PATH_MAX]) {
     strrchr(folder, '/')[1] = '\0';
 }
 
-void question_ask(const struct question *question, int gate) {
+void access_probe_run(const struct access_probe *probe, int gate) {
     char folder[2 * PATH_MAX] = "";
     struct stat status;
-    if (question->kind == QUESTION_WRITE) {
-        if (stat(question->path, &status) == 0) {
+    if (probe->kind == PROBE_WRITE) {
+        if (stat(probe->path, &status) == 0) {
             /* The dot makes the kernel pass through the folder, as it would on the way to a new file. */
-            if (S_ISDIR(status.st_mode)) snprintf(folder, sizeof folder, "%s/.", question->path);
+            if (S_ISDIR(status.st_mode)) snprintf(folder, sizeof folder, "%s/.", probe->path);
         } else if (errno == ENOENT) {
-            find_folder(question->path, folder);
+            find_folder(probe->path, folder);
         }
     }
     close(gate);
     if (folder[0]) _exit(try_create_in(folder));
-    _exit(try_open(question->path, question->kind == QUESTION_WRITE ? O_WRONLY : O_RDONLY));
+    _exit(try_open(probe->path, probe->kind == PROBE_WRITE ? O_WRONLY : O_RDONLY));
 }
