@@ -1,4 +1,4 @@
-# Kafka, admission-svc and audit-svc. Run deploy/init first: see docs/deploy.md.
+# Kafka, admission-svc and audit-svc. Run deploy/init first: see docs/guides/deploy.md.
 
 x-client: &client
   KAFKA_BOOTSTRAP_SERVERS: kafka:9094

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A two-step workflow over Slotgate's wire format, which docs/events.md describes.
+"""A two-step workflow over Slotgate's wire format, which docs/guides/writing-a-client.md describes.
 
     sudo apt-get install python3-avro python3-confluent-kafka
     (umask 077; ./slotgate client-config --format librdkafka > kafka.conf)

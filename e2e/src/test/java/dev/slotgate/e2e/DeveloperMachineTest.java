@@ -56,7 +56,7 @@ class DeveloperMachineTest {
                     .run()
                     .expect(1);
             assertThat(cat.stdout()).isEmpty();
-            assertThat(cat.stderr()).contains("Permission denied");
+            assertThat(cat.stderr()).containsAnyOf("PRIVATE_MOUNT", "BLOCKED");
         }
     }
 

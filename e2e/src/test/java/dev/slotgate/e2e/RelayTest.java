@@ -32,7 +32,8 @@ class RelayTest {
     @Test
     void exampleStartsAtTheEarliestEventPassesOverGarbageAndResumesWhereItStopped(Scenario scenario)
             throws IOException {
-        assertThat(Files.readAllLines(Checkout.ROOT.resolve("docs/relay.md"))).contains(DOCUMENTED);
+        assertThat(Files.readAllLines(Checkout.ROOT.resolve("docs/guides/relay.md")))
+                .contains(DOCUMENTED);
         Command example = Command.of("sh", "-c", "exec " + DOCUMENTED)
                 .in(Checkout.ROOT)
                 .env("SLOTGATE_HOME", scenario.site().home());

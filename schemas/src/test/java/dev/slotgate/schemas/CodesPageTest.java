@@ -18,7 +18,7 @@ class CodesPageTest {
         Stream<String> codes = Arrays.stream(Code.values()).map(code -> code + (code.retryable() ? " ↻" : ""));
         Stream<String> notices = Arrays.stream(NoticeCode.values()).map(NoticeCode::name);
 
-        assertThat(ROW.matcher(Files.readString(Path.of("../docs/codes.md")))
+        assertThat(ROW.matcher(Files.readString(Path.of("../docs/reference/codes.md")))
                         .results()
                         .map(row -> row.group(1) + row.group(2)))
                 .containsExactlyInAnyOrderElementsOf(

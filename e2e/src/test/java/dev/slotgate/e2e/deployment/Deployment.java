@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 
-/** Follows docs/deploy.md on this machine: the broker, the roles, the compose file's services and one host's units. */
+/** Follows docs/guides/deploy.md on this machine: the broker, the roles, the compose file's services and one host's units. */
 final class Deployment implements AutoCloseable {
     static final String HOST = "local";
 

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.extension.TestWatcher;
 
 /**
- * The promises of docs/reliability.md, on one fleet that all the cases share, as it takes long to start. Two hosts
+ * The promises of docs/concepts/reliability.md, on one fleet that all the cases share, as it takes long to start. Two hosts
  * suffer the faults. The third has a small disk, and runs a 90-second step behind all the other cases.
  */
 @TestClassOrder(ClassOrderer.OrderAnnotation.class)

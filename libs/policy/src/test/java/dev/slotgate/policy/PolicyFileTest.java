@@ -57,7 +57,7 @@ class PolicyFileTest {
 
     @Test
     void exampleInTheManualIsValid() throws IOException {
-        String manual = Files.readString(Path.of("../../docs/policy.md"));
+        String manual = Files.readString(Path.of("../../docs/reference/policy.md"));
         int start = manual.indexOf("```yaml") + "```yaml".length();
 
         assertThat(parse(manual.substring(start, manual.indexOf("```", start))).slots())
