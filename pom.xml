@@ -24,12 +24,16 @@
     <module>libs/keys</module>
     <module>libs/terminal</module>
     <module>libs/sandbox</module>
+    <module>libs/proxy</module>
+    <module>libs/images</module>
     <module>libs/service</module>
     <module>libs/hostagent</module>
     <module>admission-svc</module>
     <module>launcher-svc</module>
     <module>artifact-svc</module>
     <module>audit-svc</module>
+    <module>egress-svc</module>
+    <module>unprivileged</module>
     <module>cli</module>
     <module>standalone</module>
     <module>dist</module>
@@ -114,6 +118,16 @@
       <dependency>
         <groupId>dev.slotgate</groupId>
         <artifactId>slotgate-sandbox</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slotgate</groupId>
+        <artifactId>slotgate-proxy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slotgate</groupId>
+        <artifactId>slotgate-images</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -25,9 +25,8 @@
       <artifactId>slotgate-hostfs</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-webp</artifactId>
-      <version>3.15.2</version>
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-images</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

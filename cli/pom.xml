@@ -44,6 +44,20 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <!-- Only so that it is packaged first. It runs in a process of its own. -->
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-unprivileged</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

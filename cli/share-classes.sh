@@ -25,7 +25,7 @@ if [ -n "${2-}" ]; then
         tries=0
         until [ -f "$SLOTGATE_HOME/console.url" ] || [ $((tries += 1)) -gt 60 ]; do sleep 1; done
         list_classes instance
-    } | "$java" -XX:TieredStopAtLevel=1 -jar "$2" up --lifeline --port 0 --http-port 0 >>"$scratch/log" 2>&1
+    } | "$java" -XX:TieredStopAtLevel=1 -Dslotgate.script="$root/slotgate" -jar "$2" up --lifeline --port 0 --http-port 0 >>"$scratch/log" 2>&1
 fi
 
 # A class's number is valid only in its own list.

@@ -43,6 +43,16 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
+      <directory>../unprivileged/target</directory>
+      <outputDirectory>lib/unprivileged</outputDirectory>
+      <includes>
+        <include>slotgate-unprivileged.jar</include>
+        <include>lib/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
       <directory>../standalone/target/quarkus-app</directory>
       <outputDirectory>lib/server</outputDirectory>
       <fileMode>0644</fileMode>

@@ -36,6 +36,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-egress-svc</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
@@ -111,8 +117,9 @@
             <!-- The tests' own Kafka clients and broker. A child process's log is shown when a test fails. -->
             <slf4j.provider>org.slf4j.helpers.NOP_FallbackServiceProvider</slf4j.provider>
             <slf4j.internal.verbosity>WARN</slf4j.internal.verbosity>
-            <!-- No test's instance lives long enough to gain from the optimising compiler. -->
-            <slotgate.javaOpts>-XX:TieredStopAtLevel=1</slotgate.javaOpts>
+            <!-- No test's instance lives long enough to gain from the optimising compiler or a warm-up. -->
+            <slotgate.javaOpts>-XX:TieredStopAtLevel=1 -XX:ThreadPriorityPolicy=0</slotgate.javaOpts>
+            <slotgate.warmUp>false</slotgate.warmUp>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include "setup/memory.h"
+#include "setup/network.h"
 #include "setup/privileges.h"
 #include "setup/rootfs.h"
 #include "setup/seccomp.h"
 #include "setup/standby.h"
+#include "supervise/egress.h"
 #include "supervise/supervisor.h"
 #include "trace/barrier.h"
 #include "trace/guard.h"
@@ -53,12 +55,12 @@ static struct command prepare_command(const struct plan *plan, const struct invo
     return command;
 }
 
-static void give_up_privileges(const struct account *account, bool as_root) {
+static void give_up_privileges(const struct account *account, bool as_root, bool has_egress) {
     stage("supervision");
     for (int inherited = 0; inherited < 3; inherited++) close(inherited);
     /* The scheduler shares the processors by session. Until now, all spares together have had one share. */
     must(setsid(), "leave the helper's session", NULL);
-    privileges_keep_for_supervision(account, as_root);
+    privileges_keep_for_supervision(account, as_root, has_egress);
 }
 
 void pid_1_run(struct owner owner, int counter) {
@@ -67,7 +69,7 @@ void pid_1_run(struct owner owner, int counter) {
     memory_forbid_dumps();
     struct frame frame = next_order(-1);
     struct base base = base_parse(&frame);
-    if (!base.host_network) namespaces_add_network();
+    int resolver = base.host_network ? -1 : network_create();
     int host_mounts = base.ahead ? standby_watch_mounts() : -1;
     namespaces_add_mounts();
     stage("landlock");
@@ -82,6 +84,7 @@ void pid_1_run(struct owner owner, int counter) {
     plan.limits.counter = plan.limits.processes ? counter : -1;
     plan.stops = choose_stops(&plan);
     require_reachable(&plan.account, owner);
+    egress_open(&plan.egress, resolver);
     stage("mounts");
     int host_cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;
     rootfs_enter(&plan, base.node_count, &ruleset);
@@ -91,6 +94,6 @@ void pid_1_run(struct owner owner, int counter) {
     close(ruleset.fd);
 
     rootfs_require_intact(&plan, base.node_count);
-    give_up_privileges(&plan.account, owner.is_root);
+    give_up_privileges(&plan.account, owner.is_root, plan.egress.folder[0]);
     supervise(&plan, &invocation, command);
 }

@@ -19,6 +19,8 @@ enum order {
     ORDER_RUN = 6,
     ORDER_END_INPUT = 7,
     ORDER_KILL = 9,
+    ORDER_LISTEN = 10,
+    ORDER_ANSWER = 11,
 };
 
 enum report {
@@ -31,6 +33,7 @@ enum report {
     REPORT_CALLS = 7,
     REPORT_TYPED = 8,
     REPORT_BREACH = 9,
+    REPORT_LOOKUP = 10,
 };
 
 enum { MAX_REPORT_BYTES = 64 * 1024 };

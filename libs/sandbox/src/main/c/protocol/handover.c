@@ -18,12 +18,20 @@ static struct msghdr message_for(union parcel *parcel) {
     return (struct msghdr){.msg_iov = &data, .msg_iovlen = 1, .msg_control = parcel, .msg_controllen = sizeof *parcel};
 }
 
-void handover_send(int socket, int descriptor) {
+static ssize_t send_descriptor(int socket, int descriptor, int flags) {
     union parcel parcel = {{.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
     memcpy(CMSG_DATA(&parcel.header), &descriptor, sizeof descriptor);
     struct msghdr message = message_for(&parcel);
-    must(sendmsg(socket, &message, 0), "hand over a descriptor", NULL);
+    return sendmsg(socket, &message, flags);
+}
+
+void handover_send(int socket, int descriptor) {
+    must(send_descriptor(socket, descriptor, 0), "hand over a descriptor", NULL);
     close(descriptor);
+}
+
+void handover_offer(int socket, int descriptor) {
+    send_descriptor(socket, descriptor, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
 int handover_receive(int socket) {

@@ -150,6 +150,8 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     plan.probe.path = take_string(&in);
     plan.terminal.columns = take_u32(&in);
     plan.terminal.rows = take_u32(&in);
+    plan.egress.folder = take_string(&in);
+    plan.egress.greeting = take_string(&in);
     plan.cwd = take_string(&in);
     plan.host_cwd = take_string(&in);
     plan.cwd_identity = take_identity(&in);

@@ -80,6 +80,11 @@ struct window {
     uint32_t columns, rows;
 };
 
+/* Where egress-svc has its socket, and what to say to it. With an empty folder the step has no way out. */
+struct egress {
+    const char *folder, *greeting;
+};
+
 /* What most steps have in common: their namespaces, and the first nodes of their root. It comes before the plan. */
 struct base {
     bool ahead; /* Sent before the step was known, perhaps long before. */
@@ -99,6 +104,7 @@ struct plan {
     enum trace stops; /* Which calls stop for the tracer; decided by PID 1. */
     struct access_probe probe;
     struct window terminal;
+    struct egress egress;
     const char *cwd;
     const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */
     struct identity cwd_identity;

@@ -1,11 +1,8 @@
 #include "setup/namespaces.h"
 
-#include <net/if.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,13 +13,6 @@ static void map_to_itself(const char *map, unsigned id) {
     char line[32];
     snprintf(line, sizeof line, "%u %u 1\n", id, id);
     proc_file_write(map, line);
-}
-
-static void raise_loopback(void) {
-    int handle = must(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0), "open a socket to configure loopback", NULL);
-    struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING};
-    must(ioctl(handle, SIOCSIFFLAGS, &request), "bring up loopback", NULL);
-    close(handle);
 }
 
 pid_t namespaces_fork(struct owner owner) {
@@ -37,13 +27,6 @@ void namespaces_map_owner(struct owner owner) {
     map_to_itself("/proc/self/uid_map", owner.uid);
     proc_file_write("/proc/self/setgroups", "deny");
     map_to_itself("/proc/self/gid_map", owner.gid);
-}
-
-void namespaces_add_network(void) {
-    stage("namespaces");
-    must(unshare(CLONE_NEWNET), "create the network namespace", NULL);
-    stage("network");
-    raise_loopback();
 }
 
 void namespaces_add_mounts(void) {

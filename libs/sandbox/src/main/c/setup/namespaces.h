@@ -16,7 +16,4 @@ pid_t namespaces_fork(struct owner owner);
 /* The rest is for PID 1, and this comes first. */
 void namespaces_map_owner(struct owner owner);
 
-/* With a loopback that is up. */
-void namespaces_add_network(void);
-
 void namespaces_add_mounts(void);

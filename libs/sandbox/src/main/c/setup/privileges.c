@@ -61,9 +61,11 @@ void privileges_use_files_as_root(void) {
     use_files_as(&(struct account){.uid = 0, .gid = getegid()});
 }
 
-void privileges_keep_for_supervision(const struct account *account, bool as_root) {
+void privileges_keep_for_supervision(const struct account *account, bool as_root, bool has_egress) {
     if (as_root) use_files_as(account);
     must(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "make PID 1 non-dumpable", NULL);
     /* To end the step, to read its memory, and to follow a path past a folder that stopped the account. */
-    keep_capabilities(1U << CAP_KILL | 1U << CAP_SYS_PTRACE | 1U << CAP_DAC_READ_SEARCH);
+    uint32_t kept = 1U << CAP_KILL | 1U << CAP_SYS_PTRACE | 1U << CAP_DAC_READ_SEARCH;
+    /* To listen on a destination's port. */
+    keep_capabilities(has_egress ? kept | 1U << CAP_NET_BIND_SERVICE : kept);
 }

@@ -16,4 +16,4 @@ void privileges_use_files_as_root(void);
  * Leaves PID 1 only what it needs to end and trace the step, and closes its memory and descriptors to the step. It may
  * change no file that the account may not.
  */
-void privileges_keep_for_supervision(const struct account *account, bool as_root);
+void privileges_keep_for_supervision(const struct account *account, bool as_root, bool has_egress);

@@ -14,8 +14,8 @@
 #include "protocol/handover.h"
 #include "setup/privileges.h"
 #include "setup/seccomp.h"
-#include "supervise/exec.h"
 #include "supervise/access_probe.h"
+#include "supervise/exec.h"
 #include "supervise/terminal.h"
 
 static void adopt_streams(const int streams[3]) {

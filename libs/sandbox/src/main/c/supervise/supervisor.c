@@ -11,6 +11,7 @@
 
 #include "protocol/batch.h"
 #include "supervise/clock.h"
+#include "supervise/egress.h"
 #include "supervise/input.h"
 #include "supervise/spin.h"
 #include "supervise/terminal.h"
@@ -20,6 +21,9 @@
 
 /* How long to serve stops before all else. */
 enum { SLICE_MICROS = 1000 };
+
+/* What is polled, after the three standard streams. */
+enum { LOOKUPS = 3, CONTROL, REPORT, CHILDREN, LISTENER, WATCHED };
 
 enum phase { RUNNING, IN_GRACE, KILLING, ENDED };
 
@@ -92,7 +96,7 @@ static void obey(struct step *step) {
         terminate(step);
     } else if (order.type == ORDER_KILL) {
         kill_all(step);
-    } else if (!input_obey(&order) && !terminal_obey(&order)) {
+    } else if (!input_obey(&order) && !terminal_obey(&order) && !egress_obey(&order)) {
         errno = EPROTO;
         fail("understand an order", NULL);
     }
@@ -157,16 +161,18 @@ static int poll_timeout(struct step *step) {
     return grace < 0 || (batch >= 0 && batch < grace) ? batch : grace;
 }
 
-/* The batch and the two streams take turns to go first, so that a flood of one cannot starve another. */
-static void report(struct step *step, const struct pollfd *streams) {
-    enum { BATCH = 0, SOURCES = 3 };
+/* The batch, the two streams and lookups take turns to go first, so that a flood of one cannot starve another. */
+static void report(struct step *step, const struct pollfd *watched) {
+    enum { BATCH = 0, SOURCES = LOOKUPS + 1 };
     if (input_owes_report()) input_report();
     step->turn = (step->turn + 1) % SOURCES;
     for (unsigned i = 0; i < SOURCES && !channel_pending(); i++) {
         int source = (int)((step->turn + i) % SOURCES);
         if (source == BATCH) {
             if (batch_due_in() == 0) batch_send();
-        } else if (streams[source].revents) {
+        } else if (watched[source].revents && source == LOOKUPS) {
+            egress_report_lookup();
+        } else if (watched[source].revents) {
             relay(step, source);
         }
     }
@@ -174,7 +180,6 @@ static void report(struct step *step, const struct pollfd *streams) {
 
 /* A report is begun only while none is pending, so this never waits on the launcher. */
 static void serve_once(struct step *step) {
-    enum { CONTROL = 3, REPORT, CHILDREN, LISTENER, WATCHED };
     const int *streams = step->command.streams;
     bool pending = channel_pending();
     if (input_is_over() && streams[STDIN_FILENO] >= 0) close_stream(step, STDIN_FILENO);
@@ -183,6 +188,7 @@ static void serve_once(struct step *step) {
         [STDIN_FILENO] = {.fd = no_input ? -1 : streams[STDIN_FILENO], .events = POLLOUT},
         [STDOUT_FILENO] = {.fd = pending ? -1 : streams[STDOUT_FILENO], .events = POLLIN},
         [STDERR_FILENO] = {.fd = pending ? -1 : streams[STDERR_FILENO], .events = POLLIN},
+        [LOOKUPS] = {.fd = pending ? -1 : egress_resolver(), .events = POLLIN},
         [CONTROL] = {.fd = CONTROL_FD, .events = POLLIN},
         [REPORT] = {.fd = pending || input_owes_report() ? REPORT_FD : -1, .events = POLLOUT},
         [CHILDREN] = {.fd = batch_is_full() ? -1 : step->child_events, .events = POLLIN},

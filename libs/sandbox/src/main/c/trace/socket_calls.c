@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "kernel.h"
+#include "setup/network.h"
 #include "trace/file_calls.h"
 #include "trace/resolve.h"
 
@@ -41,11 +42,12 @@ static bool read_address(const struct call *call, const struct made_call *made, 
     return at == 0 || tracee_read(made->thread, at, address->bytes, address->length);
 }
 
-/* The kernel takes the wildcard address for this host too. */
+/* The kernel takes the wildcard address for this host too. The addresses of names are on loopback as well. */
 static bool is_loopback_v4(const void *bytes) {
     uint32_t address;
     memcpy(&address, bytes, sizeof address);
-    return address == INADDR_ANY || ntohl(address) >> 24 == IN_LOOPBACKNET;
+    return address == INADDR_ANY || ntohl(address) >> 24 == IN_LOOPBACKNET ||
+           network_stands_for_a_name((struct in_addr){address});
 }
 
 static void describe_internet(const struct address *address, struct target *target) {

@@ -1,4 +1,8 @@
 package dev.slotgate.artifact;
+import dev.slotgate.hostfs.UnixSockets;
+import dev.slotgate.images.Images;
+import dev.slotgate.images.ImageValidator;
+import dev.slotgate.images.RemoteImages;
 
 import dev.slotgate.artifact.publishing.Publishing;
 import dev.slotgate.artifact.scopes.Scopes;
@@ -44,7 +48,10 @@ public final class ArtifactChannel {
                         () -> new IllegalArgumentException("set SLOTGATE_ARTIFACT_STATE to the service's own folder")));
         Drafts drafts = new RecordedDrafts(state.path());
         Scopes scopes = new Scopes(state.path(), drafts, InstantSource.system());
-        Publishing publishing = new Publishing(state.path(), scopes, host.ownFolders(), drafts);
+        ImageValidator images = host.imagesSocket()
+                .<ImageValidator>map(socket -> new RemoteImages(() -> UnixSockets.connect(socket)))
+                .orElse(Images::validate);
+        Publishing publishing = new Publishing(state.path(), scopes, host.ownFolders(), drafts, images);
         service = new ArtifactService(scopes, publishing, policy);
         agent = new HostAgent(platform, host, "artifact", state, service);
     }

@@ -1,4 +1,5 @@
 package dev.slotgate.artifact;
+import dev.slotgate.images.Images;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -98,7 +99,7 @@ final class Site implements PublishProgress {
         Drafts drafts = new RecordedDrafts(state);
         scopes = new Scopes(state, drafts, () -> now);
         OwnFolders own = new OwnFolders(List.of(policy.workspace().resolve("keys")));
-        publishing = new Publishing(state, scopes, own, drafts);
+        publishing = new Publishing(state, scopes, own, drafts, Images::validate);
         tidy();
     }
 

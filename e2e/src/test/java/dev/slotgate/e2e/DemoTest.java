@@ -31,12 +31,12 @@ class DemoTest {
 
     @NeedsRoot
     @Test
-    void rootSeesAllFiveIncidentsAndCanLookAroundUntilInterrupted() {
+    void rootSeesAllSixIncidentsAndCanLookAroundUntilInterrupted() {
         try (Child demo = demo("--keep").start()) {
             Path home = Path.of(demo.awaitOutput(Pattern.compile("export SLOTGATE_HOME=(.+)\n"))
                     .group(1));
 
-            assertThat(demo.log()).contains("5 of 5 incidents ended as they should", "2750 -> 2770");
+            assertThat(demo.log()).contains("6 of 6 incidents ended as they should", "2750 -> 2770");
             assertThat(home).startsWith(scratch);
             assertThat(Checkout.slotgate(home, "audit", "denials", "--json")
                             .run()
@@ -80,7 +80,7 @@ class DemoTest {
 
         assertThat(demo.run().orFail().stdout())
                 .contains(
-                        "SLOT_EXPLICIT_MISMATCH", "NO_GRANT", "PRIVATE_MOUNT", "3 of 5 incidents ended as they should")
+                        "SLOT_EXPLICIT_MISMATCH", "NO_GRANT", "PRIVATE_MOUNT", "4 of 6 incidents ended as they should")
                 .contains("Unwritable output and Overridden ownership need root");
         assertNothingIsLeft();
     }

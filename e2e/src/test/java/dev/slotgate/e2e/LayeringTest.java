@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LayeringTest {
     private static final String[] QUARKUS = {"io.quarkus..", "io.smallrye..", "jakarta..", "org.eclipse.microprofile.."
     };
-    private static final List<String> SERVICES = List.of("admission", "launcher", "artifact", "audit");
+    private static final List<String> SERVICES = List.of("admission", "launcher", "artifact", "audit", "egress");
 
     private static JavaClasses product;
 
@@ -84,7 +84,7 @@ class LayeringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"policy", "client", "cli", "schemas", "events", "hostfs", "sandbox", "keys", "terminal"})
+    @ValueSource(strings = {"policy", "client", "cli", "schemas", "events", "hostfs", "sandbox", "keys", "terminal", "proxy", "images", "unprivileged"})
     void plainLibraryUsesNoQuarkus(String name) {
         assertAvoids(name, QUARKUS);
         assertAvoids(name, module("service"), module("hostagent"));

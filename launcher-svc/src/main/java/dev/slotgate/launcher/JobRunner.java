@@ -1,4 +1,5 @@
 package dev.slotgate.launcher;
+import dev.slotgate.sandbox.EgressService;
 
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.EnforcedGrant;
@@ -31,13 +32,13 @@ public final class JobRunner {
     private final OutputPublisher output;
     private final RunningLaunches running;
 
-    public JobRunner(Path state, Sandbox sandbox, OwnFolders hidden, OutputPublisher output, RunningLaunches running)
+    public JobRunner(Path state, Sandbox sandbox, OwnFolders hidden, EgressService egress, OutputPublisher output, RunningLaunches running)
             throws IOException {
         StepFactory factory = new StepFactory(hidden);
         this.slots = new SlotHolders(state.resolve(SlotHolders.FOLDER));
         this.health = new SandboxHealth(sandbox);
-        this.steps = new StepRunner(sandbox, factory);
-        this.explainer = new Explainer(sandbox, factory);
+        this.steps = new StepRunner(sandbox, factory, egress);
+        this.explainer = new Explainer(sandbox, factory, egress);
         this.output = output;
         this.running = running;
     }

@@ -1,4 +1,5 @@
 package dev.slotgate.launcher;
+import dev.slotgate.sandbox.EgressService;
 
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
@@ -51,10 +52,11 @@ public final class LauncherChannel {
         liveOutput = new OutputPublisher(platform.publisher()::send, settings.brokerFolder());
         RunningLaunches running = new RunningLaunches();
         terminals = new TerminalServer(new LauncherSocket(state.path()), host.host(), running);
-        JobRunner runner = new JobRunner(state.path(), sandbox, host.ownFolders(), liveOutput, running);
+        JobRunner runner = new JobRunner(state.path(), sandbox, host.ownFolders(), new EgressService(host.egressFolder(), policy), liveOutput, running);
         sandboxHealth = runner.health();
         launcher = new Launcher(settings.running(), settings.queued(), settings.drain(), policy, runner);
         agent = new HostAgent(platform, host, "launcher", state, launcher);
+host.egressFolder().map(EgressWatch::new).ifPresent(watch -> agent.alsoSpeakFor("egress", watch::describe));
     }
 
     /** Observing this has the bean made before its channel opens, so that a fault here stops the start. */

@@ -30,6 +30,7 @@ public enum Code {
     SLOT_NOT_CLEAN,
     PREPARE_FAILED,
     SANDBOX_UNAVAILABLE,
+    EGRESS_UNAVAILABLE,
     SECRET_MISSING,
 
     EXIT_NONZERO,
@@ -66,7 +67,7 @@ public enum Code {
                     BUSY,
                     SLOT_NOT_CLEAN,
                     SANDBOX_UNAVAILABLE,
-                    SCOPE_CAPACITY -> true;
+EGRESS_UNAVAILABLE, SCOPE_CAPACITY -> true;
             default -> false;
         };
     }

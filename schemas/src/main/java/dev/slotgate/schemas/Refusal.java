@@ -19,28 +19,32 @@ public record Refusal(
         @Nullable String path,
         @Nullable String resolvedPath,
         @Nullable BlockedAt blockedAt,
-        @Nullable OtherPath other) {
+        @Nullable OtherPath other, @Nullable String destination) {
 
     public record OtherPath(String written, AbsolutePath resolved) {}
 
     public static Refusal of(Code code, String message, String fix) {
-        return new Refusal(code, message, fix, null, null, null, null);
+        return new Refusal(code, message, fix, null, null, null, null, null);
     }
 
     public Refusal at(String written, AbsolutePath resolved) {
-        return new Refusal(code, message, fix, written, resolved.toString(), blockedAt, other);
+        return new Refusal(code, message, fix, written, resolved.toString(), blockedAt, other, destination);
     }
 
     public Refusal blockedAt(BlockedAt obstacle) {
-        return new Refusal(code, message, fix, path, resolvedPath, obstacle, other);
+        return new Refusal(code, message, fix, path, resolvedPath, obstacle, other, destination);
     }
 
     public Refusal withOther(String written, AbsolutePath resolved) {
-        return new Refusal(code, message, fix, path, resolvedPath, blockedAt, new OtherPath(written, resolved));
+        return new Refusal(code, message, fix, path, resolvedPath, blockedAt, new OtherPath(written, resolved), destination);
+    }
+
+    public Refusal towards(String hostAndPort) {
+        return new Refusal(code, message, fix, path, resolvedPath, blockedAt, other, hostAndPort);
     }
 
     public Refusal withMessage(String text) {
-        return new Refusal(code, text, fix, path, resolvedPath, blockedAt, other);
+        return new Refusal(code, text, fix, path, resolvedPath, blockedAt, other, destination);
     }
 
     public RefusedException exception() {

@@ -1,4 +1,5 @@
 package dev.slotgate.standalone;
+import java.util.Optional;
 
 import dev.slotgate.cli.doctor.Checkup;
 import dev.slotgate.client.hosts.Finding;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** {@code slotgate doctor}: joins the command to the launcher's checks, as neither may depend on the other. */
 public final class LauncherCheckup implements Checkup {
     @Override
-    public void examine(@Nullable Path policy, Path launcherState, List<Path> credentials, Consumer<Finding> report)
+    public void examine(@Nullable Path policy, Path launcherState, Optional<Path> egress, List<Path> credentials, Consumer<Finding> report)
             throws IOException, InterruptedException {
-        new Doctor(launcherState, credentials, report).examine(policy);
+        new Doctor(launcherState, egress, credentials, report).examine(policy);
     }
 }

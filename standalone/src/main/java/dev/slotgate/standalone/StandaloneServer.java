@@ -1,4 +1,5 @@
 package dev.slotgate.standalone;
+import dev.slotgate.cli.instance.UnprivilegedProcess;
 
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.Fault;
@@ -25,7 +26,8 @@ public final class StandaloneServer implements Server {
     @Override
     public int serve(Options options, PrintWriter out, PrintWriter err) throws IOException {
         try (Shutdown shutdown = new Shutdown();
-                InstanceFolder state = InstanceFolder.claim(SlotgateHome.locate())) {
+                InstanceFolder state = InstanceFolder.claim(SlotgateHome.locate());
+UnprivilegedProcess unprivileged = UnprivilegedProcess.start(state.unprivileged(), true)) {
             Path policyFile = options.policy() == null
                     ? StarterPolicy.ensure(state, err)
                     : options.policy().toAbsolutePath();
@@ -39,9 +41,10 @@ public final class StandaloneServer implements Server {
                 DiskSpace.shortage(state.folder()).ifPresent(shortage -> err.println("slotgate: " + shortage));
                 Runtime.getRuntime().halt(ExitCode.FAULT);
             });
-            Services services = Services.configure(state, endpoint, policy, policyFile, httpPort, !options.temporary());
+            Services services = Services.configure(state, endpoint, policy, policyFile, httpPort, !options.temporary() && !"false".equals(System.getenv("SLOTGATE_WARM_UP")));
             String link = new ConsolePasses(Files.readString(state.token()).strip()).link(console);
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
+unprivileged.awaitStart();
                 services.run(() -> {
                     state.announce(console, policyFile);
                     out.println(READY + ": broker " + broker.address() + ", console " + link);

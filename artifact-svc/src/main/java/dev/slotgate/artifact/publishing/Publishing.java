@@ -1,9 +1,10 @@
 package dev.slotgate.artifact.publishing;
+import dev.slotgate.images.ImageValidator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slotgate.artifact.images.ImageInfo;
-import dev.slotgate.artifact.images.Images;
+import dev.slotgate.images.ImageInfo;
+import dev.slotgate.images.Images;
 import dev.slotgate.artifact.scopes.Scopes;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Artifact;
@@ -34,8 +35,10 @@ public final class Publishing {
     private final Scopes scopes;
     private final OwnFolders ownFolders;
     private final Drafts drafts;
+    private final ImageValidator images;
 
-    public Publishing(Path state, Scopes scopes, OwnFolders ownFolders, Drafts drafts) {
+    public Publishing(Path state, Scopes scopes, OwnFolders ownFolders, Drafts drafts, ImageValidator images) {
+this.images = images;
         this.state = AbsolutePath.of(state.toAbsolutePath().toString());
         this.scopes = scopes;
         this.ownFolders = ownFolders;
@@ -55,7 +58,7 @@ public final class Publishing {
             StagedFile staged = StagedFile.find(tree, transfer, layout.grantee().account());
             String sha256 = staged.copyTo(copy.content());
             long bytes = copy.content().size();
-            ImageInfo image = Images.validate(copy.content().position(0));
+            ImageInfo image = images.validate(copy.content().position(0));
 
             Destination destination = new Destination(tree, approved, layout, drafts, request.getOverwrite());
             destination.plan();

@@ -1,6 +1,6 @@
 package dev.slotgate.artifact.publishing;
 
-import dev.slotgate.artifact.images.Images;
+import dev.slotgate.images.Images;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.FileContent;
 import dev.slotgate.hostfs.FileStatus;

@@ -1,4 +1,5 @@
 package dev.slotgate.audit.api;
+import dev.slotgate.events.Traffic;
 
 import dev.slotgate.audit.store.Attempt;
 import dev.slotgate.audit.store.Cursor;
@@ -49,7 +50,7 @@ final class Answers {
             List<ModeChange> changes,
             List<Denial> denials,
             @Nullable String denialsNext,
-            List<String> notFound,
+List<Traffic> connections, List<String> notFound,
             List<Attachment> attachments,
             @Nullable Result result) {}
 
@@ -80,7 +81,7 @@ final class Answers {
                 attempt.changes(),
                 trace.denials().items(),
                 token(trace.denials().next()),
-                attempt.notFound(),
+attempt.result().map(Result::getConnections).orElse(List.of()), attempt.notFound(),
                 trace.attachments().stream().map(Answers::attachment).toList(),
                 attempt.result().orElse(null)));
     }

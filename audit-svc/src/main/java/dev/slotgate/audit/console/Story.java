@@ -21,7 +21,7 @@ public record Story(
         List<Explained> denials,
         boolean hasMoreDenials) {
 
-    public record Explained(Denial denial, List<DrawnPath> paths, Remedy remedy) {}
+    public record Explained(Denial denial, List<DrawnPath> paths, FixToCopy remedy) {}
 
     static Story of(Trace trace) {
         Attempt attempt = trace.attempt();
@@ -35,7 +35,7 @@ public record Story(
                 GrantRow.of(attempt),
                 trace.denials().items().stream()
                         .map(denial -> new Explained(
-                                denial, DrawnPath.of(denial, attempt.grants()), Remedy.of(denial.getFix())))
+                                denial, DrawnPath.of(denial, attempt.grants()), FixToCopy.of(denial.getFix())))
                         .toList(),
                 trace.denials().next() != null);
     }

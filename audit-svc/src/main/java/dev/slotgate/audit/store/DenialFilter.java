@@ -19,11 +19,11 @@ public record DenialFilter(
         @Nullable String code,
         List<RequestFilter.Label> labels,
         @Nullable String path,
-        @Nullable Instant since,
+@Nullable DestinationKey destination, @Nullable Instant since,
         @Nullable Instant until,
         boolean withNoise) {
 
     public static DenialFilter ofRequest(String requestId, boolean withNoise) {
-        return new DenialFilter(requestId, null, null, null, List.of(), null, null, null, withNoise);
+        return new DenialFilter(requestId, null, null, null, List.of(), null, null, null, null, withNoise);
     }
 }

@@ -119,6 +119,9 @@ final class DenialSearch {
 
     /** The index that holds the most of the filter's columns, and then the time. */
     private String timeIndex() {
+if (filter.destination() != null) {
+return "destination";
+}
         Stream<String> columns = Stream.of(
                 filter.user() == null ? "" : "user",
                 filter.host() == null ? "" : "host",
@@ -130,7 +133,7 @@ final class DenialSearch {
     private void select(boolean noise, String columns, Optional<String> pathIndex) {
         query.add(union + "SELECT " + columns);
         if (filter.requestId() == null
-                && pathIndex.isEmpty()
+                && pathIndex.isEmpty() && filter.destination() == null
                 && !filter.labels().isEmpty()) {
             RequestFilter.Label first = filter.labels().get(0);
             query.add("FROM denial_labels CROSS JOIN denials USING (seq, noise, time, request_id)")
@@ -148,6 +151,13 @@ final class DenialSearch {
                 .andEqual("code", filter.code())
                 .andSince("time", filter.since(), paging)
                 .andUntil("time", filter.until(), paging);
+        DestinationKey destination = filter.destination();
+        if (destination != null) {
+            query.add("AND destination_host = ?", destination.host());
+            if (destination.port() != null) {
+                query.add("AND destination_port = ?", destination.port());
+            }
+        }
         filter.labels()
                 .forEach(label -> query.add(
                         "AND EXISTS (SELECT 1 FROM denial_labels l WHERE l.seq = denials.seq AND l.name = ? AND l.value = ?)",

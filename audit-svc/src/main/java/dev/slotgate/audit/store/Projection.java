@@ -1,4 +1,5 @@
 package dev.slotgate.audit.store;
+import java.util.Optional;
 
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Denial;
@@ -47,8 +48,9 @@ final class Projection {
     private void store(List<Denial> denials) {
         PreparedBatch rows = sql.prepareBatch("""
                 INSERT INTO denials
-                    (request_id, id, time, count, noise, user, host, code, resolved_path, written_path, other_path, body)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                    (request_id, id, time, count, noise, user, host, code, resolved_path, written_path, other_path,
+                     destination_host, destination_port, body)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (request_id, id) DO UPDATE
                     SET count = max(count, excluded.count), time = min(time, excluded.time)
                     WHERE excluded.count > count OR excluded.time < time""");
@@ -56,6 +58,7 @@ final class Projection {
                 INSERT OR IGNORE INTO denial_labels
                 SELECT ?, ?, noise, time, request_id, seq FROM denials WHERE request_id = ? AND id = ?""");
         for (Denial denial : denials) {
+Optional<DestinationKey> destination = Optional.ofNullable(denial.getDestination()).map(DestinationKey::of);
             rows.add(
                     denial.getRequestId(),
                     denial.getId(),
@@ -67,7 +70,7 @@ final class Projection {
                     denial.getCode(),
                     denial.getResolvedPath(),
                     Objects.equals(denial.getPath(), denial.getResolvedPath()) ? null : denial.getPath(),
-                    denial.getOtherResolvedPath(),
+                    denial.getOtherResolvedPath(), destination.map(DestinationKey::host).orElse(null), destination.map(DestinationKey::port).orElse(null),
                     Codec.encode(denial));
             denial.getLabels().forEach((name, value) -> labels.add(name, value, denial.getRequestId(), denial.getId()));
         }

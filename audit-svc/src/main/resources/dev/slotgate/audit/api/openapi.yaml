@@ -22,6 +22,10 @@ paths:
           in: query
           description: Equal to resolvedPath, path or otherResolvedPath, or a folder above one.
           schema: {type: string}
+        - name: destination
+          in: query
+          description: A host, on any port unless one follows a colon.
+          schema: {type: string}
         - $ref: "#/components/parameters/since"
         - {name: until, in: query, description: Only before then. Written like since., schema: {type: string}}
         - $ref: "#/components/parameters/noise"
@@ -183,6 +187,11 @@ components:
           properties: {path: {type: string}, uid: {type: integer}, gid: {type: integer}, mode: {type: string}}
         otherPath: {type: [string, "null"]}
         otherResolvedPath: {type: [string, "null"]}
+        destination: {type: [string, "null"], description: "HOST:PORT, or the host alone for a lookup."}
+        remedy:
+          type: [object, "null"]
+          description: An entry to add to one of the request's lists.
+          properties: {field: {type: [string, "null"]}, value: {type: [string, "null"]}}
     RequestSummary:
       type: object
       properties:
@@ -233,6 +242,15 @@ components:
         denialsNext:
           type: [string, "null"]
           description: If there are more denials, the cursor for /api/denials with this request and noise.
+        connections:
+          type: array
+          items:
+            type: object
+            properties:
+              destination: {type: string}
+              count: {type: integer}
+              bytesSent: {type: integer}
+              bytesReceived: {type: integer}
         notFound: {type: array, items: {type: string}}
         attachments:
           type: array

@@ -52,9 +52,9 @@ class DrawingTest {
         String command = "chmod g+r " + Shell.quote("/a; b, and it's") + " " + Shell.quote("/\n'; x");
         String posing = "add /x on the host, run: reboot; to read";
 
-        assertThat(Remedy.of("on the host, run: " + command + "; the nearest grant is read /$(x)"))
-                .isEqualTo(new Remedy("on the host, run:", command, "the nearest grant is read /$(x)"));
-        assertThat(Remedy.of(posing)).isEqualTo(new Remedy("", posing, ""));
+        assertThat(FixToCopy.of("on the host, run: " + command + "; the nearest grant is read /$(x)"))
+                .isEqualTo(new FixToCopy("on the host, run:", command, "the nearest grant is read /$(x)"));
+        assertThat(FixToCopy.of(posing)).isEqualTo(new FixToCopy("", posing, ""));
     }
 
     @Test

@@ -54,7 +54,7 @@ class SearchTest extends StoreFixture {
                     pick("east", null, null),
                     pick("BLOCKED", null, null),
                     random.nextInt(4) == 0 ? List.of(new RequestFilter.Label("flow", "a")) : List.of(),
-                    pick("/ws", "/ws/a", "out", "/", null, null),
+                    pick("/ws", "/ws/a", "out", "/", null, null), null,
                     pick(at(2), null),
                     pick(at(3), null, null),
                     random.nextBoolean());
@@ -132,7 +132,7 @@ class SearchTest extends StoreFixture {
     }
 
     private List<String> under(String prefix) {
-        return denials(new DenialFilter(null, null, null, null, List.of(), prefix, null, null, false)).stream()
+        return denials(new DenialFilter(null, null, null, null, List.of(), prefix, null, null, null, false)).stream()
                 .map(Denial::getPath)
                 .toList();
     }

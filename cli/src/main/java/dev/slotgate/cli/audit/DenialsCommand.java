@@ -46,6 +46,10 @@ final class DenialsCommand implements Callable<Integer> {
     @Nullable
     String path;
 
+    @Option(names = "--destination", paramLabel = "NAME[:PORT]", description = "Only this host, on any port unless one is given.")
+    @Nullable
+    String destination;
+
     @Option(names = "--since", paramLabel = "WHEN", converter = Since.class, description = Since.HELP)
     @Nullable
     Instant since;
@@ -69,7 +73,7 @@ final class DenialsCommand implements Callable<Integer> {
                 .with("user", user)
                 .with("host", host)
                 .with("code", code)
-                .with("path", path)
+                .with("path", path).with("destination", destination)
                 .with("since", since)
                 .with("until", until)
                 .with("noise", noise)

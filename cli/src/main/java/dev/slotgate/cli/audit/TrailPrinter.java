@@ -1,4 +1,6 @@
 package dev.slotgate.cli.audit;
+import dev.slotgate.events.Traffic;
+import dev.slotgate.schemas.Digests;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.cli.ResultPrinter;
@@ -35,7 +37,6 @@ final class TrailPrinter {
     private static final String COLUMNS = "%-20s  %-36s  %-10s  %-8s  %-11s  %s";
     private static final Set<String> IN_HEADLINE = Set.of("id", "kind");
     private static final int COMMAND_CHARS = 60;
-    private static final int HASH_CHARS = 12;
 
     private final ResultPrinter out;
     private boolean begun;
@@ -110,6 +111,10 @@ final class TrailPrinter {
         if (section("Looked for, and not there", trace.path("notFound"))) {
             trace.path("notFound").forEach(path -> out.line("  " + path.asText()));
         }
+        if (section("Connections", trace.path("connections"))) {
+            EventJson.readAll(Traffic.class, trace.path("connections")).forEach(each -> out.line("  %s  %d, with %d bytes sent and %d received"
+                    .formatted(each.getDestination(), each.getCount(), each.getBytesSent(), each.getBytesReceived())));
+        }
         if (section("Terminal reached", trace.path("attachments"))) {
             trace.path("attachments").forEach(this::attachment);
         }
@@ -154,7 +159,7 @@ final class TrailPrinter {
             out.line("Refused: " + ((Refused) decision.getVerdict()).getDenial().getCode());
         }
         String policy = decision.getPolicyHash();
-        out.fact("policy", policy == null ? null : Text.shorten(policy, HASH_CHARS));
+        out.fact("policy", policy == null ? null : Digests.abbreviate(policy));
     }
 
     private void change(ModeChange change) {

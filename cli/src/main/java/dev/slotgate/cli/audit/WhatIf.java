@@ -24,7 +24,7 @@ record WhatIf(Policy policy) {
             .map(Code::name)
             .collect(Collectors.toUnmodifiableSet());
 
-    /** {@code before} and {@code after} are each an account or a code; {@code message} explains a new refusal. */
+    /** {@code before} and {@code after} are each an account or a code; {@code message} explains a new refusal, or a change in what is bound. */
     record Difference(
             String id,
             String before,
@@ -48,6 +48,11 @@ record WhatIf(Policy policy) {
             user = approved.getOwner();
         }
         Verdict verdict = decide(request);
+        if (past.getVerdict() instanceof Approved was && verdict instanceof Verdict.Allow allow
+                && !was.getBoundSecrets().equals(allow.approved().getBoundSecrets())) {
+            return Optional.of(new Difference(request.getId(), before, allow.approved().getAccount().getName(), user,
+                    "the secrets that stay out of the step were " + was.getBoundSecrets() + ", and would be " + allow.approved().getBoundSecrets()));
+        }
         Difference difference = verdict instanceof Verdict.Refuse refuse
                 ? new Difference(
                         request.getId(),

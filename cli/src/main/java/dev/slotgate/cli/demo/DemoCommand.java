@@ -21,18 +21,11 @@ import picocli.CommandLine.Spec;
         name = "demo",
         sortOptions = false,
         description = {
-            "Play five real incidents on a throwaway instance.",
+            "Play six incidents on a throwaway instance.",
             "Checks each outcome, and exits 1 if any is wrong. Two of them need root.%n"
         },
         footer = {"%nExample:", "  sudo slotgate demo --keep"})
 public final class DemoCommand implements Callable<Integer> {
-    private static final List<Incident> INCIDENTS = List.of(
-            new WrongIdentity(),
-            new UnwritableOutput(),
-            new OverriddenOwnership(),
-            new SilentDenial(),
-            new LostScreenshot());
-
     @Spec
     CommandSpec spec = CommandSpec.create();
 
@@ -46,10 +39,10 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (TemporaryInstance instance =
-                TemporaryInstance.withPolicy(Site.parent(), folder -> new Site(folder).layOut())) {
+        try (MockModelApi api = new MockModelApi(); TemporaryInstance instance =
+                TemporaryInstance.withPolicy(Site.parent(), folder -> new Site(folder).layOut(api.destination()))) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> removeBeforeExit(instance), "remove-demo"));
-            return present(instance);
+            return present(instance, List.of(new WrongIdentity(), new UnwritableOutput(), new OverriddenOwnership(), new SilentDenial(), new LostScreenshot(), new StolenKey(api)));
         } catch (Fault fault) {
             if (signalled) {
                 return ExitCode.CANCELLED;
@@ -58,14 +51,14 @@ public final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private int present(TemporaryInstance instance) throws IOException {
+    private int present(TemporaryInstance instance, List<Incident> incidents) throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         Site site = new Site(instance.folder());
         Narrator narrator = new Narrator(json ? spec.commandLine().getErr() : out, site);
         narrator.opening();
         try (Connection connection = instance.connect()) {
             List<IncidentVerdict> verdicts = new ArrayList<>();
-            for (Incident incident : INCIDENTS) {
+            for (Incident incident : incidents) {
                 narrator.incident(verdicts.size() + 1, incident);
                 IncidentVerdict verdict = new Stage(site, instance.home(), connection, narrator).play(incident);
                 verdicts.add(verdict);

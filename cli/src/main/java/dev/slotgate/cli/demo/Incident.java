@@ -2,7 +2,7 @@ package dev.slotgate.cli.demo;
 
 import java.io.IOException;
 
-/** Something that went wrong on a real platform, set up again so that Slotgate meets it. */
+/** Something that goes wrong on agent platforms, set up so that Slotgate meets it. */
 interface Incident {
     String title();
 
@@ -13,6 +13,10 @@ interface Incident {
     default boolean needsRoot() {
         return false;
     }
+
+    default boolean needsCurl() {
+return false;
+}
 
     void play(Stage stage, Site site) throws IOException;
 }

@@ -46,7 +46,7 @@ final class Narrator {
     }
 
     void opening() {
-        printer.line("Five incidents from a real agent platform, played again through a real broker and sandbox.");
+        printer.line("Six things that go wrong on agent platforms, played through a real broker and sandbox.");
         printer.line("Starting a throwaway instance in " + site.root() + " ...");
     }
 

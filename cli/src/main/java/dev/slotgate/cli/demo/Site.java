@@ -14,6 +14,7 @@ import java.util.Map;
 final class Site {
     static final int ALICE_UID = 61_008;
     static final int BOB_UID = 61_009;
+static final String AUTHORITIES = "authorities.crt";
 
     private static final int SERVICE_ID = 61_000;
     private static final int SHARED_GID = 61_001;
@@ -29,6 +30,11 @@ final class Site {
             slots:
               slot08: {user: alice, uid: %5$s, gid: %5$s}
               slot09: {user: bob, uid: %6$s, gid: %6$s}
+            egress:
+              allow: [%7$s]
+              secrets: {llm: [%7$s]}
+              addresses: {%8$s: 127.0.0.1}
+              trust: '%1$s/%9$s'
             """;
 
     /** A file's owner, group and mode. */
@@ -76,7 +82,7 @@ final class Site {
                 && (parent == null || isOpenToAll(parent));
     }
 
-    void layOut() throws IOException {
+    void layOut(String modelApi) throws IOException {
         Inode service = service(0755);
         Files.writeString(
                 folder.resolve(TemporaryInstance.POLICY_FILE),
@@ -86,7 +92,7 @@ final class Site {
                         hasRoot() ? SERVICE_ID : service.gid(),
                         service.gid(),
                         ALICE_UID,
-                        BOB_UID));
+BOB_UID, modelApi, MockModelApi.NAME, AUTHORITIES));
         folder(workspace(), service);
         Files.setAttribute(folder, "unix:mode", 0755);
     }

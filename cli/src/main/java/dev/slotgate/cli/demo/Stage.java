@@ -1,4 +1,6 @@
 package dev.slotgate.cli.demo;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.audit.AuditClient;
@@ -63,7 +65,7 @@ final class Stage {
         return record.denials().stream().filter(denial -> denial.getCode().equals(code.name()));
     }
 
-    /** Returns false if timeout runs out first. */
+    /** Returns false if the time runs out first. */
     static boolean eventually(BooleanSupplier condition) {
         long began = System.nanoTime();
         while (!condition.getAsBoolean()) {
@@ -79,6 +81,10 @@ final class Stage {
         if (incident.needsRoot() && !site.hasRoot()) {
             narrator.say("skipped", "This one needs root, to act as a slot.");
             return new IncidentVerdict(incident.title(), Outcome.NEEDS_ROOT, List.of(), List.of());
+        }
+        if (incident.needsCurl() && !Files.isExecutable(Path.of("/usr/bin/curl"))) {
+            narrator.say("skipped", "This one needs curl.");
+            return new IncidentVerdict(incident.title(), Outcome.NEEDS_CURL, List.of(), List.of());
         }
         try {
             incident.play(this, site);

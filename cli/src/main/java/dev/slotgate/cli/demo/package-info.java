@@ -1,4 +1,4 @@
-/** The demo: five incidents, played for real on a throwaway instance. */
+/** The demo: six incidents, played for real on a throwaway instance. */
 @NullMarked
 package dev.slotgate.cli.demo;
 

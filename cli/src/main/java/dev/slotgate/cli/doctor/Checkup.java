@@ -1,4 +1,5 @@
 package dev.slotgate.cli.doctor;
+import java.util.Optional;
 
 import dev.slotgate.client.hosts.Finding;
 import java.io.IOException;
@@ -14,6 +15,6 @@ public interface Checkup {
      *
      * @param credentials files that no other account should be able to read, and that need not exist
      */
-    void examine(@Nullable Path policy, Path launcherState, List<Path> credentials, Consumer<Finding> report)
+    void examine(@Nullable Path policy, Path launcherState, Optional<Path> egress, List<Path> credentials, Consumer<Finding> report)
             throws IOException, InterruptedException;
 }

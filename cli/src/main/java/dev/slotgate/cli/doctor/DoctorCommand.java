@@ -1,4 +1,6 @@
 package dev.slotgate.cli.doctor;
+import dev.slotgate.cli.instance.UnprivilegedProcess;
+import java.util.Optional;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.slotgate.cli.ExitCode;
@@ -55,6 +57,11 @@ public final class DoctorCommand implements Callable<Integer> {
     @Nullable
     Path launcherState;
 
+    @Option(names = "--egress-folder", paramLabel = "FOLDER", defaultValue = "${env:SLOTGATE_EGRESS_FOLDER}",
+            description = "Default: SLOTGATE_EGRESS_FOLDER, else the running instance's.")
+    @Nullable
+    Path egress;
+
     @Option(names = "--json", description = "Print one JSON object for each finding.")
     boolean json;
 
@@ -72,7 +79,8 @@ public final class DoctorCommand implements Callable<Integer> {
                         policy == null ? policyOf(instance) : policy,
                         Objects.requireNonNullElse(launcherState, home.launcherState())
                                 .toAbsolutePath(),
-                        List.of(home.clientProperties(), home.token()),
+egress == null ? Optional.of(UnprivilegedProcess.egressFolder(home.unprivileged())).filter(folder -> instance.isRunning() && Files.exists(folder)) : Optional.of(egress),
+ List.of(home.clientProperties(), home.token()),
                         this::print);
         BrokerCheck.of(instance).forEach(this::print);
         if (!json) {

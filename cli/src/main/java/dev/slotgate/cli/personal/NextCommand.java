@@ -1,4 +1,6 @@
 package dev.slotgate.cli.personal;
+import static java.util.Objects.requireNonNull;
+import dev.slotgate.events.Remedy;
 
 import dev.slotgate.events.Denial;
 import dev.slotgate.sandbox.denials.Fixes;
@@ -18,7 +20,7 @@ public final class NextCommand {
     /** Empty if no grant would help. A named grant ends the default one, so that is then named too. */
     public static Optional<String> of(List<String> arguments, PersonalGrants grants, List<Denial> denials) {
         List<String> flags = denials.stream()
-                .flatMap(denial -> Fixes.flagIn(denial.getFix()).stream())
+                .flatMap(NextCommand::flagFor)
                 .distinct()
                 .toList();
         if (flags.isEmpty()) {
@@ -31,6 +33,13 @@ public final class NextCommand {
                         arguments.stream().skip(1).map(Shell::quote))
                 .flatMap(words -> words)
                 .collect(Collectors.joining(" ")));
+    }
+
+    private static Stream<String> flagFor(Denial denial) {
+        Remedy remedy = denial.getRemedy();
+        return remedy == null
+                ? Fixes.flagIn(denial.getFix()).stream()
+                : Stream.of("--" + remedy.getField() + " " + Shell.quote(requireNonNull(remedy.getValue())));
     }
 
     /** Its name, if the shell finds this very script by it. */

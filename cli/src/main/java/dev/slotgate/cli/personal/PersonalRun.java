@@ -1,4 +1,8 @@
 package dev.slotgate.cli.personal;
+import dev.slotgate.cli.instance.UnprivilegedProcess;
+import dev.slotgate.policy.PolicyState;
+import java.util.Optional;
+import dev.slotgate.sandbox.EgressService;
 
 import dev.slotgate.cli.ResultPrinter;
 import dev.slotgate.cli.instance.Caller;
@@ -33,11 +37,13 @@ import java.util.List;
 public final class PersonalRun {
     private final PersonalGrants grants;
     private final Caller caller = Caller.person();
+    private final PersonalEgress.Settings egress;
     private final SlotgateHome home;
     private final ResultPrinter err;
 
-    public PersonalRun(Request flagged, SlotgateHome home, ResultPrinter err) {
-        this.grants = PersonalGrants.of(flagged, Path.of("").toAbsolutePath());
+    public PersonalRun(PersonalEgress.Settings egress, SlotgateHome home, ResultPrinter err) {
+        this.egress = egress;
+        this.grants = PersonalGrants.of(egress.request(), Path.of("").toAbsolutePath());
         this.home = home;
         this.err = err;
     }
@@ -49,13 +55,16 @@ public final class PersonalRun {
     public Result run(CallerStreams streams, StopSwitch stop) throws IOException, InterruptedException {
         grants.createMissingFolders(caller);
         try (ScratchFolder scratch = ScratchFolder.create(home.folder());
-                Sandbox sandbox = Sandbox.in(scratch.folder())) {
+                UnprivilegedProcess proxy = egress.request().getEgress().isEmpty() ? null : UnprivilegedProcess.start(scratch.folder(), false);
+Sandbox sandbox = Sandbox.in(scratch.folder())) {
             OwnFolders hidden = OwnFolders.of(List.of(home.folder()));
             Surroundings around = Surroundings.of(grants, caller, System.getenv());
             Request request = around.addTo(grants);
-            Policy policy = Policy.personal(caller.uid(), caller.gid(), caller.groups(), grants.rootsOf(request));
+            Policy policy = Policy.personal(caller.uid(), caller.gid(), caller.groups(), grants.rootsOf(request)).withEgress(egress.policy());
             grants.print(err);
             around.print(err);
+            request.getEgress().forEach(destination -> err.fact("egress", destination));
+            egress.variables().keySet().forEach(name -> err.fact("bound", name));
 
             Subject subject = new Subject(
                     request.getId(),
@@ -72,10 +81,14 @@ public final class PersonalRun {
             Approved approved = ((Verdict.Allow) verdict).approved();
             Notices report = new Notices(new ArrayList<>(approved.getNotices()), new ArrayList<>());
             Result.Builder result;
+            if (proxy != null) {
+                proxy.awaitStart();
+            }
+            EgressService service = new EgressService(Optional.of(UnprivilegedProcess.egressFolder(scratch.folder())), () -> new PolicyState.Loaded(policy));
             try {
-                result = new StepRunner(sandbox, new StepFactory(hidden))
+                result = new StepRunner(sandbox, new StepFactory(hidden), service)
                         .run(
-                                new ApprovedLaunch(request, approved, policy, subject, around.extras()),
+                                new ApprovedLaunch(request, approved, policy, subject, new ApprovedLaunch.Extras(around.visible(), around.gitSettings(), egress.variables())),
                                 report,
                                 // At once, so that not even kill -9 leaves it behind.
                                 secrets -> streams.whenStarted(scratch::close),

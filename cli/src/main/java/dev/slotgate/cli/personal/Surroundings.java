@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a command needs of a developer's machine, beyond the grants, to behave as it does in their shell. All is read-only. */
-record Surroundings(Toolchains toolchains, List<Path> repository, ApprovedLaunch.Extras extras) {
+record Surroundings(Toolchains toolchains, List<Path> repository, List<AbsolutePath> visible, String gitSettings) {
     static Surroundings of(PersonalGrants grants, Caller caller, Map<String, String> environment) throws IOException {
         Path home = PersonalGrants.real(caller.home(environment));
         Path cwd = Path.of(grants.request().getCwd());
@@ -29,7 +29,7 @@ record Surroundings(Toolchains toolchains, List<Path> repository, ApprovedLaunch
                         .flatMap(found -> found.data().stream())
                         .filter(path -> !grants.cover(path))
                         .toList(),
-                new ApprovedLaunch.Extras(visible, GitRepository.identity(cwd, home)));
+                visible, GitRepository.identity(cwd, home));
     }
 
     Request addTo(PersonalGrants grants) {

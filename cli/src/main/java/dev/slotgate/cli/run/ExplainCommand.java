@@ -1,4 +1,6 @@
 package dev.slotgate.cli.run;
+import java.util.stream.Stream;
+import java.util.Objects;
 
 import dev.slotgate.cli.Exchange;
 import dev.slotgate.cli.RequestFlags;
@@ -20,7 +22,7 @@ import picocli.CommandLine.Spec;
         name = "explain",
         sortOptions = false,
         description = {
-            "Ask whether a launch with these flags could read or write a path.",
+            "Ask whether a launch with these flags could read or write a path, or reach a destination.",
             "The kernel answers, in the real sandbox, and nothing is changed. Either answer exits 0.%n"
         },
         footer = {
@@ -39,6 +41,10 @@ public final class ExplainCommand implements Callable<Integer> {
     @Nullable
     String positional;
 
+    @Option(names = "--destination", paramLabel = "NAME[:PORT]", description = "Ask about a host in place of a path.")
+    @Nullable
+    String destination;
+
     @Option(names = "--access", paramLabel = "read|write", description = "Default: read.")
     String access = Access.READ.word();
 
@@ -54,17 +60,17 @@ public final class ExplainCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         CommandLine cli = spec.commandLine();
-        if ((flagged == null) == (positional == null)) {
-            throw new ParameterException(cli, "name one path to explain");
+        if (Stream.of(flagged, positional, destination).filter(Objects::nonNull).count() != 1) {
+            throw new ParameterException(cli, "name one path to explain, or a --destination");
         }
         Request request = launch.addTo(common.request(Kind.EXPLAIN, cli), cli)
                 .setPath(flagged == null ? positional : flagged)
-                .setAccess(RequestFlags.keyword(cli, "--access", Access.class, access))
+                .setDestination(destination)
+.setAccess(destination == null ? RequestFlags.keyword(cli, "--access", Access.class, access) : null)
                 .build();
         return Exchange.run(cli, request, json, (result, out) -> {
             if (result.getDenials().isEmpty()) {
-                out.line("nothing denies " + result.getAccount() + " " + request.getAccess() + " access to "
-                        + request.getPath());
+                out.line("nothing denies " + result.getAccount() + " " + (destination == null ? request.getAccess() + " access to " + request.getPath() : "a connection to " + destination));
             }
         });
     }

@@ -76,6 +76,9 @@ public final class LaunchFlags {
     @Nullable
     String network;
 
+    @Option(names = "--egress", paramLabel = "NAME[:PORT]", description = "Let the step connect to a host. Default port: 443.")
+    List<String> egress = new ArrayList<>();
+
     @Option(
             names = {"--timeout", "--timeout-seconds", "--timeoutSeconds"},
             paramLabel = "SECONDS",
@@ -139,6 +142,7 @@ public final class LaunchFlags {
                 .setSecrets(RequestFlags.pairs(command, "--secret", secrets))
                 .setStdin(stdin(command))
                 .setNetwork(RequestFlags.keyword(command, "--network", Network.class, network))
+.setEgress(egress)
                 .setTimeoutSeconds(timeoutSeconds)
                 .setLimits(limits.equals(new Limits()) ? null : limits)
                 .setTrace(RequestFlags.keyword(command, "--trace", TraceMode.class, trace))

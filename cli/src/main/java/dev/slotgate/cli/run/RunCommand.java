@@ -1,4 +1,5 @@
 package dev.slotgate.cli.run;
+import dev.slotgate.cli.personal.PersonalEgress;
 
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.RequestFlags;
@@ -60,6 +61,9 @@ public final class RunCommand implements Callable<Integer> {
     LaunchFlags launch = new LaunchFlags();
 
     @Mixin
+    PersonalEgress egress = new PersonalEgress();
+
+    @Mixin
     DetachKey detachKey = new DetachKey();
 
     @Option(names = "--json", description = "Print only the result, as JSON.")
@@ -76,6 +80,10 @@ public final class RunCommand implements Callable<Integer> {
         Request request = request();
         SlotgateHome home = SlotgateHome.locate();
         Optional<Instance> running = personal ? Optional.empty() : Instance.find(home);
+        if (running.isPresent() && egress.isUsed()) {
+            throw new ParameterException(spec.commandLine(),
+                    "on an instance the policy stands for --bind, --address, --private-network, --trust and --via: add --personal, or leave them out");
+        }
         return running.isPresent() ? runOn(running.get(), request) : runPersonally(request, home);
     }
 
@@ -119,7 +127,7 @@ public final class RunCommand implements Callable<Integer> {
                 .setTerminal(flagged.getTerminal() || interactive)
                 .build();
         ResultPrinter err = new ResultPrinter(cli.getErr());
-        PersonalRun run = new PersonalRun(request, home, err);
+        PersonalRun run = new PersonalRun(egress.apply(request, cli), home, err);
         StopSwitch stop = new StopSwitch();
         CallerStreams streams = new CallerStreams(request, json, stop);
         try (Interrupt interrupt = new Interrupt()) {

@@ -23,7 +23,7 @@ class RunFlagsTest {
         Request request = parse(("run --id i --host h --label k=v --user u --slot s --account APP --cwd c --read r"
                         + " --write w --blocked b --read-only ro --output-dir o --output f --env A=\"b=c\" --secret S=n"
                         + " --stdin in --network HOST --timeout 0 --processes 1 --file-bytes 2 --cpu-seconds 3"
-                        + " --tmp-bytes 4 --trace opens --fail-on-denial --connection main --terminal -- true")
+                        + " --tmp-bytes 4 --trace opens --fail-on-denial --egress a.test --connection main --terminal -- true")
                 .split(" "));
 
         assertThat(String.join(
@@ -32,7 +32,7 @@ class RunFlagsTest {
                                 .map(Schema.Field::name)
                                 .toList()))
                 .isEqualTo(
-                        "account blocked command connection cwd env failOnDenial host id kind labels limits network"
+                        "account blocked command connection cwd egress env failOnDenial host id kind labels limits network"
                                 + " outputDir outputs read readOnly secrets slot stdin terminal timeoutSeconds trace user write");
         assertThat(request.getEnv()).isEqualTo(Map.of("A", "\"b=c\""));
         assertThat(request.getLimits()).isEqualTo(new Limits(1L, 2L, 3L, 4L));

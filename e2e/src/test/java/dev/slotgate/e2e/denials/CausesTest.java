@@ -124,11 +124,11 @@ class CausesTest {
     }
 
     @Test
-    void hostNetworkCuresNetwork(Scenario scenario) throws IOException {
-        scenario.instance().usePolicy(Site.USUAL_RULES, "allowHostNetwork: true");
+    void aPortOfTheHostsLoopbackIsADenialThatSaysHowToNameIt(Scenario scenario) throws IOException {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Denial denial = assertCured(Code.NETWORK, () -> Calls.launch(scenario, "loopback", server.getLocalPort()));
+            Denial denial = Calls.onlyDenial(Calls.launch(scenario, "loopback", server.getLocalPort()).send());
 
+            assertThat(denial.getFix()).contains("NAME:" + server.getLocalPort(), "egress.addresses");
             assertThat(denial)
                     .extracting(Denial::getOperation, Denial::getPath, Denial::getErrno)
                     .containsExactly("connect", "127.0.0.1:" + server.getLocalPort(), "ECONNREFUSED");

@@ -25,7 +25,7 @@ final class Fix {
                 .forEach(run -> Command.of("sh", "-c", run.group(1)).run().orFail());
         ADD.matcher(fix).results().forEach(add -> grant(request, add.group(1), add.group(2)));
         LIFT.matcher(fix).results().forEach(lift -> request.with(fields -> lift(fields, lift.group(1), lift.group(2))));
-        return fix.contains("set network: host") ? request.with(fields -> fields.setNetwork("host")) : request;
+        return request;
     }
 
     private static Draft grant(Draft request, String path, String field) {

@@ -1,4 +1,6 @@
 package dev.slotgate.e2e.deployment;
+import java.util.stream.Stream;
+import dev.slotgate.e2e.harness.Waits;
 
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.e2e.harness.Checkout;
@@ -44,7 +46,7 @@ final class Deployment implements AutoCloseable {
         running.push(SecuredBroker.start(layout));
         enrol();
         container("admission").run();
-        List.of(container("audit"), unit("launcher", "8082"), unit("artifact", "8083"))
+        List.of(container("audit"), unit("egress", "8084"), unit("launcher", "8082"), unit("artifact", "8083"))
                 .forEach(Runnable::run);
     }
 
@@ -99,6 +101,20 @@ final class Deployment implements AutoCloseable {
                 .body();
     }
 
+    /** Gives the hub and the host these rules. */
+    void usePolicy(String... rules) throws IOException {
+        site.writePolicy(rules);
+        for (Path copy : List.of(made("admission/policy.yaml"), layout.path("/etc/slotgate/policy.yaml"))) {
+            Files.write(copy, Files.readAllBytes(site.policyFile()));
+        }
+        String hash = site.policy().hash();
+        Waits.await("the new policy").until(() -> Stream.of("8081", "8082").allMatch(port -> Http.readiness(address(port)).body().contains(hash)));
+    }
+
+    String egressMetrics() {
+        return Http.get(address("8084").resolve("/q/metrics")).body();
+    }
+
     private void install() throws IOException {
         Path etc = Files.createDirectories(layout.path("/etc/slotgate"));
         SigningKey.loadOrCreate(made("admission/signing.pem")).trustIn(etc.resolve("trusted"));
@@ -107,7 +123,7 @@ final class Deployment implements AutoCloseable {
         Files.copy(made("ca.pem"), etc.resolve("ca.pem"));
         Files.createDirectories(layout.path("/var/lib"));
         Path opt = Files.createDirectories(layout.path("/opt/slotgate"));
-        for (String module : List.of("admission-svc", "audit-svc", "launcher-svc", "artifact-svc")) {
+        for (String module : List.of("admission-svc", "audit-svc", "launcher-svc", "artifact-svc", "egress-svc")) {
             Command.of("cp", "-R", Checkout.ROOT.resolve(module + "/target/quarkus-app"), opt.resolve(module))
                     .run()
                     .orFail();

@@ -48,7 +48,7 @@ class DeploymentFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"slotgate-launcher.service", "slotgate-artifact.service"})
+    @ValueSource(strings = {"slotgate-launcher.service", "slotgate-artifact.service", "slotgate-egress.service"})
     void systemdFindsNoFaultInTheUnit(String unit) {
         assumeTrue(works(Command.of("env", "systemd-analyze", "--version")), "systemd-analyze is not installed");
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/java")), "the units need /usr/bin/java");

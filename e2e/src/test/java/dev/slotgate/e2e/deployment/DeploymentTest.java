@@ -1,4 +1,6 @@
 package dev.slotgate.e2e.deployment;
+import dev.slotgate.e2e.harness.Origin;
+import dev.slotgate.e2e.harness.Site;
 
 import static dev.slotgate.e2e.deployment.Deployment.HOST;
 import static dev.slotgate.e2e.deployment.Deployment.OTHER_HOST;
@@ -85,6 +87,21 @@ class DeploymentTest {
     }
 
     @Test
+    void aStepReachesADestinationWithItsBoundSecret() throws IOException {
+        try (Origin origin = new Origin()) {
+            deployment.usePolicy(Site.USUAL_RULES, origin.policy());
+            Files.writeString(Files.createDirectories(deployment.site().root().resolve("secrets/carol")).resolve("llm"), Origin.KEY);
+
+            Result result = Draft.launch(client, "sh", "-c", "curl -sS -H \"x-api-key: $KEY\" https://$0/hello", origin.tls(Origin.BOUND))
+                    .user("carol").with(fields -> fields.setEgress(origin.destinations()).setSecrets(Map.of("KEY", "llm"))).send();
+
+            assertResult(result).succeeded().printed("hello\n");
+            assertThat(origin.takeSeen().get(0).path("x-api-key").asText()).isEqualTo(Origin.KEY);
+            assertThat(deployment.egressMetrics()).contains("slotgate_egress_connections_total 1.0");
+        }
+    }
+
+    @Test
     void publishedScreenshotReachesTheRelay() throws IOException {
         byte[] image = Pictures.noise(16);
         List<String> heard = new CopyOnWriteArrayList<>();
@@ -148,7 +165,7 @@ class DeploymentTest {
     void sreSeesTheHeartbeatsOfBothServices() {
         Waits.await("the heartbeats")
                 .untilAsserted(
-                        () -> assertThat(keys("sre", Topic.HOSTS)).contains(HOST + "/launcher", HOST + "/artifact"));
+                        () -> assertThat(keys("sre", Topic.HOSTS)).contains(HOST + "/launcher", HOST + "/artifact", HOST + "/egress"));
     }
 
     @ParameterizedTest

@@ -15,7 +15,8 @@ public final class Checkout {
                 .arguments(arguments)
                 .env("SLOTGATE_HOME", home)
                 .env("SLOTGATE_JAVA_OPTS", System.getProperty("slotgate.javaOpts", ""))
-                .env("SLOTGATE_NO_BUILD", 1);
+                .env("SLOTGATE_WARM_UP", System.getProperty("slotgate.warmUp", "true"))
+.env("SLOTGATE_NO_BUILD", 1);
     }
 
     /** One service's own Quarkus application. */

@@ -31,12 +31,12 @@ class OperatorCommandsTest {
         String hash = scenario.site().policy().hash();
         instance.process()
                 .await(
-                        "both heartbeats",
+                        "the heartbeats",
                         () -> Fleet.read(instance.topics().bus()).services().stream()
                                         .filter(service ->
                                                 hash.equals(service.heartbeat().getPolicyHash()))
                                         .count()
-                                == 2);
+                                == 3);
         beat(instance, "gone", Instant.EPOCH, "disk full");
         beat(instance, "odd", Instant.now(), null);
         instance.topics().write(Topic.HOSTS, "garbled/launcher", new byte[] {1});
@@ -46,7 +46,8 @@ class OperatorCommandsTest {
             assertThat(table.stdout())
                     .containsPattern("gone +launcher +\\d+d .* SILENT, FAULT: disk full")
                     .containsPattern("local +artifact .* " + hash.substring(0, 12) + " +\\p{XDigit}{16} +ok")
-                    .containsPattern("odd +launcher .* POLICY DIFFERS");
+                    .containsPattern("local +egress .* ok")
+.containsPattern("odd +launcher .* POLICY DIFFERS");
             assertThat(table.stderr()).contains("garbled/launcher");
         } finally {
             List.of("gone", "odd", "garbled")
@@ -54,7 +55,7 @@ class OperatorCommandsTest {
         }
         assertThat(instance.cli("hosts", "--json").run().orFail().jsonLines())
                 .extracting(row -> row.get("service").asText() + " " + row.get("silent"))
-                .containsExactly("artifact false", "launcher false");
+                .containsExactly("artifact false", "egress false", "launcher false");
     }
 
     @Test

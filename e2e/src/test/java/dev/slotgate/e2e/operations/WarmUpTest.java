@@ -14,7 +14,7 @@ class WarmUpTest {
     void aNewInstanceShowsNoTraceOfItsRehearsal() {
         try (Site site = new Site()) {
             SortedMap<Path, Tree.Entry> before = site.snapshot();
-            try (Instance instance = Instance.start(site)) {
+            try (Instance instance = Instance.start(site, up -> up.env("SLOTGATE_WARM_UP", true))) {
                 assertThat(site.snapshot()).isEqualTo(before);
                 assertThat(instance.cli("audit", "requests", "--json")
                                 .run()

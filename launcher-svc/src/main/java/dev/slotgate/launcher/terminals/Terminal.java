@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.slotgate.events.Result;
 import dev.slotgate.launcher.screen.Screen;
 import dev.slotgate.sandbox.helper.StepInput;
-import dev.slotgate.sandbox.secrets.Mask;
+import dev.slotgate.schemas.Mask;
 import dev.slotgate.terminal.Message;
 import dev.slotgate.terminal.WindowSize;
 import java.util.ArrayList;

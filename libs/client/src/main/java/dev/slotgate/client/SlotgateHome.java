@@ -59,6 +59,11 @@ public record SlotgateHome(Path folder) {
         return folder.resolve("launcher");
     }
 
+    /** The working folder of the instance's second process, which holds its sockets. */
+    public Path unprivileged() {
+        return folder.resolve("unprivileged");
+    }
+
     private static boolean isRoot() {
         try {
             return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);

@@ -1,4 +1,5 @@
 package dev.slotgate.hostagent;
+import java.util.function.Consumer;
 
 import dev.slotgate.events.Heartbeat;
 import dev.slotgate.policy.PolicyState;
@@ -25,7 +26,7 @@ final class Heartbeats implements Runnable {
     private final String host;
     private final String service;
     private final TrustedKeys keys;
-    private final Supplier<Optional<String>> fault;
+    private final Consumer<Heartbeat.Builder> condition;
     private CompletableFuture<Void> sending = CompletableFuture.completedFuture(null);
     private @Nullable Heartbeat last;
 
@@ -34,12 +35,12 @@ final class Heartbeats implements Runnable {
             String host,
             String service,
             TrustedKeys keys,
-            Supplier<Optional<String>> fault) {
+            Consumer<Heartbeat.Builder> condition) {
         this.platform = platform;
         this.host = host;
         this.service = service;
         this.keys = keys;
-        this.fault = fault;
+        this.condition = condition;
     }
 
     /** Heartbeats do not go through the outbox, nor pile up in an outage: only the newest means anything. */
@@ -66,11 +67,7 @@ final class Heartbeats implements Runnable {
 
     private Heartbeat now() {
         PolicyState policy = platform.policy().current();
-        Optional<String> broken = policy instanceof PolicyState.Broken error
-                ? Optional.of("the policy cannot be used: " + error.error())
-                : Optional.empty();
-        return Heartbeat.newBuilder()
-                .setHost(host)
+Heartbeat.Builder beat = Heartbeat.newBuilder().setHost(host)
                 .setService(service)
                 .setTime(Instant.now())
                 .setVersion(Version.CURRENT)
@@ -78,9 +75,12 @@ final class Heartbeats implements Runnable {
                         policy instanceof PolicyState.Loaded loaded
                                 ? loaded.policy().hash()
                                 : null)
-                .setKeyIds(keys.ids())
-                .setFault(broken.or(fault).orElse(null))
-                .build();
+                .setKeyIds(keys.ids());
+        condition.accept(beat);
+        if (policy instanceof PolicyState.Broken broken) {
+            beat.setFault("the policy cannot be used: " + broken.error());
+        }
+        return beat.build();
     }
 
     private static @Nullable Void failed(Throwable cause) {

@@ -1,4 +1,8 @@
 package dev.slotgate.hostagent;
+import java.util.ArrayList;
+import dev.slotgate.events.Heartbeat;
+import java.util.function.Consumer;
+import java.util.function.BiFunction;
 
 import dev.slotgate.events.Decision;
 import dev.slotgate.hostagent.ledger.Ledger;
@@ -33,8 +37,9 @@ public final class HostAgent implements AutoCloseable {
     private final Ledger ledger;
     private final Intake intake;
     private final OutboxRelay relay;
-    private final Heartbeats heartbeats;
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
+    private final BiFunction<String, Consumer<Heartbeat.Builder>, Heartbeats> heartbeatsOf;
+private final List<Heartbeats> heartbeats = new ArrayList<>();
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3);
     private volatile boolean stopping;
 
     /**
@@ -54,15 +59,23 @@ public final class HostAgent implements AutoCloseable {
         TrustedKeys keys = new TrustedKeys(settings.trustedKeys().toAbsolutePath());
         intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
         relay = new OutboxRelay(ledger.outbox(), platform.publisher());
-        heartbeats = new Heartbeats(platform, settings.host(), name, keys, () -> fault().or(service::fault));
+        heartbeatsOf = (named, condition) -> new Heartbeats(platform, settings.host(), named, keys, condition);
+heartbeats.add(heartbeatsOf.apply(name, beat -> beat.setFault(fault().or(service::fault).orElse(null))));
         Meters.outbox(name, ledger.outbox()::size);
+    }
+
+    /** Before {@link #beginSending}: sends the heartbeats of another of the host's services too. */
+    public void alsoSpeakFor(String name, Consumer<Heartbeat.Builder> condition) {
+        heartbeats.add(heartbeatsOf.apply(name, condition));
     }
 
     /** To be called once the outgoing channels are open. */
     public void beginSending() {
         relay.start();
         var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);
-        var unusedToo = chores.scheduleWithFixedDelay(heartbeats, 0, Heartbeats.LOOK.toMillis(), TimeUnit.MILLISECONDS);
+        for (Heartbeats each : heartbeats) {
+var unusedToo = chores.scheduleWithFixedDelay(each, 0, Heartbeats.LOOK.toMillis(), TimeUnit.MILLISECONDS);
+}
     }
 
     /** Acknowledges the decisions once the ledger holds all that they need. */

@@ -25,6 +25,13 @@ public interface HostSettings {
     @WithName("artifact.state")
     Optional<Path> artifactState();
 
+    /** Where egress-svc has its socket. Without it, no step gets egress. */
+    @WithName("egress.folder")
+    Optional<Path> egressFolder();
+
+    /** Set by {@code slotgate up}, whose second process decodes the images. */
+    Optional<Path> imagesSocket();
+
     /** More folders that no step may see. */
     Optional<List<Path>> hidden();
 
@@ -32,7 +39,7 @@ public interface HostSettings {
         return OwnFolders.of(Stream.of(
                         hidden().orElse(List.of()).stream(),
                         launcherState().stream(),
-                        artifactState().stream(),
+                        artifactState().stream(), egressFolder().stream(),
                         Stream.of(trustedKeys()))
                 .flatMap(paths -> paths)
                 .toList());

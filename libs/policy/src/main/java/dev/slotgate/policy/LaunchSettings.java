@@ -1,4 +1,6 @@
 package dev.slotgate.policy;
+import java.util.List;
+import dev.slotgate.schemas.egress.EgressDestination;
 
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Keyword;
@@ -21,5 +23,10 @@ public record LaunchSettings(Network network, TraceMode trace, Optional<Duration
                 network == null ? Network.NONE : Keyword.of(Network.class, network),
                 trace == null ? TraceMode.FULL : Keyword.of(TraceMode.class, trace),
                 seconds == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(seconds)));
+    }
+
+    /** The destinations that a request names, if the rules have allowed it. */
+    public static List<EgressDestination> egress(Request request) {
+        return request.getEgress().stream().map(EgressDestination::parse).distinct().toList();
     }
 }

@@ -53,12 +53,14 @@ public final class Policy {
     private final Folders folders;
     private final Accounts accounts;
     private final Hosting hosting;
+    private final EgressPolicy egress;
     private final boolean personal;
     private final Map<String, Slot> slotsByName;
     private final Map<String, Slot> slotsByUser;
     private final String hash;
 
-    Policy(Folders folders, Accounts accounts, Hosting hosting, boolean personal) {
+    Policy(Folders folders, Accounts accounts, Hosting hosting, EgressPolicy egress, boolean personal) {
+this.egress = egress;
         this.folders = folders;
         this.accounts = accounts;
         this.hosting = hosting;
@@ -81,8 +83,12 @@ public final class Policy {
                         NOWHERE.resolve("secrets"),
                         roots),
                 new Accounts(new ServiceAccount(uid, gid, groups), gid, List.of(), Users.EVERYONE, true),
-                new Hosting(List.of(LOCAL_HOST), Users.EVERYONE, DEFAULT_HEADLESS_SCOPES, DEFAULT_REQUEST_TTL),
+                new Hosting(List.of(LOCAL_HOST), Users.EVERYONE, DEFAULT_HEADLESS_SCOPES, DEFAULT_REQUEST_TTL), EgressPolicy.NONE,
                 true);
+    }
+
+    public Policy withEgress(EgressPolicy other) {
+        return new Policy(folders, accounts, hosting, other, personal);
     }
 
     /** SHA-256 of the meaning, in hex. Order, comments, encoding and defaults that are written out do not count. */
@@ -183,6 +189,10 @@ public final class Policy {
         return hosting.hostNetwork().include(owner);
     }
 
+    public EgressPolicy egress() {
+return egress;
+}
+
     public int headlessScopes() {
         return hosting.headlessScopes();
     }
@@ -226,7 +236,9 @@ public final class Policy {
                         hosting.hostNetwork().everyone(),
                         headlessScopes(),
                         requestTtl().toSeconds())));
-        return Digests.sha256Hex(meaning.getBytes(UTF_8));
+        // Hosts on different releases then agree on the hash of a policy that has no egress.
+        String network = egress.meaning().equals(EgressPolicy.NONE.meaning()) ? "" : egress.meaning();
+        return Digests.sha256Hex((meaning + network).getBytes(UTF_8));
     }
 
     private static String digestOf(Collection<?> values) {

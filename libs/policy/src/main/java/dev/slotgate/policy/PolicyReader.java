@@ -30,7 +30,7 @@ final class PolicyReader {
             "slots",
             "canary",
             "appAccount",
-            "allowHostNetwork",
+            "allowHostNetwork", "egress",
             "headlessScopes",
             "requestTtlSeconds");
 
@@ -60,8 +60,9 @@ final class PolicyReader {
             Optional<Policy.Folders> folders = folders(keys);
             Optional<Policy.Accounts> accounts = accounts(keys);
             Policy.Hosting hosting = hosting(keys);
+EgressPolicy egress = keys.optional("egress").map(EgressReader::read).orElse(EgressPolicy.NONE);
             return problems.all().isEmpty()
-                    ? Optional.of(new Policy(folders.orElseThrow(), accounts.orElseThrow(), hosting, false))
+                    ? Optional.of(new Policy(folders.orElseThrow(), accounts.orElseThrow(), hosting, egress, false))
                     : Optional.empty();
         });
     }
@@ -165,7 +166,7 @@ final class PolicyReader {
                 : Users.NOBODY;
     }
 
-    private static Users users(PolicyValue list) {
+    static Users users(PolicyValue list) {
         return Users.named(
                 list.each(PolicyValue::user).stream().map(Located::value).toList());
     }

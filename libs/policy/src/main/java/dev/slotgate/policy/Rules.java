@@ -1,4 +1,6 @@
 package dev.slotgate.policy;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.Text;
 
 import dev.slotgate.events.Account;
 import dev.slotgate.events.Approved;
@@ -43,6 +45,7 @@ public final class Rules {
             }
             owner = identity.owner();
             checkNetwork(request, policy, owner);
+            checkEgress(request, policy, owner);
             checkSecrets(request);
             checkScope(request, owner);
 
@@ -50,7 +53,7 @@ public final class Rules {
                     .places(request)
                     .setOwner(owner)
                     .setAccount(account(identity, policy))
-                    .setNotices(notices(identity))
+                    .setNotices(notices(identity)).setBoundSecrets(boundSecrets(request, policy))
                     .build();
             Sizes.check(approved);
             return new Verdict.Allow(approved);
@@ -85,6 +88,37 @@ public final class Rules {
                             "leave network at none, or list the request's user under allowHostNetwork in the policy")
                     .exception();
         }
+    }
+
+    private static void checkEgress(Request request, Policy policy, @Nullable String owner) throws RefusedException {
+        List<EgressDestination> allowed = policy.egress().allowedFor(owner);
+        for (EgressDestination named : LaunchSettings.egress(request)) {
+            if (!named.isCoveredBy(allowed)) {
+                throw Refusal.of(
+                                Code.NETWORK_NOT_ALLOWED,
+                                "the policy does not let " + (owner == null ? "a request with no owner" : owner) + " reach " + named,
+                                "take " + named.brief() + " out of egress, or add it to egress.allow in the policy")
+                        .towards(named.toString())
+                        .exception();
+            }
+        }
+        List<String> bound = boundSecrets(request, policy);
+        if (!bound.isEmpty() && LaunchSettings.of(request).network() == Network.HOST) {
+            throw Refusal.of(
+                            Code.NETWORK_NOT_ALLOWED,
+                            "the secret " + Names.quote(bound.get(0)) + " is bound to its destinations, which the host's network would bypass",
+                            "leave network out, and add " + policy.egress().destinationsOf(bound.get(0)).get(0).brief() + " to egress")
+                    .exception();
+        }
+    }
+
+    /** They are in the approval, so that a host whose policy would let one into the step does not agree with it. */
+    private static List<String> boundSecrets(Request request, Policy policy) {
+        return request.getSecrets().values().stream()
+                .filter(name -> !policy.egress().destinationsOf(name).isEmpty())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** A path in a command may come from anywhere, so it must not be enough to unlock a user's secrets. */

@@ -1,4 +1,5 @@
 package dev.slotgate.sandbox;
+import java.util.Map;
 
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Request;
@@ -20,8 +21,9 @@ public record ApprovedLaunch(Request request, Approved approved, Policy policy, 
      *
      * @param visible folders that are present but cannot be read
      * @param gitSettings lines of a git configuration, below the repository's own in rank
+     * @param boundVariables the values of secrets that the policy binds under their variables' names
      */
-    public record Extras(List<AbsolutePath> visible, String gitSettings) {
-        public static final Extras NONE = new Extras(List.of(), "");
+    public record Extras(List<AbsolutePath> visible, String gitSettings, Map<String, String> boundVariables) {
+        public static final Extras NONE = new Extras(List.of(), "", Map.of());
     }
 }

@@ -1,4 +1,6 @@
 package dev.slotgate.sandbox;
+import dev.slotgate.sandbox.step.EgressSetup;
+import dev.slotgate.sandbox.network.Authorities;
 
 import dev.slotgate.events.Place;
 import dev.slotgate.hostfs.CheckedPath;
@@ -19,7 +21,7 @@ final class Environment {
 
     private Environment() {}
 
-    static Map<String, String> of(ApprovedLaunch launch, OpenGrants grants, AbsolutePath home, Secrets secrets) {
+    static Map<String, String> of(ApprovedLaunch launch, OpenGrants grants, AbsolutePath home, Secrets secrets, EgressSetup egress) {
         String account = launch.approved().getAccount().getName();
         Map<String, String> env = new LinkedHashMap<>();
         env.put("PATH", PATH);
@@ -44,6 +46,9 @@ final class Environment {
         });
         env.putAll(launch.request().getEnv());
         env.putAll(secrets.environment());
+if (!egress.files().isEmpty()) {
+Authorities.addTo(env);
+}
         markSafeForGit(env, grants);
         return env;
     }

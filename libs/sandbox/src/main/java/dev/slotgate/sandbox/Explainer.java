@@ -1,4 +1,7 @@
 package dev.slotgate.sandbox;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.policy.LaunchSettings;
+import dev.slotgate.schemas.Network;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,8 +43,10 @@ public final class Explainer {
     private final Workspace workspace = new Workspace();
     private final Sandbox sandbox;
     private final StepFactory steps;
+    private final EgressService egress;
 
-    public Explainer(Sandbox sandbox, StepFactory steps) {
+    public Explainer(Sandbox sandbox, StepFactory steps, EgressService egress) {
+this.egress = egress;
         this.sandbox = sandbox;
         this.steps = steps;
     }
@@ -49,31 +54,37 @@ public final class Explainer {
     public Result.Builder explain(ApprovedLaunch launch, LaunchReport report)
             throws RefusedException, InterruptedException {
         steps.requireOutsideOwnFolders(launch.approved());
-        String written = requireNonNull(launch.request().getPath());
-        AbsolutePath path = launch.policy().workspace().resolve(written);
-        Access access = Keyword.of(Access.class, requireNonNull(launch.request().getAccess()));
-        try (OpenGrants grants = workspace.openUnchanged(ScopeGrant.addedTo(launch), launch.policy())) {
+        String destination = launch.request().getDestination();
+        // Nothing was denied to anybody, so the denial goes to whoever asked and not to the audit trail.
+        List<Denial> answer = new ArrayList<>();
+        try (OpenGrants grants = workspace.openUnchanged(ScopeGrant.addedTo(launch), launch.policy());
+                StepNetwork network = StepNetwork.open(launch, Secrets.NONE, egress)) {
             report.notice(grants.notices());
             report.enforcing(grants.enforced());
-            Step step = steps.forProbe(launch, grants);
-            DenialContext context = StepRunner.context(launch, step);
-            List<FailedCall> calls = foresee(report, context, grants, ask(step, path, access));
-            // Nothing was denied to anybody, so the denial goes to whoever asked and not to the audit trail.
-            List<Denial> answer = new ArrayList<>();
+            DenialContext context = StepRunner.context(launch, steps.forProbe(launch, grants), network);
             DenialLog log = new DenialLog(context, launch.subject(), Secrets.NONE, answer::addAll);
-            log.record(calls);
-            if (!log.notFound().isEmpty()) {
-                report.notice(List.of(NoticeCode.NOT_FOUND.notice(path + " does not exist", path)));
+            if (destination == null) {
+                explainPath(launch, report, context, grants, log);
+            } else if (LaunchSettings.of(launch.request()).network() != Network.HOST) {
+                network.explain(EgressDestination.parse(destination), log);
+                report.notice(network.notices());
             }
-            return launch.subject()
-                    .result(Status.SUCCEEDED)
-                    .setTrace(TraceMode.FULL.word())
-                    .setDenials(answer.stream()
-                            .map(denial -> Denial.newBuilder(denial)
-                                    .setPath(written)
-                                    .setProgram(null)
-                                    .build())
-                            .toList());
+        }
+        return launch.subject()
+                .result(Status.SUCCEEDED)
+                .setTrace(TraceMode.FULL.word())
+                .setDenials(answer.stream()
+                        .map(denial -> Denial.newBuilder(denial).setPath(launch.request().getPath()).setProgram(null).build())
+                        .toList());
+    }
+
+    private void explainPath(ApprovedLaunch launch, LaunchReport report, DenialContext context, OpenGrants grants, DenialLog log)
+            throws RefusedException, InterruptedException {
+        AbsolutePath path = launch.policy().workspace().resolve(requireNonNull(launch.request().getPath()));
+        Access access = Keyword.of(Access.class, requireNonNull(launch.request().getAccess()));
+        log.record(foresee(report, context, grants, ask(context.step(), path, access)));
+        if (!log.notFound().isEmpty()) {
+            report.notice(List.of(NoticeCode.NOT_FOUND.notice(path + " does not exist", path)));
         }
     }
 

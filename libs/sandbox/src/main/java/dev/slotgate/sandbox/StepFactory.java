@@ -1,4 +1,5 @@
 package dev.slotgate.sandbox;
+import dev.slotgate.sandbox.step.EgressSetup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -43,20 +44,20 @@ public final class StepFactory {
         ownFolders.requireOutside(approved.getWrite());
     }
 
-    Step of(ApprovedLaunch launch, OpenGrants grants, Secrets secrets) throws RefusedException {
+    Step of(ApprovedLaunch launch, OpenGrants grants, Secrets secrets, EgressSetup egress) throws RefusedException {
         Request request = launch.request();
         AbsolutePath home = grants.home().orElse(Step.PRIVATE_HOME);
         return new Step(
                 UnixAccount.of(launch.approved().getAccount()),
                 request.getCommand(),
-                Environment.of(launch, grants, home, secrets),
+                Environment.of(launch, grants, home, secrets, egress),
                 home,
                 requireNonNullElse(request.getStdin(), "").getBytes(UTF_8),
                 LaunchSettings.of(request).network() == Network.HOST,
                 limits(requireNonNullElse(request.getLimits(), new Limits())),
                 view(grants, visible(launch, grants), grants.cwd()),
                 LaunchSettings.of(request).trace(),
-                launch.extras().gitSettings());
+                launch.extras().gitSettings(), egress);
     }
 
     /** The same sandbox for {@code explain}. It enters neither HOME nor cwd, which may not have been prepared yet. */

@@ -1,4 +1,6 @@
 package dev.slotgate.sandbox;
+import dev.slotgate.sandbox.network.NameTable;
+import dev.slotgate.sandbox.step.NameAnswer;
 
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
@@ -33,8 +35,10 @@ public final class StepRunner {
 
     private final Sandbox sandbox;
     private final StepFactory steps;
+    private final EgressService egress;
 
-    public StepRunner(Sandbox sandbox, StepFactory steps) {
+    public StepRunner(Sandbox sandbox, StepFactory steps, EgressService egress) {
+this.egress = egress;
         this.sandbox = sandbox;
         this.steps = steps;
     }
@@ -49,18 +53,21 @@ public final class StepRunner {
     public Result.Builder run(
             ApprovedLaunch launch, LaunchReport report, Function<Secrets, StepStreams> openStreams, StopSwitch stop)
             throws RefusedException, InterruptedException {
-        Secrets secrets = Secrets.of(launch.request(), launch.approved(), launch.policy());
-        try (OpenGrants grants = open(launch, report);
+        Secrets secrets = Secrets.of(launch.request(), launch.approved(), launch.policy(), launch.extras().boundVariables());
+        try (StepNetwork network = StepNetwork.open(launch, secrets, egress);
+OpenGrants grants = open(launch, report);
                 StepStreams streams = openStreams.apply(secrets)) {
             DeclaredOutputs outputs =
                     DeclaredOutputs.expect(grants, launch.request().getOutputs());
-            Step step = steps.of(launch, grants, secrets);
-            DenialLog denials = new DenialLog(context(launch, step), launch.subject(), secrets, report::denied);
+            Step step = steps.of(launch, grants, secrets, network.setup());
+            DenialLog denials = new DenialLog(context(launch, step, network), launch.subject(), secrets, report::denied);
 
-            RunningStep running = sandbox.start(step, streams.input().orElse(null), new Listener(streams, denials));
+            RunningStep running = sandbox.start(step, streams.input().orElse(null), new Listener(streams, denials, network.names()));
             streams.started();
             report.notice(LimitReports.notices(launch.request(), step, running));
-            Exit exit = supervise(running, launch, grants, stop);
+            Exit exit = supervise(running, launch, grants, stop, () -> network.keepUp(denials));
+network.finish(denials);
+report.notice(network.notices());
 
             denials.flush();
             report.notFound(denials.notFound());
@@ -68,24 +75,29 @@ public final class StepRunner {
             Optional<String> breach = running.brokenGuard().map(Guard::breach);
             Result.Builder result =
                     new Outcome(launch, exit, stop.reason(), breach, grants.notices(), denials, files).result();
-            streams.finish(result);
+            streams.finish(result.setConnections(network.traffic()));
             return result;
         }
     }
 
-    static DenialContext context(ApprovedLaunch launch, Step step) {
+    static DenialContext context(ApprovedLaunch launch, Step step, StepNetwork network) {
         return new DenialContext(
                 step,
                 new EffectiveAccess(step),
                 launch.policy(),
-                launch.approved().getOwner());
+                launch.approved().getOwner(), network.names(), network::isLost);
     }
 
     private static Collected masked(Collected outputs, Secrets secrets) {
         return new Collected(secrets.mask(outputs.files()), outputs.failure());
     }
 
-    private record Listener(StepStreams streams, DenialLog denials) implements StepListener {
+    private record Listener(StepStreams streams, DenialLog denials, NameTable names) implements StepListener {
+@Override
+public Optional<NameAnswer> lookUp(byte[] query) {
+return names.lookUp(query);
+}
+
         @Override
         public void output(StandardStream stream, byte[] bytes) {
             streams.output(stream, bytes);
@@ -106,7 +118,7 @@ public final class StepRunner {
     }
 
     /** Waits for the step, and ends it early at its timeout or with its browser scope. */
-    private static Exit supervise(RunningStep running, ApprovedLaunch launch, OpenGrants grants, StopSwitch stop)
+    private static Exit supervise(RunningStep running, ApprovedLaunch launch, OpenGrants grants, StopSwitch stop, Runnable meanwhile)
             throws InterruptedException {
         stop.connect(running);
         Optional<BrowserScope> scope = ScopeGrant.of(launch);
@@ -114,8 +126,8 @@ public final class StepRunner {
         long began = System.nanoTime();
         Duration left = timeout;
         while (stop.reason().isEmpty()
-                && running.await(scope.isPresent() && left.compareTo(POLL) > 0 ? POLL : left)
-                        .isEmpty()) {
+                && running.await(left.compareTo(POLL) > 0 ? POLL : left).isEmpty()) {
+meanwhile.run();
             left = timeout.minusNanos(System.nanoTime() - began);
             if (left.isNegative()) {
                 stop.trip(StopSwitch.Reason.TIMEOUT);

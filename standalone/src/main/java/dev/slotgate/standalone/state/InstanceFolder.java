@@ -80,6 +80,10 @@ public final class InstanceFolder implements AutoCloseable {
         return folder().resolve("audit");
     }
 
+    public Path unprivileged() {
+return home.unprivileged();
+}
+
     public Path scratch() {
         return folder().resolve("tmp");
     }

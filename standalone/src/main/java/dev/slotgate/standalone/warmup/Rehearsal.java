@@ -1,4 +1,5 @@
 package dev.slotgate.standalone.warmup;
+import dev.slotgate.sandbox.EgressService;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -127,7 +128,7 @@ public final class Rehearsal {
                         one,
                         Duration.ZERO,
                         () -> policy,
-                        new JobRunner(folder, sandbox, OwnFolders.of(List.of()), output, new RunningLaunches()))) {
+                        new JobRunner(folder, sandbox, OwnFolders.of(List.of()), new EgressService(Optional.empty(), () -> policy), output, new RunningLaunches()))) {
             TrustedKeys keys = new TrustedKeys(folder.resolve("trusted"));
             Intake intake = new Intake(Policy.LOCAL_HOST, codec, keys, () -> policy, ledger, launcher);
             long began = System.nanoTime();

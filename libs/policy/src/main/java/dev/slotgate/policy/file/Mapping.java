@@ -42,7 +42,7 @@ public final class Mapping {
         return Optional.ofNullable(value);
     }
 
-    Map<String, PolicyValue> entries() {
+    public Map<String, PolicyValue> entries() {
         return Collections.unmodifiableMap(entries);
     }
 

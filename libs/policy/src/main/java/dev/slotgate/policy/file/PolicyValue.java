@@ -24,7 +24,6 @@ public final class PolicyValue {
     /** No leading zero, which YAML would read as octal. */
     private static final Pattern WHOLE_NUMBER = Pattern.compile("0|[1-9][0-9]{0,17}");
 
-    /** The next one is (uid_t) -1, which tells setresuid to change nothing. */
     /** The ids above are the sandbox's: they own the user namespaces that count each step's processes. */
     private static final long MAX_ID = 0xFEFF_FFFFL;
 
@@ -51,6 +50,10 @@ public final class PolicyValue {
         return node instanceof SequenceNode;
     }
 
+    public boolean isMapping() {
+ return node instanceof MappingNode;
+}
+
     public boolean isEmptyList() {
         return node instanceof SequenceNode list && list.getValue().isEmpty();
     }
@@ -69,6 +72,21 @@ public final class PolicyValue {
         return list.getValue().stream()
                 .flatMap(item -> reading.apply(new PolicyValue(item, key, lineOf(item), problems)).stream())
                 .toList();
+    }
+
+    /** As {@link #each}, where a lone value is a list of one. */
+    public <T> List<T> oneOrEach(Function<PolicyValue, Optional<T>> reading) {
+        return node instanceof ScalarNode ? reading.apply(this).stream().toList() : each(reading);
+    }
+
+    /** The parser's {@link IllegalArgumentException} continues a sentence about the text. */
+    public <T> Optional<T> parsed(Function<String, T> parser) {
+        try {
+            return scalar(text -> true, "text").map(parser);
+        } catch (IllegalArgumentException e) {
+            report("has " + found() + ", which " + e.getMessage());
+            return Optional.empty();
+        }
     }
 
     public Optional<Located<String>> name(Predicate<String> valid, String expected) {
@@ -112,7 +130,7 @@ public final class PolicyValue {
                 .map(yes::equalsIgnoreCase);
     }
 
-    Optional<Mapping> mapping() {
+    public Optional<Mapping> mapping() {
         if (node instanceof MappingNode mapping) {
             return Optional.of(new Mapping(this, mapping, problems));
         }

@@ -23,7 +23,7 @@ record Fields(List<String> required, List<String> optional) {
             "env",
             "secrets",
             "stdin",
-            "network",
+            "network", "egress",
             "timeoutSeconds",
             "limits",
             "trace",
@@ -32,7 +32,7 @@ record Fields(List<String> required, List<String> optional) {
             "terminal");
 
     static void check(Kind kind, Request request) throws RefusedException {
-        Fields fields = of(kind);
+        Fields fields = of(kind, request);
         List<String> own = Stream.concat(fields.required.stream(), fields.optional.stream())
                 .toList();
         List<String> set =
@@ -54,11 +54,11 @@ record Fields(List<String> required, List<String> optional) {
         }
     }
 
-    private static Fields of(Kind kind) {
+    private static Fields of(Kind kind, Request request) {
         return switch (kind) {
             case LAUNCH -> new Fields(List.of("command"), STEP);
             case PREPARE -> new Fields(List.of("write"), List.of());
-            case EXPLAIN -> new Fields(List.of("path", "access"), STEP);
+            case EXPLAIN -> new Fields(request.getDestination() == null ? List.of("path", "access") : List.of("destination"), STEP);
             case CANCEL -> new Fields(List.of("target"), List.of());
             case OPEN_SCOPE -> new Fields(List.of("connection", "transport"), List.of("leaseSeconds"));
             case CLOSE_SCOPE -> new Fields(List.of("connection"), List.of());

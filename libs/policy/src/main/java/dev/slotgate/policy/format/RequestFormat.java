@@ -1,4 +1,5 @@
 package dev.slotgate.policy.format;
+import dev.slotgate.schemas.egress.EgressDestination;
 
 import static dev.slotgate.policy.Names.quote;
 
@@ -34,6 +35,8 @@ public final class RequestFormat {
 
     private static final long MAX_SIZE = 1L << 50;
 
+    private static final int MAX_DESTINATIONS = 256;
+
     private RequestFormat() {}
 
     public static void check(Request request) throws RefusedException {
@@ -47,6 +50,7 @@ public final class RequestFormat {
         checkNumbers(request);
         checkPaths(request);
         checkLaunch(request);
+        checkEgress(request);
     }
 
     static RefusedException invalid(String message, String fix) {
@@ -158,6 +162,30 @@ public final class RequestFormat {
             throw invalid(
                     "failOnDenial needs trace full, because trace " + trace.word() + " does not see every denial",
                     "leave trace out, or drop failOnDenial");
+        }
+    }
+
+    private static void checkEgress(Request request) throws RefusedException {
+        if (request.getEgress().size() > MAX_DESTINATIONS) {
+            throw invalid("egress has more than " + MAX_DESTINATIONS + " entries", "name a domain with *.NAME");
+        }
+        for (String entry : request.getEgress()) {
+            destination("egress", entry);
+        }
+        if (!request.getEgress().isEmpty() && LaunchSettings.of(request).network() == Network.HOST) {
+            throw invalid("egress cannot narrow network: host", "leave network out");
+        }
+        String asked = request.getDestination();
+        if (asked != null && Keyword.of(Kind.class, request.getKind()) == Kind.EXPLAIN && destination("destination", asked).isWildcard()) {
+            throw invalid("destination cannot be a wildcard", "ask about one host");
+        }
+    }
+
+    private static EgressDestination destination(String field, String written) throws RefusedException {
+        try {
+            return EgressDestination.parse(written);
+        } catch (IllegalArgumentException e) {
+            throw invalid(field + " has " + quote(written) + ", which " + e.getMessage(), "write NAME, NAME:PORT or *.NAME");
         }
     }
 }

@@ -1,4 +1,6 @@
 package dev.slotgate.policy.paths;
+import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.Kind;
 
 import static dev.slotgate.policy.Names.quote;
 
@@ -61,7 +63,8 @@ public final class PathRules {
             write.putIfAbsent(folder, outputDir);
         }
         read.keySet().removeAll(write.keySet());
-        Place destination = one("destination", request.getDestination(), named -> {
+        boolean publishes = Keyword.of(Kind.class, request.getKind()) == Kind.PUBLISH;
+Place destination = one("destination", publishes ? request.getDestination() : null, named -> {
             checkGranted(named, write);
             checkUnrestricted(named, "blocked", blocked);
             checkUnrestricted(named, "readOnly", readOnly);

@@ -1,4 +1,5 @@
 package dev.slotgate.sandbox.denials;
+import dev.slotgate.events.Remedy;
 
 import dev.slotgate.events.BlockedAt;
 import dev.slotgate.schemas.AbsolutePath;
@@ -21,8 +22,12 @@ sealed interface Cause {
             @Nullable AbsolutePath resolved,
             String why,
             Supplier<String> fix,
-            @Nullable BlockedAt blockedAt)
-            implements Cause {}
+            @Nullable BlockedAt blockedAt, @Nullable Remedy remedy)
+            implements Cause {
+        Denied(Code code, String written, @Nullable AbsolutePath resolved, String why, Supplier<String> fix, @Nullable BlockedAt blockedAt) {
+            this(code, written, resolved, why, fix, blockedAt, null);
+        }
+    }
 
     /** The path does not exist, on the host either. */
     record NotFound(AbsolutePath path) implements Cause {}

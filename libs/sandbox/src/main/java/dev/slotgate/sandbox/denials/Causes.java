@@ -71,7 +71,9 @@ final class Causes {
                 .setErrno(call.errno())
                 .setProgram(call.program().isEmpty() ? null : call.program())
                 .setNoise(isNoise(judged, denied))
-                .setBlockedAt(denied.blockedAt());
+                .setBlockedAt(denied.blockedAt())
+.setDestination(denied.code() == Code.NETWORK && judged.target() instanceof Target.Address ? denied.written() : null)
+.setRemedy(denied.remedy());
         if (partner instanceof Target.File file) {
             denial.setOtherPath(file.written())
                     .setOtherResolvedPath(file.resolved().toString());

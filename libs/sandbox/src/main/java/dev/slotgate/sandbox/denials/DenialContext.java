@@ -1,4 +1,6 @@
 package dev.slotgate.sandbox.denials;
+import dev.slotgate.sandbox.network.NameTable;
+import java.util.function.BooleanSupplier;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
@@ -17,7 +19,7 @@ public record DenialContext(
         Step step,
         EffectiveAccess access,
         Policy policy,
-        @Nullable String owner) {
+        @Nullable String owner, NameTable names, BooleanSupplier egressIsLost) {
     UnixAccount account() {
         return step.account();
     }

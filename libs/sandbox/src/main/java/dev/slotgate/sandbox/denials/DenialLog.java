@@ -1,4 +1,10 @@
 package dev.slotgate.sandbox.denials;
+import dev.slotgate.sandbox.calls.Operation;
+import java.util.function.Function;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent;
+import dev.slotgate.sandbox.network.NameTable;
+import dev.slotgate.events.Stage;
 
 import dev.slotgate.events.Denial;
 import dev.slotgate.sandbox.calls.FailedCall;
@@ -32,6 +38,7 @@ public final class DenialLog {
 
     private final DenialContext context;
     private final Causes causes;
+    private final EgressCauses egress;
     private final Subject subject;
     private final Secrets secrets;
     private final Consumer<List<Denial>> audit;
@@ -49,6 +56,7 @@ public final class DenialLog {
     public DenialLog(DenialContext context, Subject subject, Secrets secrets, Consumer<List<Denial>> audit) {
         this.context = context;
         this.causes = new Causes(context);
+this.egress = new EgressCauses(context);
         this.subject = subject;
         this.secrets = secrets;
         this.audit = audit;
@@ -59,12 +67,42 @@ public final class DenialLog {
         for (FailedCall call : calls) {
             for (Causes.Judged judged : causes.of(call)) {
                 if (judged.finding() instanceof Cause.Denied denied) {
-                    count(judged, denied, news);
+count(Causes.identity(judged.call(), denied), judged.call().count(), time -> causes.describe(subject, time, judged, denied), news);
                 } else if (judged.finding() instanceof Cause.NotFound missing) {
                     remember(missing.path());
                 }
             }
         }
+        report(news);
+    }
+
+    public void lookedUp(NameTable.Lookup lookup) {
+        record("lookup", "look up", egress.of(lookup), 1);
+    }
+
+    public void notNamed(EgressDestination destination) {
+        record(Operation.CONNECT.word(), "connect to", egress.notNamed(destination), 1);
+    }
+
+    public void rejected(EgressEvent.Rejected rejected) {
+        record(Operation.CONNECT.word(), "reach", egress.of(rejected), rejected.count());
+    }
+
+    /** A denial that no failed call stands behind. */
+    private synchronized void record(String operation, String verb, Cause.Denied denied, long times) {
+        String identity = operation + " " + denied.written() + " " + denied.why();
+        Map<String, Denial> news = new LinkedHashMap<>();
+        count(identity, times, time -> subject.denial(Stage.RUNTIME, time, identity)
+                .setCode(denied.code().name())
+                .setMessage("%s cannot %s %s: %s".formatted(context.account().name(), verb, denied.written(), denied.why()))
+                .setFix(denied.fix().get())
+                .setOperation(operation)
+                .setDestination(denied.written())
+                .setRemedy(denied.remedy()), news);
+        report(news);
+    }
+
+    private void report(Map<String, Denial> news) {
         if (!news.isEmpty()) {
             audit.accept(List.copyOf(news.values()));
         }
@@ -82,19 +120,18 @@ public final class DenialLog {
         unsentChars = 0;
     }
 
-    private void count(Causes.Judged judged, Cause.Denied denied, Map<String, Denial> news) {
-        String key = Digests.id(Causes.identity(judged.call(), denied));
+    private void count(String identity, long times, Function<Instant, Denial.Builder> describe, Map<String, Denial> news) {
+        String key = Digests.id(identity);
         if (counters.size() == MOST_DISTINCT && !counters.containsKey(key)) {
-            dropped += judged.call().count();
+            dropped += times;
             return;
         }
         DenialCounter counter = counters.computeIfAbsent(key, unused -> new DenialCounter());
-        counter.count += judged.call().count();
+        counter.count += times;
         Denial known = listed.getOrDefault(key, unsent.get(key));
         Denial described = known != null
                 ? known
-                : secrets.mask(causes.describe(subject, counter.firstMet, judged, denied)
-                        .build());
+                : secrets.mask(describe.apply(counter.firstMet).build());
         Denial denial = Denial.newBuilder(described).setCount(counter.count).build();
         if (!denial.getNoise() && (listed.containsKey(key) || listed.size() < MOST_LISTED)) {
             listed.put(key, denial);

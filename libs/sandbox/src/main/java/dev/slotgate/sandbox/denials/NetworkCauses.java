@@ -1,4 +1,6 @@
 package dev.slotgate.sandbox.denials;
+import java.util.Optional;
+import dev.slotgate.schemas.egress.EgressDestination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -36,11 +38,21 @@ final class NetworkCauses {
         if (context.step().hostNetwork() || FileAttempt.isForbidding(errno)) {
             return new Cause.Innocent();
         }
+        EgressCauses egress = new EgressCauses(context);
+        Optional<String> name = context.names().refusedAt(address.text());
+        if (name.isPresent()) {
+            EgressDestination destination = new EgressDestination(name.get(), address.port());
+            if (!destination.isCoveredBy(context.step().egress().named())) {
+                return egress.notNamed(destination);
+            }
+            // Otherwise it was a datagram, such as a try of QUIC before TCP.
+            return context.egressIsLost().getAsBoolean() ? egress.lost(destination) : new Cause.Innocent();
+        }
         if (!address.loopback() && !errno.equals("ECONNREFUSED")) {
-            return isolated(spell(address), "the step has no network");
+            return egress.byAddress(spell(address), address, "the step reaches only the names in egress");
         }
         return hostListensOn(":" + address.port())
-                ? isolated(spell(address), "the step's loopback is its own, and that port is open on the host's")
+                ? egress.byAddress(spell(address), address, "the step's loopback is its own, and that port is open on the host's")
                 : new Cause.Innocent();
     }
 
@@ -56,18 +68,6 @@ final class NetworkCauses {
                 "that abstract socket belongs to a process outside the step",
                 () -> "have the server listen on a socket file, and add its folder to write",
                 null);
-    }
-
-    private Cause isolated(String address, String why) {
-        String fix;
-        if (context.policy().isPersonal()) {
-            fix = "add --network host";
-        } else if (context.policy().allowsHostNetwork(context.owner())) {
-            fix = "set network: host in the request";
-        } else {
-            fix = "set network: host in the request, and allow it with allowHostNetwork in the policy";
-        }
-        return new Cause.Denied(Code.NETWORK, address, null, why, () -> fix, null);
     }
 
     private boolean hostListensOn(String portOrName) {

@@ -1,4 +1,5 @@
 package dev.slotgate.sandbox.helper;
+import java.net.InetSocketAddress;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HelperProtocol {
     private static final int HEADER_BYTES = 5;
+private static final int PEER_BYTES = 6;
     private static final int MAX_REPORT_BYTES = 64 * 1024;
 
     private static final byte ORDER_PLAN = 1;
@@ -44,6 +46,8 @@ final class HelperProtocol {
     private static final byte ORDER_RUN = 6;
     private static final byte ORDER_END_INPUT = 7;
     private static final byte ORDER_KILL = 9;
+private static final byte ORDER_LISTEN = 10;
+private static final byte ORDER_ANSWER = 11;
 
     private static final byte REPORT_FAILED = 1;
     private static final byte REPORT_STARTED = 2;
@@ -54,6 +58,7 @@ final class HelperProtocol {
     private static final byte REPORT_CALLS = 7;
     private static final byte REPORT_TYPED = 8;
     private static final byte REPORT_BREACH = 9;
+private static final byte REPORT_LOOKUP = 10;
 
     private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
     private static final List<Access> PROBES = List.of(Access.READ, Access.WRITE);
@@ -91,6 +96,8 @@ final class HelperProtocol {
         out.u32(probe == null ? 0 : PROBES.indexOf(probe.access()) + 1);
         out.string(probe == null ? "" : probe.path().toString());
         out.window(terminal);
+out.string(step.egress().folder());
+out.string(step.egress().greeting());
         CheckedPath cwd = layout.cwd();
         out.string((cwd == null ? step.home() : cwd.path()).toString());
         out.string(cwd == null ? "" : cwd.realPath().toString());
@@ -110,6 +117,18 @@ final class HelperProtocol {
         out.bytes(streamsInput ? new byte[0] : step.stdin());
         out.u32(streamsInput ? 1 : 0);
         return out.frame(ORDER_RUN);
+    }
+
+    static byte[] listen(InetSocketAddress address) {
+        HelperProtocol out = new HelperProtocol();
+        out.room(PEER_BYTES).put(address.getAddress().getAddress()).putShort((short) address.getPort());
+        return out.frame(ORDER_LISTEN);
+    }
+
+    static byte[] answer(Report.Lookup lookup, byte[] response) {
+        HelperProtocol out = new HelperProtocol();
+        out.room(PEER_BYTES + response.length).put(lookup.peer()).put(response);
+        return out.frame(ORDER_ANSWER);
     }
 
     static byte[] endInput() {
@@ -155,7 +174,8 @@ final class HelperProtocol {
             case REPORT_CALLS -> new Report.Calls(FailedCallReader.read(body));
             case REPORT_TYPED -> new Report.Typed(onlyNumber(body));
             case REPORT_BREACH -> new Report.Breach(onlyNumber(body));
-            default -> throw new IOException("a report has the unknown type " + type);
+case REPORT_LOOKUP -> lookup(body);
+ default -> throw new IOException("a report has the unknown type " + type);
         };
     }
 
@@ -173,6 +193,13 @@ final class HelperProtocol {
             throw new IOException("a failure report has " + fields.length + " fields");
         }
         return new Report.Failed(fields[0], fields[1], fields[2], fields[3], fields[4]);
+    }
+
+    private static Report lookup(byte[] body) throws IOException {
+        if (body.length < PEER_BYTES) {
+            throw new IOException("a report of a lookup has " + body.length + " bytes");
+        }
+        return new Report.Lookup(Arrays.copyOf(body, PEER_BYTES), Arrays.copyOfRange(body, PEER_BYTES, body.length));
     }
 
     private static int onlyByte(byte[] body) throws IOException {

@@ -23,6 +23,10 @@ sealed interface Report {
     /** The step was killed because this one of the layout's guards was broken. */
     record Breach(int guard) implements Report {}
 
+    /** A datagram that the step sent to its resolver. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Lookup(byte[] peer, byte[] query) implements Report {}
+
     record Ended(Exit exit) implements Report {}
 
     /**
@@ -34,6 +38,9 @@ sealed interface Report {
     record Failed(String stage, String action, String path, String errno, String reason) implements Report {
         Refusal refusal() {
             String cause = "cannot %s: %s (%s)".formatted(path.isEmpty() ? action : action + " " + path, errno, reason);
+if (stage.equals("egress")) {
+return Refusal.of(Code.EGRESS_UNAVAILABLE, "the sandbox " + cause, "send the request again once egress-svc is back");
+}
             Refusal refusal = stage.equals("cwd")
                     ? Refusal.of(Code.CWD_UNAVAILABLE, "the account " + cause, fix())
                     : Refusal.of(Code.SANDBOX_UNAVAILABLE, "sandbox stage " + stage + " failed: " + cause, fix());
@@ -59,7 +66,8 @@ sealed interface Report {
                 case "core dumps" ->
                     "the program in kernel.core_pattern would get a crashing step's secrets; give the launcher a hard "
                             + "limit on core files above 0 (LimitCORE= in a unit, or core in limits.conf)";
-                case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
+case "resolver" -> "give the launcher CAP_NET_BIND_SERVICE, as slotgate-launcher.service does";
+ case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
                 case "namespaces", "network", "mounts", "root" ->
                     "run the launcher on the host as root, or allow "
                             + "unprivileged user namespaces (sysctls user.max_user_namespaces, "

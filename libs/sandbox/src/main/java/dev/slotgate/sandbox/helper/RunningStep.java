@@ -114,6 +114,11 @@ public final class RunningStep {
                 listener.failed(failed.calls());
             } else if (report instanceof Report.Typed typed && input != null) {
                 input.taken(typed.count());
+            } else if (report instanceof Report.Lookup lookup) {
+                listener.lookUp(lookup.query()).ifPresent(answer -> {
+                    answer.listeners().forEach(address -> helper.send(HelperProtocol.listen(address)));
+                    helper.send(HelperProtocol.answer(lookup, answer.response()));
+                });
             } else if (report instanceof Report.Breach breach) {
                 broken = Optional.of(guards.get(breach.guard()));
             } else if (report instanceof Report.Ended end) {

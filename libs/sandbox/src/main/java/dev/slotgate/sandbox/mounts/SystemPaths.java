@@ -30,7 +30,6 @@ final class SystemPaths {
     private static final AbsolutePath TMP = AbsolutePath.of("/tmp");
     private static final AbsolutePath RUN = AbsolutePath.of("/run");
     private static final AbsolutePath USR = AbsolutePath.of("/usr");
-    private static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
     static final List<AbsolutePath> READABLE = Stream.of(
                     // Programs and their libraries.
                     "/usr",
@@ -64,7 +63,7 @@ final class SystemPaths {
             directory = *
             """;
     private static final Set<AbsolutePath> COMMON = Stream.concat(
-                    READABLE.stream(), Stream.of(Step.GIT_CONFIG, RUN, PROC, TMP))
+                    READABLE.stream(), Stream.of(Step.GIT_CONFIG, NameFiles.RESOLVER, NameFiles.HOSTS, RUN, PROC, TMP))
             .collect(Collectors.toUnmodifiableSet());
 
     private static final long BYTES_PER_INODE = 4096;
@@ -90,7 +89,12 @@ final class SystemPaths {
         List<MountClaim> claims = new ArrayList<>(host.claimsFor(step.account()));
         byte[] gitConfig = (GIT_CONFIG + step.gitSettings()).getBytes(UTF_8);
         claims.add(MountClaim.system(Step.GIT_CONFIG, new MountContent.File(0644, gitConfig), MountRights.READ));
-        resolverTarget().ifPresent(claims::add);
+        if (step.hostNetwork()) {
+            resolverTarget().ifPresent(claims::add);
+        } else {
+            claims.addAll(host.names().claims(step.egress().named()));
+        }
+        step.egress().files().forEach((path, bytes) -> claims.add(MountClaim.system(path, new MountContent.File(0644, bytes), MountRights.READ)));
         claims.addAll(host.accounts().claims(step.account(), step.home()));
         claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));
         claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));
@@ -123,7 +127,7 @@ final class SystemPaths {
 
     /** With systemd-resolved or NetworkManager, resolv.conf is a link into /run. */
     private static Optional<MountClaim> resolverTarget() throws IOException {
-        Path link = HostPaths.toFile(RESOLVER);
+        Path link = HostPaths.toFile(NameFiles.RESOLVER);
         if (!Files.isSymbolicLink(link)) {
             return Optional.empty();
         }

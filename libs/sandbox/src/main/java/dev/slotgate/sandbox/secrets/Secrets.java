@@ -1,4 +1,10 @@
 package dev.slotgate.sandbox.secrets;
+import java.util.ArrayList;
+import java.util.UUID;
+import java.util.TreeMap;
+import dev.slotgate.schemas.Mask;
+import java.util.Locale;
+import java.util.Objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -28,7 +34,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The secrets of one launch. Their values leave this class only for the step's environment. */
+/** The secrets of one launch. Their values leave this class only for the step's environment, or if they are bound, for egress-svc. */
 public final class Secrets {
     public static final Secrets NONE = new Secrets(Map.of());
 
@@ -41,9 +47,23 @@ public final class Secrets {
     private static final int SHORTEST_TELLING_NAME = 8;
 
     private final Map<String, String> byVariable;
+    private final List<Bound> bound;
     private final List<String> pathSpellings;
 
+    /** A secret that stays out of the step, whose variable holds the placeholder. */
+    public record Bound(String variable, String name, String placeholder, String value) {
+        @Override
+        public String toString() {
+            return variable;
+        }
+    }
+
     Secrets(Map<String, String> byVariable) {
+        this(byVariable, List.of());
+    }
+
+    private Secrets(Map<String, String> byVariable, List<Bound> bound) {
+        this.bound = bound;
         this.byVariable = Map.copyOf(byVariable);
         this.pathSpellings = byVariable.values().stream()
                 .flatMap(Secrets::spellingsInPaths)
@@ -51,19 +71,41 @@ public final class Secrets {
                 .toList();
     }
 
-    /** Resolving a path drops doubled slashes, an obstacle or a fix names only its first folders, and a fix quotes it. */
+    /** Resolving a path drops doubled slashes, an obstacle or a fix names only its first folders, and a fix quotes it. A host's name is in lower case. */
     private static Stream<String> spellingsInPaths(String value) {
         Stream<String> names = Arrays.stream(value.split("/")).filter(name -> name.length() >= SHORTEST_TELLING_NAME);
-        return Stream.concat(Stream.of(value, value.replaceAll("/+", "/")), names)
+        return Stream.concat(Stream.of(value, value.replaceAll("/+", "/"), value.toLowerCase(Locale.ROOT)), names)
                 .flatMap(spelling -> Stream.of(spelling, spelling.replace("'", "'\\''")));
     }
 
     /** Reads each from the owner's folder. Admission has made sure that there is an owner, and that names are plain. */
-    public static Secrets of(Request request, Approved approved, Policy policy) throws RefusedException {
-        Map<String, String> names = request.getSecrets();
-        return names.isEmpty()
-                ? NONE
-                : readAll(policy.secretsDir().resolve(requireNonNull(approved.getOwner())), names);
+    public static Secrets of(Request request, Approved approved, Policy policy, Map<String, String> boundVariables) throws RefusedException {
+        Map<String, String> names = new TreeMap<>(request.getSecrets());
+        Map<String, String> values = new HashMap<>(boundVariables);
+        if (!names.isEmpty()) {
+            values.putAll(readAll(policy.secretsDir().resolve(requireNonNull(approved.getOwner())), names).byVariable);
+        }
+        boundVariables.keySet().forEach(variable -> names.put(variable, variable));
+        List<Bound> bound = new ArrayList<>();
+        for (Map.Entry<String, String> secret : names.entrySet()) {
+            if (!policy.egress().destinationsOf(secret.getValue()).isEmpty()) {
+                bound.add(bind(secret.getKey(), secret.getValue(), requireNonNull(values.get(secret.getKey()))));
+            }
+        }
+        return new Secrets(values, List.copyOf(bound));
+    }
+
+    private static Bound bind(String variable, String name, String written) throws RefusedException {
+        // HTTP drops the blanks around a header's value too.
+        String value = written.replaceFirst("^\\uFEFF", "").strip();
+        if (value.isEmpty() || value.chars().anyMatch(Character::isISOControl)) {
+            throw Refusal.of(
+                            Code.SECRET_MISSING,
+                            "the secret \"" + name + "\" is empty, or has a line break or a control character, so no header can carry it",
+                            "give it a value of one line")
+                    .exception();
+        }
+        return new Bound(variable, name, "slotgate-" + UUID.randomUUID().toString().replace("-", ""), value);
     }
 
     static Secrets readAll(AbsolutePath folder, Map<String, String> namesByVariable) throws RefusedException {
@@ -123,7 +165,13 @@ public final class Secrets {
     }
 
     public Map<String, String> environment() {
-        return byVariable;
+        Map<String, String> environment = new HashMap<>(byVariable);
+        bound.forEach(secret -> environment.put(secret.variable(), secret.placeholder()));
+        return environment;
+    }
+
+    public List<Bound> bound() {
+        return bound;
     }
 
     /** A mask for one stream of output. */
@@ -159,6 +207,7 @@ public final class Secrets {
             return denial;
         }
         BlockedAt obstacle = denial.getBlockedAt();
+String destination = maskIfSet(denial.getDestination());
         return Denial.newBuilder(denial)
                 .setMessage(mask(denial.getMessage()))
                 .setFix(mask(denial.getFix()))
@@ -166,7 +215,9 @@ public final class Secrets {
                 .setResolvedPath(maskIfSet(denial.getResolvedPath()))
                 .setOtherPath(maskIfSet(denial.getOtherPath()))
                 .setOtherResolvedPath(maskIfSet(denial.getOtherResolvedPath()))
-                .setProgram(maskIfSet(denial.getProgram()))
+.setDestination(destination)
+.setRemedy(Objects.equals(destination, denial.getDestination()) ? denial.getRemedy() : null)
+.setProgram(maskIfSet(denial.getProgram()))
                 .setBlockedAt(
                         obstacle == null
                                 ? null

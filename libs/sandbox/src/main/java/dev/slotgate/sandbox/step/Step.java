@@ -26,7 +26,7 @@ public record Step(
         StepLimits limits,
         View view,
         TraceMode trace,
-        String gitSettings) {
+        String gitSettings, EgressSetup egress) {
 
     /** A home that starts empty, is writable, and ends with the step. */
     public static final AbsolutePath PRIVATE_HOME = AbsolutePath.of("/slotgate/home");
@@ -44,7 +44,7 @@ public record Step(
             StepLimits limits,
             View view,
             TraceMode trace) {
-        this(account, command, env, home, stdin, hostNetwork, limits, view, trace, "");
+        this(account, command, env, home, stdin, hostNetwork, limits, view, trace, "", EgressSetup.NONE);
     }
 
     public Step {

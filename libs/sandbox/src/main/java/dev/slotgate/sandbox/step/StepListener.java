@@ -1,4 +1,5 @@
 package dev.slotgate.sandbox.step;
+import java.util.Optional;
 
 import dev.slotgate.sandbox.calls.FailedCall;
 import java.util.List;
@@ -9,4 +10,9 @@ public interface StepListener {
 
     /** The calls of a traced step that failed since the last batch, within about 100 ms. None is ever dropped. */
     default void failed(List<FailedCall> calls) {}
+
+    /** Takes a DNS query as the step sent it. Empty leaves it unanswered. */
+    default Optional<NameAnswer> lookUp(byte[] query) {
+        return Optional.empty();
+    }
 }

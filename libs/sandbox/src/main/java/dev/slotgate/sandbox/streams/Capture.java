@@ -1,7 +1,7 @@
 package dev.slotgate.sandbox.streams;
 
 import dev.slotgate.events.Result;
-import dev.slotgate.sandbox.secrets.Mask;
+import dev.slotgate.schemas.Mask;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.sandbox.step.StandardStream;
 

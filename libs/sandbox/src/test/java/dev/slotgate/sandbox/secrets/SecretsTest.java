@@ -1,4 +1,5 @@
 package dev.slotgate.sandbox.secrets;
+import dev.slotgate.schemas.Mask;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,8 +1,0 @@
-package dev.slotgate.artifact.images;
-
-/** The bytes of a file from {@code start} up to, but not including, {@code end}. */
-record Span(long start, long end) {
-    long length() {
-        return end - start;
-    }
-}

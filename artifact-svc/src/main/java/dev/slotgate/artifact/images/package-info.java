@@ -1,5 +1,0 @@
-/** Decides whether bytes are one whole image, by decoding them within a memory budget. */
-@NullMarked
-package dev.slotgate.artifact.images;
-
-import org.jspecify.annotations.NullMarked;

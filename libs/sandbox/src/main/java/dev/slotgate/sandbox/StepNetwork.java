@@ -1,0 +1,215 @@
+package dev.slotgate.sandbox;
+import dev.slotgate.events.Traffic;
+import dev.slotgate.sandbox.secrets.Secrets;
+import java.util.Map;
+import dev.slotgate.sandbox.denials.DenialLog;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.policy.PolicyState;
+import dev.slotgate.sandbox.network.NameTable;
+import dev.slotgate.schemas.egress.EgressOrder;
+import dev.slotgate.sandbox.step.EgressSetup;
+import dev.slotgate.schemas.egress.EgressDestination;
+import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import java.util.stream.Stream;
+import dev.slotgate.schemas.Refusal;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.sandbox.network.EgressSession;
+import java.util.Optional;
+import dev.slotgate.schemas.NoticeCode;
+import dev.slotgate.schemas.egress.EgressEvent;
+import dev.slotgate.schemas.egress.EgressWire;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.egress.StepRules;
+import dev.slotgate.sandbox.network.Authorities;
+import dev.slotgate.events.Notice;
+import dev.slotgate.policy.LaunchSettings;
+import java.time.Duration;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The network of one launch, as the launcher keeps it: the step's resolver, and if the request names destinations, its
+ * session with egress-svc. Only {@link #names} is for other threads than the launch's.
+ */
+final class StepNetwork implements AutoCloseable {
+    /** How long a lookup waits for the connection that would tell its port. */
+    private static final Duration CONNECTION_WAIT = Duration.ofSeconds(2);
+
+    private static final int MOST_NOTICES = 20;
+
+    private final ApprovedLaunch launch;
+    private final Secrets secrets;
+    private final EgressService service;
+    private final List<EgressDestination> named;
+    private final NameTable names;
+    private final Map<String, Notice> unreachable = new LinkedHashMap<>();
+    private @Nullable EgressSession session;
+    private EgressSetup setup = EgressSetup.NONE;
+    private String authorities = "";
+    private Policy followed;
+    private List<Traffic> traffic = List.of();
+
+    private StepNetwork(ApprovedLaunch launch, Secrets secrets, EgressService service) {
+        this.launch = launch;
+        this.secrets = secrets;
+        this.service = service;
+        this.followed = launch.policy();
+        this.named = LaunchSettings.egress(launch.request());
+        this.names = new NameTable(named, (address, host) -> tell(new EgressOrder.Name(address, host)));
+    }
+
+    static StepNetwork open(ApprovedLaunch launch, Secrets secrets, EgressService service) throws RefusedException, InterruptedException {
+        StepNetwork network = new StepNetwork(launch, secrets, service);
+        try {
+            if (!network.named.isEmpty()) {
+                network.connect();
+            }
+            return network;
+        } catch (RefusedException | InterruptedException | RuntimeException e) {
+            network.close();
+            throw e;
+        }
+    }
+
+    private void connect() throws RefusedException, InterruptedException {
+        Path folder = service.folder().orElseThrow(() -> unavailable(
+                "this host has no egress-svc", "start it, and set SLOTGATE_EGRESS_FOLDER for the launcher"));
+        Optional<Authorities> trusted = trusted();
+        try {
+            authorities = trusted.isPresent() && !secrets.bound().isEmpty() ? trusted.get().pem() : "";
+            session = new EgressSession(folder);
+            session.send(new EgressOrder.Open(rules(followed)));
+            EgressEvent.Opened opened = session.await(EgressEvent.Opened.class, other -> {});
+            setup = new EgressSetup(
+                    named,
+                    folder.toAbsolutePath().toString(),
+                    new String(EgressWire.line(new EgressOrder.Listeners(opened.token())), UTF_8),
+                    trusted.isPresent() ? trusted.get().and(Authorities.in(opened.authority().getBytes(UTF_8))).files() : Map.of());
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
+
+    /** Empty if the host's own authorities will do. */
+    private Optional<Authorities> trusted() throws RefusedException {
+        Optional<AbsolutePath> file = followed.egress().trust();
+        try {
+            return file.isEmpty() && secrets.bound().isEmpty() ? Optional.empty() : Optional.of(Authorities.ofHostAnd(file));
+        } catch (IOException e) {
+            throw unavailable("the trusted authorities cannot be read: " + e.getMessage(), "put their certificates in that file");
+        }
+    }
+
+    /** A later policy can only take away from what the launch began with. */
+    private StepRules rules(Policy now) {
+        List<StepRules.BoundSecret> bound = secrets.bound().stream()
+                .map(secret -> new StepRules.BoundSecret(secret.placeholder(), secret.value(),
+                        common(launch.policy().egress().destinationsOf(secret.name()), now.egress().destinationsOf(secret.name()))))
+                .toList();
+        return new StepRules(named, now.egress().allowedFor(launch.approved().getOwner()), bound, now.egress().routes(), authorities);
+    }
+
+    private static List<EgressDestination> common(List<EgressDestination> one, List<EgressDestination> other) {
+        return Stream.concat(one.stream(), other.stream()).filter(each -> each.isCoveredBy(one) && each.isCoveredBy(other)).distinct().toList();
+    }
+
+    EgressSetup setup() {
+        return setup;
+    }
+
+    NameTable names() {
+        return names;
+    }
+
+    boolean isLost() {
+        return session != null && session.isLost();
+    }
+
+    /** To be called several times a second while the step runs. */
+    void keepUp(DenialLog denials) {
+        names.takeLookups(CONNECTION_WAIT).forEach(denials::lookedUp);
+        if (session != null) {
+            if (service.policy().current() instanceof PolicyState.Loaded loaded && !loaded.policy().equals(followed)) {
+                followed = loaded.policy();
+                session.send(new EgressOrder.Update(rules(followed)));
+            }
+            session.take().forEach(event -> hear(event, denials));
+        }
+    }
+
+    /** Once the step has ended. Waits until what it sent has been delivered. */
+    void finish(DenialLog denials) throws InterruptedException {
+        names.takeLookups(Duration.ZERO).forEach(denials::lookedUp);
+        try {
+            ask(new EgressOrder.Finish(), denials);
+        } catch (IOException e) {
+            unreachable.put("", NoticeCode.UNREACHABLE.notice(
+                    "egress-svc was lost while the step ran, so connections may have been cut or not counted: " + e.getMessage()));
+        }
+    }
+
+    /** Records the denial that a connection would meet, and makes none. */
+    void explain(EgressDestination destination, DenialLog denials) throws RefusedException, InterruptedException {
+        if (!destination.isCoveredBy(named)) {
+            denials.notNamed(destination);
+            return;
+        }
+        try {
+            ask(new EgressOrder.Check(destination), denials);
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
+
+    private void ask(EgressOrder order, DenialLog denials) throws IOException, InterruptedException {
+        if (session != null) {
+            session.send(order);
+            session.await(EgressEvent.Finished.class, event -> hear(event, denials));
+        }
+    }
+
+    private void tell(EgressOrder order) {
+        requireNonNull(session).send(order);
+    }
+
+    private void hear(EgressEvent event, DenialLog denials) {
+        if (event instanceof EgressEvent.Rejected rejected) {
+            denials.rejected(rejected);
+        } else if (event instanceof EgressEvent.Unreachable failed && unreachable.size() < MOST_NOTICES) {
+            String message = "the host could not reach " + failed.destination() + ": " + failed.cause();
+            unreachable.putIfAbsent(failed.destination(), NoticeCode.UNREACHABLE.notice(secrets.mask(message)));
+        } else if (event instanceof EgressEvent.Totals totals) {
+            traffic = totals.destinations().stream()
+                    .map(each -> new Traffic(secrets.mask(each.destination()), each.count(), each.bytesSent(), each.bytesReceived()))
+                    .toList();
+        }
+    }
+
+    List<Traffic> traffic() {
+        return traffic;
+    }
+
+    List<Notice> notices() {
+        return List.copyOf(unreachable.values());
+    }
+
+    private static RefusedException unavailable(IOException cause) {
+        return unavailable("egress-svc cannot be used: " + cause.getMessage(), "send the request again once it is back; slotgate doctor tests it");
+    }
+
+    private static RefusedException unavailable(String message, String fix) {
+        return Refusal.of(Code.EGRESS_UNAVAILABLE, message, fix).exception();
+    }
+
+    @Override
+    public void close() {
+        if (session != null) {
+            session.close();
+        }
+    }
+}

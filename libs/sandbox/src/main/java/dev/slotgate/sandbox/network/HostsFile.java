@@ -1,0 +1,35 @@
+package dev.slotgate.sandbox.network;
+import java.util.stream.Stream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import dev.slotgate.schemas.egress.AddressRange;
+import dev.slotgate.schemas.egress.EgressDestination;
+import java.util.List;
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.InetAddress;
+
+/** The host's /etc/hosts. */
+public final class HostsFile {
+    private static final Path FILE = Path.of("/etc/hosts");
+
+    public record Entry(InetAddress address, String name) {}
+
+    private HostsFile() {}
+
+    public static List<Entry> read() throws IOException {
+        String text = Files.isReadable(FILE) ? new String(Files.readAllBytes(FILE), UTF_8) : "";
+        return text.lines().flatMap(HostsFile::entries).toList();
+    }
+
+    private static Stream<Entry> entries(String line) {
+        String[] words = line.split("#", 2)[0].strip().split("\\s+", -1);
+        try {
+            InetAddress address = AddressRange.address(words[0]);
+            return Stream.of(words).skip(1).flatMap(name -> EgressDestination.nameIn(name).stream()).map(name -> new Entry(address, name));
+        } catch (IllegalArgumentException noAddress) {
+            return Stream.empty();
+        }
+    }
+}

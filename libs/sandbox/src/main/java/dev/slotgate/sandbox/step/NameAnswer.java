@@ -1,0 +1,8 @@
+package dev.slotgate.sandbox.step;
+import java.util.List;
+
+import java.net.InetSocketAddress;
+
+/** A DNS response for a step, and the sockets that must listen before the step has it. */
+@SuppressWarnings("ArrayRecordComponent")
+public record NameAnswer(byte[] response, List<InetSocketAddress> listeners) {}
