@@ -24,6 +24,7 @@
         <include>README.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>examples/agent/**</include>
         <include>examples/relay/**</include>
         <!-- The manual links to these two. -->
         <include>schemas/src/main/avro/slotgate.avdl</include>

@@ -28,6 +28,10 @@ const routes = {
         response.setHeader('content-encoding', 'br');
         response.end(zlib.brotliCompressSync(JSON.stringify(request.headers)));
     },
+    bomb(request, response) {
+        response.setHeader('content-encoding', 'gzip');
+        response.end(zlib.gzipSync(Buffer.alloc(16 << 20)));
+    },
     events(request, response) {
         // It ends as the key begins.
         response.write('data: s');
@@ -64,9 +68,11 @@ function serve(request, response) {
 function webSocket(request, socket) {
     note(request.headers);
     const key = Buffer.from(request.headers['x-api-key']);
-    socket.write('HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\r\n');
+    const accept = crypto.createHash('sha1').update(request.headers['sec-websocket-key'] + '258EAFA5-E914-47DA-95CA-C5AB0DC85B11');
+    socket.write('HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n');
+    socket.write(`Sec-WebSocket-Accept: ${accept.digest('base64')}\r\n\r\n`);
     socket.write(Buffer.concat([Buffer.from([0x81, key.length]), key]));
-    socket.on('error', () => {}).pipe(socket);
+    stream.pipeline(request.url === '/flood' ? stream.Readable.from(blocks(60), {objectMode: false}) : socket, socket, () => {});
 }
 
 function tunnel(request, client) {

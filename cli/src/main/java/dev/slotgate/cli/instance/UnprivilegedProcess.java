@@ -1,4 +1,6 @@
 package dev.slotgate.cli.instance;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import java.nio.file.Files;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -67,8 +69,10 @@ public final class UnprivilegedProcess implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(System.getProperty("slotgate.script", "slotgate"), "--unprivileged")
                 .directory(folder.toFile())
                 .redirectError(Redirect.INHERIT);
-        // The rest may hold credentials.
+        // The rest may hold credentials, and other flags than the heap's size may name ports or files that are this JVM's.
         builder.environment().keySet().retainAll(Set.of("PATH", "SLOTGATE_JAVA_OPTS"));
+        builder.environment().computeIfPresent("SLOTGATE_JAVA_OPTS", (name, flags) -> Stream.of(flags.split(" ", -1))
+                .filter(flag -> flag.startsWith("-Xmx")).collect(Collectors.joining(" ")));
         builder.environment().putAll(Map.of("SLOTGATE_NO_BUILD", "1", "JAVA_HOME", System.getProperty("java.home")));
         Process process = builder.start();
         try (OutputStream unused = process.getOutputStream()) {

@@ -140,7 +140,8 @@ final class Toolchains {
                 variables.getOrDefault("RUSTUP_HOME", home.resolve(".rustup").toString()));
         if (searched.stream().anyMatch(folder -> Files.exists(folder.resolve("rustup")))) {
             variables.put("RUSTUP_HOME", rustup.toString());
-            Stream.of("toolchains", "settings.toml").map(rustup::resolve).forEach(this::add);
+            // It makes the last three if it cannot see them, and fails if it cannot.
+Stream.of("toolchains", "settings.toml", "update-hashes", "downloads", "tmp").map(rustup::resolve).forEach(this::add);
         }
     }
 

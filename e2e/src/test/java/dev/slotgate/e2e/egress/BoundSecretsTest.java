@@ -85,4 +85,16 @@ class BoundSecretsTest {
             assertThat(result.getDenials()).singleElement().extracting(Denial::getMessage).asString().contains(to, "certificate is not trusted");
         }
     }
+
+    @Test
+    void responsesThatExpandAndAreNotReadEndOnlyTheirConnection() {
+        String script = """
+                const session = require('http2').connect('https://' + process.argv[1]).on('error', () => {});
+                for (let i = 0; i < 8; i++) session.request({':path': '/bomb'}).on('error', () => {});
+                """;
+        Result result = origin.step(instance, "node -e \"$1\" $2; curl -sS https://$2/hello", script, origin.tls(BOUND)).send();
+
+        assertResult(result).printed("hello\n");
+        assertThat(result.getDenials()).singleElement().extracting(Denial::getMessage).asString().contains("unread responses");
+    }
 }

@@ -58,7 +58,7 @@ class DestinationsTest {
         assertResult(second).succeeded().printed("hello\n");
         assertThat(second.getConnections()).singleElement().returns(1L, Traffic::getCount).matches(each -> each.getBytesReceived() > each.getBytesSent() / 2 && each.getBytesSent() > 0);
         Waits.await("the audit trail").untilAsserted(() -> {
-            assertThat(instance.cli("audit", "denials", "--destination", "A.cdn.test", "--json").run().jsonLines())
+            assertThat(instance.cli("audit", "denials", "--destination", origin.tls("A.cdn.test"), "--json").run().jsonLines())
                     .extracting(row -> row.path("requestId").asText()).containsExactly(first.getId());
             assertThat(instance.cli("audit", "trace", second.getId()).run().stdout()).contains("Connections\n  " + origin.tls("a.cdn.test"));
         });

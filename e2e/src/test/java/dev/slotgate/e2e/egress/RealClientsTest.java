@@ -20,7 +20,7 @@ import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.events.Denial;
 import dev.slotgate.standalone.broker.Ports;
-import dev.slotgate.cli.Arguments;
+import org.junit.jupiter.params.provider.Arguments;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.Instance;

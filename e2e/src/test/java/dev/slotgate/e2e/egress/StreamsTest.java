@@ -106,10 +106,8 @@ class StreamsTest {
                 [ $(curl -sS $2 -T /tmp/body https://$1/digest) = $(sha256sum < /tmp/body | cut -c -64) ] && wc -c < /tmp/body
                 """;
         CompletableFuture<Result> result = origin.step(instance, script, origin.tls(name), version).outputs(out).start();
-        Path sent = origin.folder().resolve("megabytes");
 
-        Waits.await("the download").until(() -> Files.exists(sent));
-        Waits.await("back-pressure").during(Duration.ofSeconds(2)).until(() -> Integer.parseInt("0" + Files.readString(sent)) < 45);
+awaitBackPressure();
         Files.createFile(out.resolve("go"));
 
         assertResult(result.join()).succeeded().printed((60 << 20) + "\n");
@@ -130,5 +128,30 @@ class StreamsTest {
         assertResult(result).succeeded().printed("ready\nand you\n");
         List<JsonNode> seen = new ArrayList<>();
         Waits.await("the last words").until(() -> seen.addAll(origin.takeSeen()) && seen.toString().contains("/hello?last"));
+    }
+
+    @Test
+    void aWebSocketThatIsNotReadHoldsTheServerBack(Scenario scenario) throws IOException {
+        Path out = scenario.folder("out", Owner.SHARED, "2770");
+        String script = """
+                require('https').get(`https://${process.argv[1]}/flood`, {headers: {'x-api-key': '', connection: 'Upgrade', upgrade: 'websocket'}})
+                    .on('upgrade', (response, socket, head) => require('fs').watch('.', function () {
+                        let bytes = head.length;
+                        socket.on('data', part => bytes += part.length).on('close', () => console.log(bytes));
+                        this.close();
+                    }));
+                """;
+        CompletableFuture<Result> result = origin.step(instance, "node -e \"$@\"", script, origin.tls(BOUND)).outputs(out).start();
+
+        awaitBackPressure();
+        Files.createFile(out.resolve("go"));
+
+        assertResult(result.join()).succeeded().printed((60 << 20) + 2 + "\n");
+    }
+
+    private void awaitBackPressure() {
+        Path sent = origin.folder().resolve("megabytes");
+        Waits.await("the download").until(() -> Files.exists(sent));
+        Waits.await("back-pressure").during(Duration.ofSeconds(2)).until(() -> Integer.parseInt("0" + Files.readString(sent)) < 45);
     }
 }

@@ -8,7 +8,7 @@ import dev.slotgate.schemas.egress.AddressRange;
 import java.net.InetAddress;
 import io.netty.util.NetUtil;
 
-/** Decides where an allowed name may lead. Whoever runs a name's DNS could otherwise point it at the host's own services. */
+/** Decides where an allowed name may lead. Whoever runs a name's DNS could otherwise point it at private services. */
 final class AllowedAddresses {
     private static final AddressRange GLOBAL_V6 = AddressRange.parse("2000::/3");
 

@@ -1,4 +1,6 @@
 package dev.slotgate.proxy;
+import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.channel.epoll.EpollMode;
 import dev.slotgate.schemas.egress.EgressOrder;
 import java.io.IOException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -52,6 +54,8 @@ public final class EgressServer implements AutoCloseable {
                 .group(loops)
                 .channel(EpollServerDomainSocketChannel.class)
                 .option(ChannelOption.AUTO_READ, false)
+// Netty takes one descriptor for each wake-up, and several may have come.
+.childOption(EpollChannelOption.EPOLL_MODE, EpollMode.LEVEL_TRIGGERED)
                 .childHandler(new ChannelInitializer<EpollDomainSocketChannel>() {
                     @Override
                     protected void initChannel(EpollDomainSocketChannel caller) throws IOException {

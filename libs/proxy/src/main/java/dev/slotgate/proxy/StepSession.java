@@ -109,6 +109,8 @@ final class StepSession {
         List.copyOf(connections).forEach(StepConnection::closeIfDelivered);
         boolean quiet = connections.isEmpty() && !listeners.mayGetMore();
         if ((quiet && wasQuiet) || System.nanoTime() - deadline > 0) {
+            IOException late = new IOException("it had not taken all that the step sent " + LONGEST_DRAIN.toSeconds() + " s after the step ended");
+            List.copyOf(connections).forEach(connection -> connection.fail(late));
             finished();
         } else if (launcher.isOpen()) {
             launcher.eventLoop().schedule(() -> drain(deadline, quiet), DRAIN_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);

@@ -107,7 +107,10 @@ final class StepNetwork implements AutoCloseable {
 
     /** A later policy can only take away from what the launch began with. */
     private StepRules rules(Policy now) {
+        // The authorities were read at the start, and one of them may be why the policy changed.
+        boolean sameTrust = now.egress().trust().equals(launch.policy().egress().trust());
         List<StepRules.BoundSecret> bound = secrets.bound().stream()
+                .filter(secret -> sameTrust)
                 .map(secret -> new StepRules.BoundSecret(secret.placeholder(), secret.value(),
                         common(launch.policy().egress().destinationsOf(secret.name()), now.egress().destinationsOf(secret.name()))))
                 .toList();

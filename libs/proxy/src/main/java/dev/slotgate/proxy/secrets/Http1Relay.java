@@ -1,4 +1,5 @@
 package dev.slotgate.proxy.secrets;
+import java.util.concurrent.Semaphore;
 import dev.slotgate.proxy.tunnel.Relay;
 import dev.slotgate.proxy.tunnel.ClaimedNames;
 import dev.slotgate.proxy.tunnel.Link;
@@ -21,7 +22,7 @@ final class Http1Relay extends ChannelInboundHandlerAdapter {
         this.link = link;
     }
 
-    static void start(Link link, SecretSwap swap) {
+    static void start(Link link, SecretSwap swap, Semaphore unread) {
         link.step().pipeline().addLast(
                 new HttpServerCodec(ClaimedNames.httpLimits()), new OutgoingRequests(link, swap), new Relay(link.server(), link.failure()));
         link.server().pipeline().addLast(
@@ -29,7 +30,7 @@ final class Http1Relay extends ChannelInboundHandlerAdapter {
                 new HttpContentDecompressor(0),
                 new IncomingResponses(link, swap),
                 new Http1Relay(link),
-                new Relay(link.step(), link.failure()));
+                new Relay(link.step(), link.failure(), unread));
     }
 
     @Override
@@ -38,6 +39,8 @@ final class Http1Relay extends ChannelInboundHandlerAdapter {
         context.fireChannelRead(message);
         if (switching && message instanceof LastHttpContent && link.step().isOpen()) {
             link.step().pipeline().remove(HttpServerCodec.class);
+// With nothing to decode, it would keep asking for more however far behind the step is.
+context.pipeline().remove(HttpContentDecompressor.class);
             context.pipeline().remove(this).remove(HttpClientCodec.class);
         }
     }

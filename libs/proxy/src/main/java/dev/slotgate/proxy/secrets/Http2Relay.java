@@ -1,4 +1,9 @@
 package dev.slotgate.proxy.secrets;
+import java.util.stream.Stream;
+import io.netty.handler.codec.http2.Http2UnknownFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.channel.SimpleChannelInboundHandler;
 import dev.slotgate.proxy.tunnel.Relay;
 import dev.slotgate.proxy.tunnel.Link;
 import dev.slotgate.proxy.tunnel.Rejection;
@@ -34,8 +39,10 @@ final class Http2Relay {
     private final Link link;
     private final SecretSwap swap;
     private final Semaphore streams;
+    private final Semaphore unread;
 
-    Http2Relay(Link link, SecretSwap swap, Semaphore streams) {
+    Http2Relay(Link link, SecretSwap swap, Semaphore streams, Semaphore unread) {
+this.unread = unread;
         this.link = link;
         this.swap = swap;
         this.streams = streams;
@@ -48,21 +55,23 @@ final class Http2Relay {
                         .encoderEnforceMaxConcurrentStreams(true)
                         .gracefulShutdownTimeoutMillis(-1)
                         .build(),
-                new Http2MultiplexHandler(new ChannelInboundHandlerAdapter()),
+                new DropUnknownFrames(), new Http2MultiplexHandler(new ChannelInboundHandlerAdapter()),
                 new EndTogether(link.step()));
-        link.server().writeAndFlush(new DefaultHttp2WindowUpdateFrame(STREAMS_OF_A_CONNECTION * STREAM_WINDOW));
         link.step().pipeline().addLast(
                 Http2FrameCodecBuilder.forServer()
                         .initialSettings(settings().maxConcurrentStreams(STREAMS_OF_A_CONNECTION))
                         .gracefulShutdownTimeoutMillis(-1)
                         .build(),
-                new Http2MultiplexHandler(new ChannelInitializer<Http2StreamChannel>() {
+                new DropUnknownFrames(), new Http2MultiplexHandler(new ChannelInitializer<Http2StreamChannel>() {
                     @Override
                     protected void initChannel(Http2StreamChannel stream) {
                         pair(stream);
                     }
                 }),
                 new EndTogether(link.server()));
+        // Room for every stream's window, so that one that has stalled takes none from another.
+        Stream.of(link.step(), link.server())
+                .forEach(end -> end.writeAndFlush(new DefaultHttp2WindowUpdateFrame(STREAMS_OF_A_CONNECTION * STREAM_WINDOW)));
     }
 
     private static Http2Settings settings() {
@@ -74,20 +83,27 @@ final class Http2Relay {
             link.failure().accept(new Rejection(Reason.TOO_MANY, MOST_STREAMS + " HTTP/2 streams"));
             return;
         }
-        inner.closeFuture().addListener(closed -> streams.release());
         inner.config().setAutoRead(false);
         Future<Http2StreamChannel> opened = new Http2StreamChannelBootstrap(link.server()).open();
         opened.addListener(done -> {
             if (!done.isSuccess()) {
-                inner.close();
+                streams.release();
+                inner.writeAndFlush(new DefaultHttp2ResetFrame(Http2Error.REFUSED_STREAM));
                 return;
             }
             Http2StreamChannel outer = opened.getNow();
+inner.closeFuture().addListener(one -> outer.closeFuture().addListener(both -> streams.release()));
             outer.pipeline().addLast(
-                    new Http2StreamFrameToHttpObjectCodec(false), new HttpContentDecompressor(0), new IncomingResponses(link, swap), new Relay(inner, link.failure()));
+                    new Http2StreamFrameToHttpObjectCodec(false), new HttpContentDecompressor(0), new IncomingResponses(link, swap), new Relay(inner, link.failure(), unread));
             inner.pipeline().addLast(new Http2StreamFrameToHttpObjectCodec(true), new OutgoingRequests(link, swap), new Relay(outer, link.failure()));
             inner.config().setAutoRead(true);
         });
+    }
+
+    /** Flow control does not count them, so they could pile up in a stream that is not being read. */
+    private static final class DropUnknownFrames extends SimpleChannelInboundHandler<Http2UnknownFrame> {
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, Http2UnknownFrame frame) {}
     }
 
     /** Closing a connection says GOAWAY, and lets its streams finish. */

@@ -49,6 +49,10 @@ final class IncomingResponses extends ChannelInboundHandlerAdapter {
         if (release != null) {
             release.cancel(false);
         }
+        if (!link.step().isOpen()) {
+ReferenceCountUtil.release(message);
+return;
+}
         Optional<Exception> fault = faultIn(message);
         if (fault.isPresent()) {
             ReferenceCountUtil.release(message);

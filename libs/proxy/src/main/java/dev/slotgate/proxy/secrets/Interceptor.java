@@ -26,14 +26,16 @@ import java.util.concurrent.Semaphore;
 
 /**
  * Stands between one step and the destinations of its bound secrets. The destination proves who it is first. Only then is the
- * step answered, in the protocol that the destination chose. What is not HTTP in TLS gets a tunnel, and so no secret.
+ * step answered, in the protocol that the destination chose. What is not TLS gets a tunnel, and so no secret.
  */
 public final class Interceptor {
+    private static final int MOST_UNREAD_BYTES = 64 << 20;
     private static final String HTTP_2 = "h2";
     private static final List<String> PROTOCOLS = List.of(HTTP_2, "http/1.1");
 
     private final StepAuthority authority = new StepAuthority();
     private final Semaphore streams = new Semaphore(Http2Relay.MOST_STREAMS);
+    private final Semaphore unread = new Semaphore(MOST_UNREAD_BYTES);
     private final SslContext client;
 
     public Interceptor(StepRules rules) throws IOException {
@@ -87,13 +89,9 @@ public final class Interceptor {
             }
             ClientHello.peek(in).ifPresent(hello -> {
                 hello.requireNames(link.destination());
-                List<String> shared = hello.protocols().stream().filter(PROTOCOLS::contains).toList();
-                if (shared.isEmpty() && !hello.protocols().isEmpty()) {
-                    tunnel(context);
-                } else {
-                    verifying = true;
-                    verify(context, shared);
-                }
+                // Whatever it offers: through a tunnel it could read back, unmasked, a header that the server has kept.
+                verifying = true;
+                verify(context, hello.protocols().stream().filter(PROTOCOLS::contains).toList());
             });
         }
 
@@ -125,9 +123,9 @@ public final class Interceptor {
                 context.pipeline().remove(Relay.class);
                 context.pipeline().addLast(tls);
                 if (HTTP_2.equals(protocol)) {
-                    new Http2Relay(link, swap, streams).start();
+                    new Http2Relay(link, swap, streams, unread).start();
                 } else {
-                    Http1Relay.start(link, swap);
+                    Http1Relay.start(link, swap, unread);
                 }
                 context.pipeline().remove(this);
             } catch (IOException | RuntimeException e) {

@@ -19,8 +19,8 @@ import io.netty.handler.codec.http2.Http2Exception;
 /** Tells TLS and HTTP by their first bytes. It leaves its pipeline empty once there is nothing more to check. */
 final class ProtocolDetector extends ByteToMessageDecoder {
     private static final int LONGEST_LINE = 32 * 1024;
-    private static final int LONGEST_METHOD = 32;
-    private static final Pattern METHOD_SO_FAR = Pattern.compile("[A-Za-z_-]{1,32}(\\s.*)?", Pattern.DOTALL);
+    private static final int TELLING_BYTES = 32;
+    private static final Pattern METHOD_SO_FAR = Pattern.compile("[\\w!#$%&'*+.^`|~-]+(\\s.*)?", Pattern.DOTALL);
     private static final Pattern REQUEST_LINE = Pattern.compile("(?i).*\\sHTTP/.*|GET\\s+[a-z]+://.*", Pattern.DOTALL);
     private static final Pattern REQUEST_START = Pattern.compile("\\S+\\s+(/|[A-Za-z]+://)");
 
@@ -52,7 +52,7 @@ final class ProtocolDetector extends ByteToMessageDecoder {
     }
 
     private void detectHttp(ChannelHandlerContext context, ByteBuf in) throws Http2Exception {
-        if (!METHOD_SO_FAR.matcher(start(in, LONGEST_METHOD + 1)).matches()) {
+        if (!METHOD_SO_FAR.matcher(start(in, TELLING_BYTES)).matches()) {
             context.pipeline().remove(this);
             return;
         }

@@ -1,4 +1,9 @@
 package dev.slotgate.proxy.tunnel;
+import java.util.concurrent.Semaphore;
+import io.netty.buffer.ByteBufHolder;
+import io.netty.handler.codec.http2.Http2GoAwayFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
 import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -18,15 +23,19 @@ import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
 
 /** Passes what one channel reads to its peer, with its end. While the peer is behind, this one is not read. */
 public final class Relay extends ChannelInboundHandlerAdapter {
-    /** One read is small, but what a compressed one expands to need not be. */
-    private static final long MOST_WAITING_BYTES = 32 << 20;
-
     private final Channel peer;
     private final Consumer<Throwable> failure;
+    private final Semaphore room;
     private ChannelFuture lastWrite;
     private @Nullable Http2ResetFrame streamReset;
 
     public Relay(Channel peer, Consumer<Throwable> failure) {
+        this(peer, failure, new Semaphore(Integer.MAX_VALUE));
+    }
+
+    /** One read is small, but what a compressed one expands to need not be. {@code room} bounds the bytes that wait. */
+    public Relay(Channel peer, Consumer<Throwable> failure, Semaphore room) {
+        this.room = room;
         this.peer = peer;
         this.failure = failure;
         this.lastWrite = peer.newSucceededFuture();
@@ -52,14 +61,18 @@ public final class Relay extends ChannelInboundHandlerAdapter {
             ReferenceCountUtil.release(message);
             return;
         }
+        int size = message instanceof ByteBufHolder part ? part.content().readableBytes() : 0;
+        if (!room.tryAcquire(size)) {
+            ReferenceCountUtil.release(message);
+            failure.accept(new Rejection(Reason.TOO_MANY, "too many unread responses"));
+            return;
+        }
         lastWrite = peer.writeAndFlush(message).addListener(written -> {
+            room.release(size);
             if (!written.isSuccess()) {
                 reset(peer);
             }
         });
-        if (peer.isOpen() && peer.bytesBeforeWritable() > MOST_WAITING_BYTES) {
-            failure.accept(new IOException("a compressed response expanded faster than the step read it"));
-        }
     }
 
     @Override
@@ -77,6 +90,10 @@ public final class Relay extends ChannelInboundHandlerAdapter {
             }));
         } else if (event instanceof Http2ResetFrame frame) {
             streamReset = new DefaultHttp2ResetFrame(frame.errorCode());
+        } else if (event instanceof Http2GoAwayFrame frame) {
+            // Only a stream that was never taken up hears of it, so the client may send that one again.
+            streamReset = new DefaultHttp2ResetFrame(Http2Error.REFUSED_STREAM);
+            frame.release();
         }
     }
 

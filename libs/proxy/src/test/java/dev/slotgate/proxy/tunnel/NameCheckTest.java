@@ -41,7 +41,7 @@ class NameCheckTest {
     }
 
     static Stream<String> namingAnother() throws Exception {
-        return Stream.of(OTHER, GOOD + OTHER, "\r\n" + OTHER, UPGRADE + OTHER, OTHER.replace("GET", "get"), hello("other.test"),
+        return Stream.of(OTHER, GOOD + OTHER, "\r\n" + OTHER, UPGRADE + OTHER, OTHER.replace("GET", "get"), GOOD.replace("GET", "X1") + OTHER, GOOD.replace("GET", "X".repeat(40)) + OTHER, hello("other.test"),
                 inSmallRecords(hello("other.test")), hello(null), "\25\3\1\0\2\1p" + hello("other.test"), http2("other.test"),
                 "GET http://other.test/ HTTP/1.1\r\nHost: api.test\r\n\r\n", "GET http://api.test@other.test/ HTTP/1.1\r\nHost: api.test\r\n\r\n",
                 "GET / HTTP/1.1\r\nHost: api.test\r\nHost: other.test\r\n\r\n", "CONNECT other.test:443 HTTP/1.1\r\n\r\n",

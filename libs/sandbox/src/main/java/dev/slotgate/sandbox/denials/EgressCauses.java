@@ -70,7 +70,7 @@ record EgressCauses(DenialContext context) {
                             + (isPersonal() ? "--trust" : "egress.trust in the policy"));
             case UNMASKABLE -> denied(shown, "it answered in the encoding " + detail + ", in which a secret cannot be masked",
                     "have it heed Accept-Encoding, or bind no secret to it");
-            case TOO_MANY -> denied(shown, "the step has " + detail + " open already, which is the limit", "close some first");
+            case TOO_MANY -> denied(shown, "the step is at its limit, with " + detail, "read or close some first");
         };
     }
 
