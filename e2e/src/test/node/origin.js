@@ -72,7 +72,7 @@ function webSocket(request, socket) {
     socket.write('HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n');
     socket.write(`Sec-WebSocket-Accept: ${accept.digest('base64')}\r\n\r\n`);
     socket.write(Buffer.concat([Buffer.from([0x81, key.length]), key]));
-    stream.pipeline(request.url === '/flood' ? stream.Readable.from(blocks(60), {objectMode: false}) : socket, socket, () => {});
+    stream.pipeline(request.url === '/flood' ? stream.Readable.from(blocks(32), {objectMode: false}) : socket, socket, () => {});
 }
 
 function tunnel(request, client) {

@@ -1,8 +1,4 @@
 package dev.slotgate.artifact;
-import dev.slotgate.hostfs.UnixSockets;
-import dev.slotgate.images.Images;
-import dev.slotgate.images.ImageValidator;
-import dev.slotgate.images.RemoteImages;
 
 import dev.slotgate.artifact.publishing.Publishing;
 import dev.slotgate.artifact.scopes.Scopes;
@@ -10,6 +6,10 @@ import dev.slotgate.artifact.state.RecordedDrafts;
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
 import dev.slotgate.hostfs.Drafts;
+import dev.slotgate.hostfs.UnixSockets;
+import dev.slotgate.images.ImageValidator;
+import dev.slotgate.images.Images;
+import dev.slotgate.images.RemoteImages;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.service.Health;
 import dev.slotgate.service.Policies;

@@ -1,5 +1,4 @@
 package dev.slotgate.artifact;
-import dev.slotgate.images.Images;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +17,7 @@ import dev.slotgate.events.Request;
 import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Drafts;
 import dev.slotgate.hostfs.folders.OwnFolders;
+import dev.slotgate.images.Images;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyFile;
 import dev.slotgate.policy.PolicyState;

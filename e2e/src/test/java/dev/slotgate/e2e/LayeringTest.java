@@ -84,7 +84,21 @@ class LayeringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"policy", "client", "cli", "schemas", "events", "hostfs", "sandbox", "keys", "terminal", "proxy", "images", "unprivileged"})
+    @ValueSource(
+            strings = {
+                "policy",
+                "client",
+                "cli",
+                "schemas",
+                "events",
+                "hostfs",
+                "sandbox",
+                "keys",
+                "terminal",
+                "proxy",
+                "images",
+                "unprivileged"
+            })
     void plainLibraryUsesNoQuarkus(String name) {
         assertAvoids(name, QUARKUS);
         assertAvoids(name, module("service"), module("hostagent"));

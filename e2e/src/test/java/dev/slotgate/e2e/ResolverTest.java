@@ -28,7 +28,7 @@ class ResolverTest {
             Path copy = Files.createDirectory(site.root().resolve("copy"));
             Path target = site.root().resolve("resolv.conf");
             save(target, "");
-site.writePolicy("allowHostNetwork: true");
+            site.writePolicy("allowHostNetwork: true");
             Object[] wrapper = {"unshare", "--mount", "sh", "-ec", WITH_OWN_ETC, "sh", copy, target};
 
             try (Instance instance = Instance.start(site, up -> up.under(wrapper))) {
@@ -36,10 +36,17 @@ site.writePolicy("allowHostNetwork: true");
                     String setting = "options ndots:" + round + "\n";
                     save(target, setting);
                     Draft step = Draft.launch(instance.client(), "cat", "/etc/resolv.conf");
-                    assertResult(step.user("alice").with(fields -> fields.setNetwork("host")).send()).succeeded().printed(setting);
+                    assertResult(step.user("alice")
+                                    .with(fields -> fields.setNetwork("host"))
+                                    .send())
+                            .succeeded()
+                            .printed(setting);
                     awaitSpare(instance);
                 }
-                assertResult(Draft.launch(instance.client(), "cat", "/etc/resolv.conf").user("alice").send()).printed("nameserver 127.0.0.1\n");
+                assertResult(Draft.launch(instance.client(), "cat", "/etc/resolv.conf")
+                                .user("alice")
+                                .send())
+                        .printed("nameserver 127.0.0.1\n");
             }
         }
     }

@@ -1,10 +1,6 @@
 package dev.slotgate.egress;
-import java.nio.file.Files;
-import dev.slotgate.proxy.EgressServer;
-import java.io.IOException;
-import java.nio.file.Path;
 
-import java.util.function.ToDoubleFunction;
+import dev.slotgate.proxy.EgressServer;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -13,6 +9,10 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.ToDoubleFunction;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
@@ -25,7 +25,8 @@ public final class EgressApplication {
 
     EgressApplication(@ConfigProperty(name = "slotgate.egress.folder") Path folder) throws IOException {
         if (Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0)) {
-            throw new IllegalStateException("egress-svc reads what steps send, so it does not run as root: give it an account of its own");
+            throw new IllegalStateException(
+                    "egress-svc reads what steps send, so it does not run as root: give it an account of its own");
         }
         server = new EgressServer(folder);
     }
@@ -50,6 +51,8 @@ public final class EgressApplication {
     @Singleton
     @Readiness
     HealthCheck socketHealth() {
-        return () -> HealthCheckResponse.named("egress socket").status(server.isServing()).build();
+        return () -> HealthCheckResponse.named("egress socket")
+                .status(server.isServing())
+                .build();
     }
 }

@@ -1,14 +1,14 @@
 package dev.slotgate.launcher;
-import java.util.Optional;
-import dev.slotgate.schemas.egress.EgressEvent;
-import java.io.IOException;
-import dev.slotgate.sandbox.network.EgressSession;
-import dev.slotgate.events.Heartbeat;
-import java.nio.file.Path;
 
+import dev.slotgate.events.Heartbeat;
+import dev.slotgate.sandbox.network.EgressSession;
+import dev.slotgate.schemas.egress.EgressEvent;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Metrics;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /** Asks egress-svc how it is. That service has no login to Kafka, so the launcher sends its heartbeat. */

@@ -1,5 +1,4 @@
 package dev.slotgate.launcher;
-import dev.slotgate.sandbox.EgressService;
 
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.EnforcedGrant;
@@ -12,6 +11,7 @@ import dev.slotgate.hostfs.folders.OwnFolders;
 import dev.slotgate.launcher.live.OutputPublisher;
 import dev.slotgate.launcher.terminals.RunningLaunches;
 import dev.slotgate.sandbox.ApprovedLaunch;
+import dev.slotgate.sandbox.EgressService;
 import dev.slotgate.sandbox.Explainer;
 import dev.slotgate.sandbox.LaunchReport;
 import dev.slotgate.sandbox.StepFactory;
@@ -32,7 +32,13 @@ public final class JobRunner {
     private final OutputPublisher output;
     private final RunningLaunches running;
 
-    public JobRunner(Path state, Sandbox sandbox, OwnFolders hidden, EgressService egress, OutputPublisher output, RunningLaunches running)
+    public JobRunner(
+            Path state,
+            Sandbox sandbox,
+            OwnFolders hidden,
+            EgressService egress,
+            OutputPublisher output,
+            RunningLaunches running)
             throws IOException {
         StepFactory factory = new StepFactory(hidden);
         this.slots = new SlotHolders(state.resolve(SlotHolders.FOLDER));

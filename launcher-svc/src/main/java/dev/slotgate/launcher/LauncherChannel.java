@@ -1,5 +1,4 @@
 package dev.slotgate.launcher;
-import dev.slotgate.sandbox.EgressService;
 
 import dev.slotgate.hostagent.HostAgent;
 import dev.slotgate.hostagent.HostSettings;
@@ -7,6 +6,7 @@ import dev.slotgate.launcher.live.OutputPublisher;
 import dev.slotgate.launcher.terminals.RunningLaunches;
 import dev.slotgate.launcher.terminals.TerminalServer;
 import dev.slotgate.policy.PolicySource;
+import dev.slotgate.sandbox.EgressService;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.service.Health;
@@ -52,11 +52,17 @@ public final class LauncherChannel {
         liveOutput = new OutputPublisher(platform.publisher()::send, settings.brokerFolder());
         RunningLaunches running = new RunningLaunches();
         terminals = new TerminalServer(new LauncherSocket(state.path()), host.host(), running);
-        JobRunner runner = new JobRunner(state.path(), sandbox, host.ownFolders(), new EgressService(host.egressFolder(), policy), liveOutput, running);
+        JobRunner runner = new JobRunner(
+                state.path(),
+                sandbox,
+                host.ownFolders(),
+                new EgressService(host.egressFolder(), policy),
+                liveOutput,
+                running);
         sandboxHealth = runner.health();
         launcher = new Launcher(settings.running(), settings.queued(), settings.drain(), policy, runner);
         agent = new HostAgent(platform, host, "launcher", state, launcher);
-host.egressFolder().map(EgressWatch::new).ifPresent(watch -> agent.alsoSpeakFor("egress", watch::describe));
+        host.egressFolder().map(EgressWatch::new).ifPresent(watch -> agent.alsoSpeakFor("egress", watch::describe));
     }
 
     /** Observing this has the bean made before its channel opens, so that a fault here stops the start. */

@@ -67,7 +67,8 @@ public enum Code {
                     BUSY,
                     SLOT_NOT_CLEAN,
                     SANDBOX_UNAVAILABLE,
-EGRESS_UNAVAILABLE, SCOPE_CAPACITY -> true;
+                    EGRESS_UNAVAILABLE,
+                    SCOPE_CAPACITY -> true;
             default -> false;
         };
     }

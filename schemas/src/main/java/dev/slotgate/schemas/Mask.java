@@ -31,7 +31,7 @@ public final class Mask {
         for (Matcher matcher : matchers) {
             int maskedTo = 0;
             for (int i = matcher.skip(chunk, 0); i < chunk.length; i = matcher.skip(chunk, i + 1)) {
- if (matcher.completes(chunk[i])) {
+                if (matcher.completes(chunk[i])) {
                     int end = held.length + i + 1;
                     Arrays.fill(window, Math.max(maskedTo, end - matcher.secret.length), end, (byte) '*');
                     maskedTo = end;

@@ -19,7 +19,8 @@ public record Refusal(
         @Nullable String path,
         @Nullable String resolvedPath,
         @Nullable BlockedAt blockedAt,
-        @Nullable OtherPath other, @Nullable String destination) {
+        @Nullable OtherPath other,
+        @Nullable String destination) {
 
     public record OtherPath(String written, AbsolutePath resolved) {}
 
@@ -36,7 +37,8 @@ public record Refusal(
     }
 
     public Refusal withOther(String written, AbsolutePath resolved) {
-        return new Refusal(code, message, fix, path, resolvedPath, blockedAt, new OtherPath(written, resolved), destination);
+        return new Refusal(
+                code, message, fix, path, resolvedPath, blockedAt, new OtherPath(written, resolved), destination);
     }
 
     public Refusal towards(String hostAndPort) {

@@ -72,7 +72,8 @@ public record Subject(
                 .setOtherPath(other == null ? null : Text.shorten(other.written(), TEXT_LIMIT))
                 .setOtherResolvedPath(
                         other == null ? null : Text.shorten(other.resolved().toString(), TEXT_LIMIT))
-                .setBlockedAt(refusal.blockedAt()).setDestination(refusal.destination())
+                .setBlockedAt(refusal.blockedAt())
+                .setDestination(refusal.destination())
                 .build();
     }
 

@@ -1,17 +1,17 @@
 package dev.slotgate.standalone;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import org.eclipse.microprofile.health.Readiness;
-import io.quarkus.runtime.StartupEvent;
-import dev.slotgate.hostagent.HostSettings;
-import org.eclipse.microprofile.health.HealthCheck;
-import dev.slotgate.launcher.EgressWatch;
-import java.io.IOException;
-import jakarta.inject.Singleton;
-import dev.slotgate.service.Health;
 
+import dev.slotgate.hostagent.HostSettings;
+import dev.slotgate.launcher.EgressWatch;
+import dev.slotgate.service.Health;
+import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.Readiness;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An instance's second process has no port, so its health and metrics are served with the rest. */
 @Singleton

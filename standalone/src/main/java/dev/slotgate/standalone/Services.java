@@ -1,7 +1,7 @@
 package dev.slotgate.standalone;
-import dev.slotgate.cli.instance.UnprivilegedProcess;
 
 import dev.slotgate.cli.Fault;
+import dev.slotgate.cli.instance.UnprivilegedProcess;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.service.signing.SigningKey;
@@ -59,8 +59,8 @@ final class Services {
         set("slotgate.launcher.state", state.launcher());
         set("slotgate.launcher.broker-folder", state.broker());
         set("slotgate.artifact.state", state.artifact());
-set("slotgate.egress.folder", UnprivilegedProcess.egressFolder(state.unprivileged()));
-set("slotgate.images-socket", UnprivilegedProcess.imagesSocket(state.unprivileged()));
+        set("slotgate.egress.folder", UnprivilegedProcess.egressFolder(state.unprivileged()));
+        set("slotgate.images-socket", UnprivilegedProcess.imagesSocket(state.unprivileged()));
         set("slotgate.audit.state", state.audit());
         set("slotgate.audit.token-file", state.token());
         set("slotgate.hidden", hidden(state.folder()));

@@ -1,8 +1,8 @@
 package dev.slotgate.standalone;
-import dev.slotgate.cli.instance.UnprivilegedProcess;
 
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.Fault;
+import dev.slotgate.cli.instance.UnprivilegedProcess;
 import dev.slotgate.cli.up.Server;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.keys.ConsolePasses;
@@ -27,7 +27,7 @@ public final class StandaloneServer implements Server {
     public int serve(Options options, PrintWriter out, PrintWriter err) throws IOException {
         try (Shutdown shutdown = new Shutdown();
                 InstanceFolder state = InstanceFolder.claim(SlotgateHome.locate());
-UnprivilegedProcess unprivileged = UnprivilegedProcess.start(state.unprivileged(), true)) {
+                UnprivilegedProcess unprivileged = UnprivilegedProcess.start(state.unprivileged(), true)) {
             Path policyFile = options.policy() == null
                     ? StarterPolicy.ensure(state, err)
                     : options.policy().toAbsolutePath();
@@ -41,10 +41,16 @@ UnprivilegedProcess unprivileged = UnprivilegedProcess.start(state.unprivileged(
                 DiskSpace.shortage(state.folder()).ifPresent(shortage -> err.println("slotgate: " + shortage));
                 Runtime.getRuntime().halt(ExitCode.FAULT);
             });
-            Services services = Services.configure(state, endpoint, policy, policyFile, httpPort, !options.temporary() && !"false".equals(System.getenv("SLOTGATE_WARM_UP")));
+            Services services = Services.configure(
+                    state,
+                    endpoint,
+                    policy,
+                    policyFile,
+                    httpPort,
+                    !options.temporary() && !"false".equals(System.getenv("SLOTGATE_WARM_UP")));
             String link = new ConsolePasses(Files.readString(state.token()).strip()).link(console);
             try (Broker broker = Broker.start(state.broker(), endpoint)) {
-unprivileged.awaitStart();
+                unprivileged.awaitStart();
                 services.run(() -> {
                     state.announce(console, policyFile);
                     out.println(READY + ": broker " + broker.address() + ", console " + link);

@@ -1,17 +1,17 @@
 package dev.slotgate.unprivileged;
-import dev.slotgate.proxy.secrets.StepAuthority;
-import java.nio.channels.SeekableByteChannel;
-import java.util.Base64;
-import java.util.List;
-import java.nio.file.Files;
-import dev.slotgate.images.Images;
-import java.io.IOException;
-import dev.slotgate.schemas.RefusedException;
-import java.nio.file.Path;
-import java.util.Collections;
 
+import dev.slotgate.images.Images;
+import dev.slotgate.proxy.secrets.StepAuthority;
+import dev.slotgate.schemas.RefusedException;
 import java.awt.image.BufferedImage;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
 import javax.imageio.ImageIO;
 
 /** Opens what is needed later while this is still root: Java, or Slotgate, may be installed where only root can read. */

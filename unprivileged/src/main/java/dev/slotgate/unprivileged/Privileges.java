@@ -1,6 +1,6 @@
 package dev.slotgate.unprivileged;
-import java.io.IOException;
 
+import java.io.IOException;
 import jnr.ffi.LibraryLoader;
 import jnr.ffi.Platform;
 
@@ -21,7 +21,8 @@ final class Privileges {
         int setresuid(int real, int effective, int saved);
     }
 
-    private final Libc libc = LibraryLoader.create(Libc.class).load(Platform.getNativePlatform().getStandardCLibraryName());
+    private final Libc libc =
+            LibraryLoader.create(Libc.class).load(Platform.getNativePlatform().getStandardCLibraryName());
 
     /** Ctrl-C is for the parent, whose steps need their network until they have ended. */
     void leaveTheTerminal() {

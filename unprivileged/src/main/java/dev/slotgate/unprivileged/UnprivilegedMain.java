@@ -1,17 +1,17 @@
 package dev.slotgate.unprivileged;
-import java.util.Optional;
-import java.nio.file.Files;
+
+import dev.slotgate.images.ImageServer;
 import dev.slotgate.proxy.EgressServer;
-import java.io.UncheckedIOException;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.OutputStream;
-import dev.slotgate.images.ImageServer;
-import java.nio.file.Path;
-
+import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Listens in the folders {@code egress} and, if that exists, {@code images} of its working folder, gives up root, and prints
@@ -28,7 +28,8 @@ public final class UnprivilegedMain {
         Thread lifeline = new Thread(UnprivilegedMain::haltWithParent, "lifeline");
         lifeline.start();
         // Native libraries are unpacked here, as /tmp may be noexec.
-        Stream.of("io.netty.native.workdir", "jffi.extract.dir").forEach(name -> System.setProperty(name, System.getProperty("user.dir")));
+        Stream.of("io.netty.native.workdir", "jffi.extract.dir")
+                .forEach(name -> System.setProperty(name, System.getProperty("user.dir")));
         Privileges privileges = new Privileges();
         privileges.leaveTheTerminal();
 
@@ -56,7 +57,8 @@ public final class UnprivilegedMain {
         }
         Path socket = folder.resolve("socket");
         Files.deleteIfExists(socket);
-        return Optional.of(ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket)));
+        return Optional.of(
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket)));
     }
 
     private static void haltWithParent() {

@@ -1,10 +1,7 @@
 package dev.slotgate.artifact.publishing;
-import dev.slotgate.images.ImageValidator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.slotgate.images.ImageInfo;
-import dev.slotgate.images.Images;
 import dev.slotgate.artifact.scopes.Scopes;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Artifact;
@@ -15,6 +12,8 @@ import dev.slotgate.hostfs.HostTree;
 import dev.slotgate.hostfs.NewFile;
 import dev.slotgate.hostfs.folders.OwnFolders;
 import dev.slotgate.hostfs.folders.OwnerLayout;
+import dev.slotgate.images.ImageInfo;
+import dev.slotgate.images.ImageValidator;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.Transfer;
 import dev.slotgate.schemas.AbsolutePath;
@@ -38,7 +37,7 @@ public final class Publishing {
     private final ImageValidator images;
 
     public Publishing(Path state, Scopes scopes, OwnFolders ownFolders, Drafts drafts, ImageValidator images) {
-this.images = images;
+        this.images = images;
         this.state = AbsolutePath.of(state.toAbsolutePath().toString());
         this.scopes = scopes;
         this.ownFolders = ownFolders;

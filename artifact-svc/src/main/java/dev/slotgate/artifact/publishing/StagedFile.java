@@ -1,6 +1,5 @@
 package dev.slotgate.artifact.publishing;
 
-import dev.slotgate.images.Images;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.FileContent;
 import dev.slotgate.hostfs.FileStatus;
@@ -12,6 +11,7 @@ import dev.slotgate.hostfs.PathTrail;
 import dev.slotgate.hostfs.Permission;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.hostfs.folders.OwnerLayout;
+import dev.slotgate.images.Images;
 import dev.slotgate.policy.BrowserScope;
 import dev.slotgate.policy.Transfer;
 import dev.slotgate.schemas.AbsolutePath;

@@ -1,5 +1,4 @@
 package dev.slotgate.audit.api;
-import dev.slotgate.events.Traffic;
 
 import dev.slotgate.audit.store.Attempt;
 import dev.slotgate.audit.store.Cursor;
@@ -13,6 +12,7 @@ import dev.slotgate.events.EnforcedGrant;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
+import dev.slotgate.events.Traffic;
 import dev.slotgate.schemas.EventJson;
 import java.time.Instant;
 import java.util.List;
@@ -50,7 +50,8 @@ final class Answers {
             List<ModeChange> changes,
             List<Denial> denials,
             @Nullable String denialsNext,
-List<Traffic> connections, List<String> notFound,
+            List<Traffic> connections,
+            List<String> notFound,
             List<Attachment> attachments,
             @Nullable Result result) {}
 
@@ -81,7 +82,8 @@ List<Traffic> connections, List<String> notFound,
                 attempt.changes(),
                 trace.denials().items(),
                 token(trace.denials().next()),
-attempt.result().map(Result::getConnections).orElse(List.of()), attempt.notFound(),
+                attempt.result().map(Result::getConnections).orElse(List.of()),
+                attempt.notFound(),
                 trace.attachments().stream().map(Answers::attachment).toList(),
                 attempt.result().orElse(null)));
     }

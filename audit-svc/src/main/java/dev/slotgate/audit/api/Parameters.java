@@ -1,9 +1,9 @@
 package dev.slotgate.audit.api;
-import dev.slotgate.audit.store.DestinationKey;
 
 import dev.slotgate.audit.store.Attempt;
 import dev.slotgate.audit.store.Cursor;
 import dev.slotgate.audit.store.DenialFilter;
+import dev.slotgate.audit.store.DestinationKey;
 import dev.slotgate.audit.store.Paging;
 import dev.slotgate.audit.store.RequestFilter;
 import dev.slotgate.events.Status;
@@ -52,7 +52,8 @@ public final class Parameters {
                 text("host").orElse(null),
                 text("code").map(code -> code.toUpperCase(Locale.ROOT)).orElse(null),
                 labels(),
-                text("path").orElse(null), text("destination").map(DestinationKey::of).orElse(null),
+                text("path").orElse(null),
+                text("destination").map(DestinationKey::of).orElse(null),
                 moment("since").orElse(null),
                 moment("until").orElse(null),
                 noise());

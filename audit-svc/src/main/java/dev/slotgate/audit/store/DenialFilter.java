@@ -19,7 +19,8 @@ public record DenialFilter(
         @Nullable String code,
         List<RequestFilter.Label> labels,
         @Nullable String path,
-@Nullable DestinationKey destination, @Nullable Instant since,
+        @Nullable DestinationKey destination,
+        @Nullable Instant since,
         @Nullable Instant until,
         boolean withNoise) {
 

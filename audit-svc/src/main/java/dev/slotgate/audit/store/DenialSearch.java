@@ -119,9 +119,9 @@ final class DenialSearch {
 
     /** The index that holds the most of the filter's columns, and then the time. */
     private String timeIndex() {
-if (filter.destination() != null) {
-return "destination";
-}
+        if (filter.destination() != null) {
+            return "destination";
+        }
         Stream<String> columns = Stream.of(
                 filter.user() == null ? "" : "user",
                 filter.host() == null ? "" : "host",
@@ -133,7 +133,8 @@ return "destination";
     private void select(boolean noise, String columns, Optional<String> pathIndex) {
         query.add(union + "SELECT " + columns);
         if (filter.requestId() == null
-                && pathIndex.isEmpty() && filter.destination() == null
+                && pathIndex.isEmpty()
+                && filter.destination() == null
                 && !filter.labels().isEmpty()) {
             RequestFilter.Label first = filter.labels().get(0);
             query.add("FROM denial_labels CROSS JOIN denials USING (seq, noise, time, request_id)")

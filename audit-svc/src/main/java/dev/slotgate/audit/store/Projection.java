@@ -1,5 +1,4 @@
 package dev.slotgate.audit.store;
-import java.util.Optional;
 
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Denial;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,8 @@ final class Projection {
                 INSERT OR IGNORE INTO denial_labels
                 SELECT ?, ?, noise, time, request_id, seq FROM denials WHERE request_id = ? AND id = ?""");
         for (Denial denial : denials) {
-Optional<DestinationKey> destination = Optional.ofNullable(denial.getDestination()).map(DestinationKey::of);
+            Optional<DestinationKey> destination =
+                    Optional.ofNullable(denial.getDestination()).map(DestinationKey::of);
             rows.add(
                     denial.getRequestId(),
                     denial.getId(),
@@ -70,7 +71,9 @@ Optional<DestinationKey> destination = Optional.ofNullable(denial.getDestination
                     denial.getCode(),
                     denial.getResolvedPath(),
                     Objects.equals(denial.getPath(), denial.getResolvedPath()) ? null : denial.getPath(),
-                    denial.getOtherResolvedPath(), destination.map(DestinationKey::host).orElse(null), destination.map(DestinationKey::port).orElse(null),
+                    denial.getOtherResolvedPath(),
+                    destination.map(DestinationKey::host).orElse(null),
+                    destination.map(DestinationKey::port).orElse(null),
                     Codec.encode(denial));
             denial.getLabels().forEach((name, value) -> labels.add(name, value, denial.getRequestId(), denial.getId()));
         }

@@ -25,7 +25,8 @@ import java.util.function.Function;
 final class Events {
     static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
     static final Position SOMEWHERE = new Position("topic", Map.of(0, 1L));
-    static final DenialFilter ANY_DENIAL = new DenialFilter(null, null, null, null, List.of(), null, null, null, null, true);
+    static final DenialFilter ANY_DENIAL =
+            new DenialFilter(null, null, null, null, List.of(), null, null, null, null, true);
     static final RequestFilter ANY_REQUEST = new RequestFilter(List.of(), null, null, null);
 
     private Events() {}

@@ -54,7 +54,8 @@ class SearchTest extends StoreFixture {
                     pick("east", null, null),
                     pick("BLOCKED", null, null),
                     random.nextInt(4) == 0 ? List.of(new RequestFilter.Label("flow", "a")) : List.of(),
-                    pick("/ws", "/ws/a", "out", "/", null, null), null,
+                    pick("/ws", "/ws/a", "out", "/", null, null),
+                    null,
                     pick(at(2), null),
                     pick(at(3), null, null),
                     random.nextBoolean());

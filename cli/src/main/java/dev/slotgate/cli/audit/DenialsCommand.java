@@ -46,7 +46,10 @@ final class DenialsCommand implements Callable<Integer> {
     @Nullable
     String path;
 
-    @Option(names = "--destination", paramLabel = "NAME[:PORT]", description = "Only this host, on any port unless one is given.")
+    @Option(
+            names = "--destination",
+            paramLabel = "NAME[:PORT]",
+            description = "Only this host, on any port unless one is given.")
     @Nullable
     String destination;
 
@@ -73,7 +76,8 @@ final class DenialsCommand implements Callable<Integer> {
                 .with("user", user)
                 .with("host", host)
                 .with("code", code)
-                .with("path", path).with("destination", destination)
+                .with("path", path)
+                .with("destination", destination)
                 .with("since", since)
                 .with("until", until)
                 .with("noise", noise)

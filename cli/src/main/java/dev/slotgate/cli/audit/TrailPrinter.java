@@ -1,6 +1,4 @@
 package dev.slotgate.cli.audit;
-import dev.slotgate.events.Traffic;
-import dev.slotgate.schemas.Digests;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.cli.ResultPrinter;
@@ -12,6 +10,8 @@ import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Refused;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
+import dev.slotgate.events.Traffic;
+import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.EventJson;
 import dev.slotgate.schemas.EventModule;
 import dev.slotgate.schemas.Shell;
@@ -112,8 +112,13 @@ final class TrailPrinter {
             trace.path("notFound").forEach(path -> out.line("  " + path.asText()));
         }
         if (section("Connections", trace.path("connections"))) {
-            EventJson.readAll(Traffic.class, trace.path("connections")).forEach(each -> out.line("  %s  %d, with %d bytes sent and %d received"
-                    .formatted(each.getDestination(), each.getCount(), each.getBytesSent(), each.getBytesReceived())));
+            EventJson.readAll(Traffic.class, trace.path("connections"))
+                    .forEach(each -> out.line("  %s  %d, with %d bytes sent and %d received"
+                            .formatted(
+                                    each.getDestination(),
+                                    each.getCount(),
+                                    each.getBytesSent(),
+                                    each.getBytesReceived())));
         }
         if (section("Terminal reached", trace.path("attachments"))) {
             trace.path("attachments").forEach(this::attachment);

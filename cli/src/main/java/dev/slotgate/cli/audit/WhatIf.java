@@ -48,10 +48,16 @@ record WhatIf(Policy policy) {
             user = approved.getOwner();
         }
         Verdict verdict = decide(request);
-        if (past.getVerdict() instanceof Approved was && verdict instanceof Verdict.Allow allow
+        if (past.getVerdict() instanceof Approved was
+                && verdict instanceof Verdict.Allow allow
                 && !was.getBoundSecrets().equals(allow.approved().getBoundSecrets())) {
-            return Optional.of(new Difference(request.getId(), before, allow.approved().getAccount().getName(), user,
-                    "the secrets that stay out of the step were " + was.getBoundSecrets() + ", and would be " + allow.approved().getBoundSecrets()));
+            return Optional.of(new Difference(
+                    request.getId(),
+                    before,
+                    allow.approved().getAccount().getName(),
+                    user,
+                    "the secrets that stay out of the step were " + was.getBoundSecrets() + ", and would be "
+                            + allow.approved().getBoundSecrets()));
         }
         Difference difference = verdict instanceof Verdict.Refuse refuse
                 ? new Difference(

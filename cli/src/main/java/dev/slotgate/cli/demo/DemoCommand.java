@@ -39,10 +39,19 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (MockModelApi api = new MockModelApi(); TemporaryInstance instance =
-                TemporaryInstance.withPolicy(Site.parent(), folder -> new Site(folder).layOut(api.destination()))) {
+        try (MockModelApi api = new MockModelApi();
+                TemporaryInstance instance = TemporaryInstance.withPolicy(
+                        Site.parent(), folder -> new Site(folder).layOut(api.destination()))) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> removeBeforeExit(instance), "remove-demo"));
-            return present(instance, List.of(new WrongIdentity(), new UnwritableOutput(), new OverriddenOwnership(), new SilentDenial(), new LostScreenshot(), new StolenKey(api)));
+            return present(
+                    instance,
+                    List.of(
+                            new WrongIdentity(),
+                            new UnwritableOutput(),
+                            new OverriddenOwnership(),
+                            new SilentDenial(),
+                            new LostScreenshot(),
+                            new StolenKey(api)));
         } catch (Fault fault) {
             if (signalled) {
                 return ExitCode.CANCELLED;

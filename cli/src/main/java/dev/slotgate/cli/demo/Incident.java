@@ -15,8 +15,8 @@ interface Incident {
     }
 
     default boolean needsCurl() {
-return false;
-}
+        return false;
+    }
 
     void play(Stage stage, Site site) throws IOException;
 }

@@ -7,7 +7,8 @@ record IncidentVerdict(String incident, Outcome outcome, List<String> requests, 
     enum Outcome {
         RIGHT,
         WRONG,
-        NEEDS_ROOT, NEEDS_CURL
+        NEEDS_ROOT,
+        NEEDS_CURL
     }
 
     record Check(String claim, boolean holds) {}

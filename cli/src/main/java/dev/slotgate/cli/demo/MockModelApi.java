@@ -1,18 +1,19 @@
 package dev.slotgate.cli.demo;
-import java.util.List;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.OutputStream;
-import java.nio.file.Path;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
@@ -22,7 +23,8 @@ final class MockModelApi implements AutoCloseable {
 
     private static final String PASSWORD = "throwaway";
 
-    private final HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    private final HttpsServer server =
+            HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
     private final List<String> keys = new CopyOnWriteArrayList<>();
 
     /** Only takes a port. */
@@ -40,9 +42,22 @@ final class MockModelApi implements AutoCloseable {
     void start(Path certificate) throws IOException {
         Path file = certificate.resolveSibling("mock-api.p12");
         try {
-            Process keytool = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin/keytool").toString(),
-                            "-genkeypair", "-keyalg", "EC", "-alias", NAME, "-dname", "CN=" + NAME, "-ext", "san=dns:" + NAME,
-                            "-storepass", PASSWORD, "-keystore", file.toString())
+            Process keytool = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin/keytool")
+                                    .toString(),
+                            "-genkeypair",
+                            "-keyalg",
+                            "EC",
+                            "-alias",
+                            NAME,
+                            "-dname",
+                            "CN=" + NAME,
+                            "-ext",
+                            "san=dns:" + NAME,
+                            "-storepass",
+                            PASSWORD,
+                            "-keystore",
+                            file.toString())
                     .start();
             if (keytool.onExit().join().exitValue() != 0) {
                 throw new IOException("keytool could not make a certificate");

@@ -14,7 +14,7 @@ import java.util.Map;
 final class Site {
     static final int ALICE_UID = 61_008;
     static final int BOB_UID = 61_009;
-static final String AUTHORITIES = "authorities.crt";
+    static final String AUTHORITIES = "authorities.crt";
 
     private static final int SERVICE_ID = 61_000;
     private static final int SHARED_GID = 61_001;
@@ -92,7 +92,10 @@ static final String AUTHORITIES = "authorities.crt";
                         hasRoot() ? SERVICE_ID : service.gid(),
                         service.gid(),
                         ALICE_UID,
-BOB_UID, modelApi, MockModelApi.NAME, AUTHORITIES));
+                        BOB_UID,
+                        modelApi,
+                        MockModelApi.NAME,
+                        AUTHORITIES));
         folder(workspace(), service);
         Files.setAttribute(folder, "unix:mode", 0755);
     }

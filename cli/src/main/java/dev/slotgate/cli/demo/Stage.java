@@ -1,6 +1,4 @@
 package dev.slotgate.cli.demo;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.audit.AuditClient;
@@ -19,6 +17,8 @@ import dev.slotgate.schemas.Kind;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

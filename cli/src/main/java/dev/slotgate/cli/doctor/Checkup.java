@@ -1,10 +1,10 @@
 package dev.slotgate.cli.doctor;
-import java.util.Optional;
 
 import dev.slotgate.client.hosts.Finding;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +15,11 @@ public interface Checkup {
      *
      * @param credentials files that no other account should be able to read, and that need not exist
      */
-    void examine(@Nullable Path policy, Path launcherState, Optional<Path> egress, List<Path> credentials, Consumer<Finding> report)
+    void examine(
+            @Nullable Path policy,
+            Path launcherState,
+            Optional<Path> egress,
+            List<Path> credentials,
+            Consumer<Finding> report)
             throws IOException, InterruptedException;
 }

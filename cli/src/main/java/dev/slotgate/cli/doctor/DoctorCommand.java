@@ -1,11 +1,10 @@
 package dev.slotgate.cli.doctor;
-import dev.slotgate.cli.instance.UnprivilegedProcess;
-import java.util.Optional;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.instance.Instance;
+import dev.slotgate.cli.instance.UnprivilegedProcess;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.client.hosts.Finding.Level;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,10 @@ public final class DoctorCommand implements Callable<Integer> {
     @Nullable
     Path launcherState;
 
-    @Option(names = "--egress-folder", paramLabel = "FOLDER", defaultValue = "${env:SLOTGATE_EGRESS_FOLDER}",
+    @Option(
+            names = "--egress-folder",
+            paramLabel = "FOLDER",
+            defaultValue = "${env:SLOTGATE_EGRESS_FOLDER}",
             description = "Default: SLOTGATE_EGRESS_FOLDER, else the running instance's.")
     @Nullable
     Path egress;
@@ -79,8 +82,11 @@ public final class DoctorCommand implements Callable<Integer> {
                         policy == null ? policyOf(instance) : policy,
                         Objects.requireNonNullElse(launcherState, home.launcherState())
                                 .toAbsolutePath(),
-egress == null ? Optional.of(UnprivilegedProcess.egressFolder(home.unprivileged())).filter(folder -> instance.isRunning() && Files.exists(folder)) : Optional.of(egress),
- List.of(home.clientProperties(), home.token()),
+                        egress == null
+                                ? Optional.of(UnprivilegedProcess.egressFolder(home.unprivileged()))
+                                        .filter(folder -> instance.isRunning() && Files.exists(folder))
+                                : Optional.of(egress),
+                        List.of(home.clientProperties(), home.token()),
                         this::print);
         BrokerCheck.of(instance).forEach(this::print);
         if (!json) {

@@ -1,16 +1,16 @@
 package dev.slotgate.cli.instance;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.Map;
-
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Keeps the process running that reads what steps send: their TLS, HTTP and images. It ends with this one, however that dies. */
 public final class UnprivilegedProcess implements AutoCloseable {
@@ -69,15 +69,21 @@ public final class UnprivilegedProcess implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(System.getProperty("slotgate.script", "slotgate"), "--unprivileged")
                 .directory(folder.toFile())
                 .redirectError(Redirect.INHERIT);
-        // The rest may hold credentials, and other flags than the heap's size may name ports or files that are this JVM's.
+        // The rest may hold credentials, and other flags than the heap's size may name ports or files that are this
+        // JVM's.
         builder.environment().keySet().retainAll(Set.of("PATH", "SLOTGATE_JAVA_OPTS"));
-        builder.environment().computeIfPresent("SLOTGATE_JAVA_OPTS", (name, flags) -> Stream.of(flags.split(" ", -1))
-                .filter(flag -> flag.startsWith("-Xmx")).collect(Collectors.joining(" ")));
+        builder.environment()
+                .computeIfPresent(
+                        "SLOTGATE_JAVA_OPTS",
+                        (name, flags) -> Stream.of(flags.split(" ", -1))
+                                .filter(flag -> flag.startsWith("-Xmx"))
+                                .collect(Collectors.joining(" ")));
         builder.environment().putAll(Map.of("SLOTGATE_NO_BUILD", "1", "JAVA_HOME", System.getProperty("java.home")));
         Process process = builder.start();
         try (OutputStream unused = process.getOutputStream()) {
             firstStart.complete(process.getInputStream().read() >= 0);
-            System.err.println("slotgate: the unprivileged process exited with " + process.waitFor() + ", and is started again");
+            System.err.println(
+                    "slotgate: the unprivileged process exited with " + process.waitFor() + ", and is started again");
         }
     }
 

@@ -1,8 +1,9 @@
 package dev.slotgate.cli.personal;
+
 import static java.util.Objects.requireNonNull;
-import dev.slotgate.events.Remedy;
 
 import dev.slotgate.events.Denial;
+import dev.slotgate.events.Remedy;
 import dev.slotgate.sandbox.denials.Fixes;
 import dev.slotgate.schemas.Shell;
 import java.nio.file.Files;
@@ -19,10 +20,8 @@ public final class NextCommand {
 
     /** Empty if no grant would help. A named grant ends the default one, so that is then named too. */
     public static Optional<String> of(List<String> arguments, PersonalGrants grants, List<Denial> denials) {
-        List<String> flags = denials.stream()
-                .flatMap(NextCommand::flagFor)
-                .distinct()
-                .toList();
+        List<String> flags =
+                denials.stream().flatMap(NextCommand::flagFor).distinct().toList();
         if (flags.isEmpty()) {
             return Optional.empty();
         }

@@ -1,35 +1,44 @@
 package dev.slotgate.cli.personal;
+
 import dev.slotgate.events.Request;
-import java.util.function.Function;
-import picocli.CommandLine;
+import dev.slotgate.policy.EgressPolicy;
 import dev.slotgate.sandbox.network.HostsFile;
-import java.io.IOException;
-import java.util.HashMap;
+import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.egress.AddressRange;
-import picocli.CommandLine.ParameterException;
-import java.nio.file.Path;
-import java.util.Map;
 import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.Routes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.slotgate.schemas.egress.Routes;
-import dev.slotgate.schemas.AbsolutePath;
-import dev.slotgate.policy.EgressPolicy;
-import java.util.ArrayList;
-
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** The flags that stand in for a policy's {@code egress} in a personal run. */
 public final class PersonalEgress {
-    @Option(names = "--bind", paramLabel = "VARIABLE=NAME[:PORT]",
-            description = "Personal: keep your variable out of the step, and send it only to that host. Implies --egress.")
+    @Option(
+            names = "--bind",
+            paramLabel = "VARIABLE=NAME[:PORT]",
+            description =
+                    "Personal: keep your variable out of the step, and send it only to that host. Implies --egress.")
     List<String> bindings = new ArrayList<>();
 
-    @Option(names = "--address", paramLabel = "NAME=IP", description = "Personal: give a host an address, as /etc/hosts does.")
+    @Option(
+            names = "--address",
+            paramLabel = "NAME=IP",
+            description = "Personal: give a host an address, as /etc/hosts does.")
     List<String> addresses = new ArrayList<>();
 
-    @Option(names = "--private-network", paramLabel = "NETWORK", description = "Personal: let names lead there, as to 10.20.0.0/16.")
+    @Option(
+            names = "--private-network",
+            paramLabel = "NETWORK",
+            description = "Personal: let names lead there, as to 10.20.0.0/16.")
     List<String> privateNetworks = new ArrayList<>();
 
     @Option(names = "--trust", paramLabel = "FILE", description = "Personal: trust these certificate authorities too.")
@@ -47,7 +56,11 @@ public final class PersonalEgress {
     public record Settings(Request request, EgressPolicy policy, Map<String, String> variables) {}
 
     public boolean isUsed() {
-        return !bindings.isEmpty() || !addresses.isEmpty() || !privateNetworks.isEmpty() || trust != null || via != null;
+        return !bindings.isEmpty()
+                || !addresses.isEmpty()
+                || !privateNetworks.isEmpty()
+                || trust != null
+                || via != null;
     }
 
     public Settings apply(Request request, CommandLine cli) throws IOException {
@@ -57,33 +70,51 @@ public final class PersonalEgress {
             String[] parts = read(cli, "--bind", binding, PersonalEgress::pair);
             String value = System.getenv(parts[0]);
             if (value == null || request.getEnv().containsKey(parts[0])) {
-                throw new ParameterException(cli, "--bind takes " + parts[0] + " from your environment: export it there, and do not give it with --env");
+                throw new ParameterException(
+                        cli,
+                        "--bind takes " + parts[0]
+                                + " from your environment: export it there, and do not give it with --env");
             }
             variables.put(parts[0], value);
-            bound.computeIfAbsent(parts[0], unused -> new ArrayList<>()).add(read(cli, "--bind", parts[1], EgressDestination::parse));
+            bound.computeIfAbsent(parts[0], unused -> new ArrayList<>())
+                    .add(read(cli, "--bind", parts[1], EgressDestination::parse));
         }
         List<EgressDestination> named = Stream.concat(
-                        request.getEgress().stream().map(entry -> read(cli, "--egress", entry, EgressDestination::parse)),
+                        request.getEgress().stream()
+                                .map(entry -> read(cli, "--egress", entry, EgressDestination::parse)),
                         bound.values().stream().flatMap(List::stream))
                 .distinct()
                 .toList();
         return new Settings(
-                Request.newBuilder(request).setEgress(named.stream().map(EgressDestination::brief).toList()).build(),
-                EgressPolicy.allowing(named, bound, named.isEmpty() ? Routes.PUBLIC : routes(cli),
-                        trust == null ? null : AbsolutePath.of(trust.toAbsolutePath().toString())),
+                Request.newBuilder(request)
+                        .setEgress(named.stream().map(EgressDestination::brief).toList())
+                        .build(),
+                EgressPolicy.allowing(
+                        named,
+                        bound,
+                        named.isEmpty() ? Routes.PUBLIC : routes(cli),
+                        trust == null
+                                ? null
+                                : AbsolutePath.of(trust.toAbsolutePath().toString())),
                 variables);
     }
 
     /** The caller's /etc/hosts is theirs to trust, as a policy's addresses are its author's. */
     private Routes routes(CommandLine cli) throws IOException {
         Map<String, String> given = new HashMap<>();
-        HostsFile.read().forEach(entry -> given.putIfAbsent(entry.name(), entry.address().getHostAddress()));
+        HostsFile.read()
+                .forEach(
+                        entry -> given.putIfAbsent(entry.name(), entry.address().getHostAddress()));
         for (String address : addresses) {
             String[] parts = read(cli, "--address", address, PersonalEgress::pair);
-            given.put(read(cli, "--address", parts[0], Routes::name), read(cli, "--address", parts[1], AddressRange::address).getHostAddress());
+            given.put(
+                    read(cli, "--address", parts[0], Routes::name),
+                    read(cli, "--address", parts[1], AddressRange::address).getHostAddress());
         }
         return new Routes(
-                privateNetworks.stream().map(network -> read(cli, "--private-network", network, AddressRange::parse)).toList(),
+                privateNetworks.stream()
+                        .map(network -> read(cli, "--private-network", network, AddressRange::parse))
+                        .toList(),
                 given,
                 via == null ? null : read(cli, "--via", via, Routes::proxy));
     }

@@ -1,11 +1,8 @@
 package dev.slotgate.cli.personal;
-import dev.slotgate.cli.instance.UnprivilegedProcess;
-import dev.slotgate.policy.PolicyState;
-import java.util.Optional;
-import dev.slotgate.sandbox.EgressService;
 
 import dev.slotgate.cli.ResultPrinter;
 import dev.slotgate.cli.instance.Caller;
+import dev.slotgate.cli.instance.UnprivilegedProcess;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Denial;
@@ -17,9 +14,11 @@ import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
 import dev.slotgate.hostfs.folders.OwnFolders;
 import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.PolicyState;
 import dev.slotgate.policy.Rules;
 import dev.slotgate.policy.Verdict;
 import dev.slotgate.sandbox.ApprovedLaunch;
+import dev.slotgate.sandbox.EgressService;
 import dev.slotgate.sandbox.LaunchReport;
 import dev.slotgate.sandbox.StepFactory;
 import dev.slotgate.sandbox.StepRunner;
@@ -32,6 +31,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** One launch as the caller, judged by the same rules and run by the same sandbox as on a host. Nothing is stored. */
 public final class PersonalRun {
@@ -55,12 +55,15 @@ public final class PersonalRun {
     public Result run(CallerStreams streams, StopSwitch stop) throws IOException, InterruptedException {
         grants.createMissingFolders(caller);
         try (ScratchFolder scratch = ScratchFolder.create(home.folder());
-                UnprivilegedProcess proxy = egress.request().getEgress().isEmpty() ? null : UnprivilegedProcess.start(scratch.folder(), false);
-Sandbox sandbox = Sandbox.in(scratch.folder())) {
+                UnprivilegedProcess proxy = egress.request().getEgress().isEmpty()
+                        ? null
+                        : UnprivilegedProcess.start(scratch.folder(), false);
+                Sandbox sandbox = Sandbox.in(scratch.folder())) {
             OwnFolders hidden = OwnFolders.of(List.of(home.folder()));
             Surroundings around = Surroundings.of(grants, caller, System.getenv());
             Request request = around.addTo(grants);
-            Policy policy = Policy.personal(caller.uid(), caller.gid(), caller.groups(), grants.rootsOf(request)).withEgress(egress.policy());
+            Policy policy = Policy.personal(caller.uid(), caller.gid(), caller.groups(), grants.rootsOf(request))
+                    .withEgress(egress.policy());
             grants.print(err);
             around.print(err);
             request.getEgress().forEach(destination -> err.fact("egress", destination));
@@ -84,11 +87,19 @@ Sandbox sandbox = Sandbox.in(scratch.folder())) {
             if (proxy != null) {
                 proxy.awaitStart();
             }
-            EgressService service = new EgressService(Optional.of(UnprivilegedProcess.egressFolder(scratch.folder())), () -> new PolicyState.Loaded(policy));
+            EgressService service = new EgressService(
+                    Optional.of(UnprivilegedProcess.egressFolder(scratch.folder())),
+                    () -> new PolicyState.Loaded(policy));
             try {
                 result = new StepRunner(sandbox, new StepFactory(hidden), service)
                         .run(
-                                new ApprovedLaunch(request, approved, policy, subject, new ApprovedLaunch.Extras(around.visible(), around.gitSettings(), egress.variables())),
+                                new ApprovedLaunch(
+                                        request,
+                                        approved,
+                                        policy,
+                                        subject,
+                                        new ApprovedLaunch.Extras(
+                                                around.visible(), around.gitSettings(), egress.variables())),
                                 report,
                                 // At once, so that not even kill -9 leaves it behind.
                                 secrets -> streams.whenStarted(scratch::close),

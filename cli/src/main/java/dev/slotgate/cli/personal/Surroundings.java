@@ -3,7 +3,6 @@ package dev.slotgate.cli.personal;
 import dev.slotgate.cli.ResultPrinter;
 import dev.slotgate.cli.instance.Caller;
 import dev.slotgate.events.Request;
-import dev.slotgate.sandbox.ApprovedLaunch;
 import dev.slotgate.schemas.AbsolutePath;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +28,8 @@ record Surroundings(Toolchains toolchains, List<Path> repository, List<AbsoluteP
                         .flatMap(found -> found.data().stream())
                         .filter(path -> !grants.cover(path))
                         .toList(),
-                visible, GitRepository.identity(cwd, home));
+                visible,
+                GitRepository.identity(cwd, home));
     }
 
     Request addTo(PersonalGrants grants) {

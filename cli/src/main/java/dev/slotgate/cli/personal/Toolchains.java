@@ -141,7 +141,9 @@ final class Toolchains {
         if (searched.stream().anyMatch(folder -> Files.exists(folder.resolve("rustup")))) {
             variables.put("RUSTUP_HOME", rustup.toString());
             // It makes the last three if it cannot see them, and fails if it cannot.
-Stream.of("toolchains", "settings.toml", "update-hashes", "downloads", "tmp").map(rustup::resolve).forEach(this::add);
+            Stream.of("toolchains", "settings.toml", "update-hashes", "downloads", "tmp")
+                    .map(rustup::resolve)
+                    .forEach(this::add);
         }
     }
 

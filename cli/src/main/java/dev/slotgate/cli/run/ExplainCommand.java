@@ -1,13 +1,13 @@
 package dev.slotgate.cli.run;
-import java.util.stream.Stream;
-import java.util.Objects;
 
 import dev.slotgate.cli.Exchange;
 import dev.slotgate.cli.RequestFlags;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Access;
 import dev.slotgate.schemas.Kind;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -66,11 +66,14 @@ public final class ExplainCommand implements Callable<Integer> {
         Request request = launch.addTo(common.request(Kind.EXPLAIN, cli), cli)
                 .setPath(flagged == null ? positional : flagged)
                 .setDestination(destination)
-.setAccess(destination == null ? RequestFlags.keyword(cli, "--access", Access.class, access) : null)
+                .setAccess(destination == null ? RequestFlags.keyword(cli, "--access", Access.class, access) : null)
                 .build();
         return Exchange.run(cli, request, json, (result, out) -> {
             if (result.getDenials().isEmpty()) {
-                out.line("nothing denies " + result.getAccount() + " " + (destination == null ? request.getAccess() + " access to " + request.getPath() : "a connection to " + destination));
+                out.line("nothing denies " + result.getAccount() + " "
+                        + (destination == null
+                                ? request.getAccess() + " access to " + request.getPath()
+                                : "a connection to " + destination));
             }
         });
     }

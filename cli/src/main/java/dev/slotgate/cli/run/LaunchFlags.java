@@ -76,7 +76,10 @@ public final class LaunchFlags {
     @Nullable
     String network;
 
-    @Option(names = "--egress", paramLabel = "NAME[:PORT]", description = "Let the step connect to a host. Default port: 443.")
+    @Option(
+            names = "--egress",
+            paramLabel = "NAME[:PORT]",
+            description = "Let the step connect to a host. Default port: 443.")
     List<String> egress = new ArrayList<>();
 
     @Option(
@@ -142,7 +145,7 @@ public final class LaunchFlags {
                 .setSecrets(RequestFlags.pairs(command, "--secret", secrets))
                 .setStdin(stdin(command))
                 .setNetwork(RequestFlags.keyword(command, "--network", Network.class, network))
-.setEgress(egress)
+                .setEgress(egress)
                 .setTimeoutSeconds(timeoutSeconds)
                 .setLimits(limits.equals(new Limits()) ? null : limits)
                 .setTrace(RequestFlags.keyword(command, "--trace", TraceMode.class, trace))

@@ -1,5 +1,4 @@
 package dev.slotgate.cli.run;
-import dev.slotgate.cli.personal.PersonalEgress;
 
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.RequestFlags;
@@ -8,6 +7,7 @@ import dev.slotgate.cli.instance.Connection;
 import dev.slotgate.cli.instance.Instance;
 import dev.slotgate.cli.personal.CallerStreams;
 import dev.slotgate.cli.personal.NextCommand;
+import dev.slotgate.cli.personal.PersonalEgress;
 import dev.slotgate.cli.personal.PersonalRun;
 import dev.slotgate.cli.terminal.DetachKey;
 import dev.slotgate.cli.terminal.LocalLauncher;
@@ -81,7 +81,8 @@ public final class RunCommand implements Callable<Integer> {
         SlotgateHome home = SlotgateHome.locate();
         Optional<Instance> running = personal ? Optional.empty() : Instance.find(home);
         if (running.isPresent() && egress.isUsed()) {
-            throw new ParameterException(spec.commandLine(),
+            throw new ParameterException(
+                    spec.commandLine(),
                     "on an instance the policy stands for --bind, --address, --private-network, --trust and --via: add --personal, or leave them out");
         }
         return running.isPresent() ? runOn(running.get(), request) : runPersonally(request, home);

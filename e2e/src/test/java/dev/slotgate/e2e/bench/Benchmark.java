@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 
 /** Runs the named groups, or all, on {@code slotgate up} with its defaults. It prints figures, and judges none. */
 public final class Benchmark {
-    private static final List<String> GROUPS = List.of("launch", "memory", "tracing", "publish", "cli", "egress", "audit");
+    private static final List<String> GROUPS =
+            List.of("launch", "memory", "tracing", "publish", "cli", "egress", "audit");
 
     private Benchmark() {}
 
@@ -55,9 +56,9 @@ public final class Benchmark {
             if (groups.contains("cli")) {
                 CommandRow.measure(instance);
             }
-if (groups.contains("egress")) {
-EgressRows.measure(instance);
-}
+            if (groups.contains("egress")) {
+                EgressRows.measure(instance);
+            }
         }
     }
 

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 /** What an instance's process holds. */
 record Footprint(double residentMb, double peakMb, double descriptors, double threads, double mounts, double children) {
     static Footprint of(Instance instance) throws IOException {
-return of(instance.process().pid());
-}
+        return of(instance.process().pid());
+    }
 
-static Footprint of(long pid) throws IOException {
+    static Footprint of(long pid) throws IOException {
         Path proc = Path.of("/proc", Long.toString(pid));
         List<String> status = Files.readAllLines(proc.resolve("status"));
         try (Stream<Path> descriptors = Files.list(proc.resolve("fd"))) {

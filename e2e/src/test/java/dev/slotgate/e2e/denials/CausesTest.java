@@ -9,7 +9,6 @@ import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Scenario;
-import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.BlockedAt;
@@ -126,7 +125,8 @@ class CausesTest {
     @Test
     void aPortOfTheHostsLoopbackIsADenialThatSaysHowToNameIt(Scenario scenario) throws IOException {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Denial denial = Calls.onlyDenial(Calls.launch(scenario, "loopback", server.getLocalPort()).send());
+            Denial denial = Calls.onlyDenial(
+                    Calls.launch(scenario, "loopback", server.getLocalPort()).send());
 
             assertThat(denial.getFix()).contains("NAME:" + server.getLocalPort(), "egress.addresses");
             assertThat(denial)

@@ -1,6 +1,4 @@
 package dev.slotgate.e2e.deployment;
-import java.util.stream.Stream;
-import dev.slotgate.e2e.harness.Waits;
 
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.e2e.harness.Checkout;
@@ -8,6 +6,7 @@ import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.service.signing.SigningKey;
 import dev.slotgate.standalone.broker.Secret;
 import java.io.IOException;
@@ -20,6 +19,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 
 /** Follows docs/guides/deploy.md on this machine: the broker, the roles, the compose file's services and one host's units. */
@@ -108,7 +108,9 @@ final class Deployment implements AutoCloseable {
             Files.write(copy, Files.readAllBytes(site.policyFile()));
         }
         String hash = site.policy().hash();
-        Waits.await("the new policy").until(() -> Stream.of("8081", "8082").allMatch(port -> Http.readiness(address(port)).body().contains(hash)));
+        Waits.await("the new policy")
+                .until(() -> Stream.of("8081", "8082")
+                        .allMatch(port -> Http.readiness(address(port)).body().contains(hash)));
     }
 
     String egressMetrics() {

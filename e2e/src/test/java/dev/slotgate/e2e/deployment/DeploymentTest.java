@@ -1,6 +1,4 @@
 package dev.slotgate.e2e.deployment;
-import dev.slotgate.e2e.harness.Origin;
-import dev.slotgate.e2e.harness.Site;
 
 import static dev.slotgate.e2e.deployment.Deployment.HOST;
 import static dev.slotgate.e2e.deployment.Deployment.OTHER_HOST;
@@ -15,8 +13,10 @@ import dev.slotgate.client.bus.TopicScan;
 import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
+import dev.slotgate.e2e.harness.Origin;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Pictures;
+import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Limits;
@@ -90,10 +90,20 @@ class DeploymentTest {
     void aStepReachesADestinationWithItsBoundSecret() throws IOException {
         try (Origin origin = new Origin()) {
             deployment.usePolicy(Site.USUAL_RULES, origin.policy());
-            Files.writeString(Files.createDirectories(deployment.site().root().resolve("secrets/carol")).resolve("llm"), Origin.KEY);
+            Files.writeString(
+                    Files.createDirectories(deployment.site().root().resolve("secrets/carol"))
+                            .resolve("llm"),
+                    Origin.KEY);
 
-            Result result = Draft.launch(client, "sh", "-c", "curl -sS -H \"x-api-key: $KEY\" https://$0/hello", origin.tls(Origin.BOUND))
-                    .user("carol").with(fields -> fields.setEgress(origin.destinations()).setSecrets(Map.of("KEY", "llm"))).send();
+            Result result = Draft.launch(
+                            client,
+                            "sh",
+                            "-c",
+                            "curl -sS -H \"x-api-key: $KEY\" https://$0/hello",
+                            origin.tls(Origin.BOUND))
+                    .user("carol")
+                    .with(fields -> fields.setEgress(origin.destinations()).setSecrets(Map.of("KEY", "llm")))
+                    .send();
 
             assertResult(result).succeeded().printed("hello\n");
             assertThat(origin.takeSeen().get(0).path("x-api-key").asText()).isEqualTo(Origin.KEY);
@@ -164,8 +174,8 @@ class DeploymentTest {
     @Test
     void sreSeesTheHeartbeatsOfBothServices() {
         Waits.await("the heartbeats")
-                .untilAsserted(
-                        () -> assertThat(keys("sre", Topic.HOSTS)).contains(HOST + "/launcher", HOST + "/artifact", HOST + "/egress"));
+                .untilAsserted(() -> assertThat(keys("sre", Topic.HOSTS))
+                        .contains(HOST + "/launcher", HOST + "/artifact", HOST + "/egress"));
     }
 
     @ParameterizedTest

@@ -1,29 +1,27 @@
 package dev.slotgate.e2e.egress;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slotgate.e2e.harness.OnSharedInstance;
-import dev.slotgate.e2e.harness.Origin;
-import org.junit.jupiter.api.Test;
-import dev.slotgate.events.Result;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.slotgate.events.Denial;
-import java.util.Base64;
-import dev.slotgate.e2e.harness.Scenario;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AutoClose;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Site;
-import dev.slotgate.e2e.harness.Command;
-import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static dev.slotgate.e2e.harness.Origin.BOUND;
 import static dev.slotgate.e2e.harness.Origin.KEY;
 import static dev.slotgate.e2e.harness.Origin.TUNNEL;
-import dev.slotgate.events.Remedy;
-import dev.slotgate.events.Traffic;
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Origin;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.events.Denial;
+import dev.slotgate.events.Result;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @OnSharedInstance
 class BoundSecretsTest {
@@ -52,24 +50,44 @@ class BoundSecretsTest {
 
         List<JsonNode> seen = origin.takeSeen();
         String basic = Base64.getEncoder().encodeToString(("me:" + KEY).getBytes(UTF_8));
-        assertThat(seen).as("%s", result).hasSize(5).allMatch(each -> version.contains(each.path("version").asText().substring(0, 1)));
+        assertThat(seen)
+                .as("%s", result)
+                .hasSize(5)
+                .allMatch(each -> version.contains(each.path("version").asText().substring(0, 1)));
         assertThat(seen.get(0).path("x-api-key").asText()).isEqualTo(KEY);
         assertThat(seen.get(0).path("url").asText()).startsWith("/echo?slotgate-");
         assertThat(seen.get(1).path("authorization").asText()).isEqualTo("Basic " + basic);
         assertThat(seen.get(3).path("x-api-key").asText()).startsWith("slotgate-");
         String stars = "*".repeat(KEY.length());
-        assertThat(new StringBuilder(result.getStdout()).reverse().toString()).contains("KEY=slotgate-", "x-echo: " + stars, "Bearer " + stars).doesNotContain(KEY, basic);
-        assertThat(result.getDenials()).singleElement().extracting(Denial::getMessage).asString().contains("encoding br");
+        assertThat(new StringBuilder(result.getStdout()).reverse().toString())
+                .contains("KEY=slotgate-", "x-echo: " + stars, "Bearer " + stars)
+                .doesNotContain(KEY, basic);
+        assertThat(result.getDenials())
+                .singleElement()
+                .extracting(Denial::getMessage)
+                .asString()
+                .contains("encoding br");
     }
 
     @Test
     void nobodyElseGetsItAndEachLaunchHasAPlaceholderOfItsOwn() {
-        String script = "for url in https://$1 http://$2; do curl -sS -H \"x-api-key: $KEY\" $url/hello; done >&2; echo -n $KEY";
-        String placeholder = origin.step(instance, script, origin.tls(TUNNEL), origin.plain(BOUND)).send().getStdout();
+        String script =
+                "for url in https://$1 http://$2; do curl -sS -H \"x-api-key: $KEY\" $url/hello; done >&2; echo -n $KEY";
+        String placeholder = origin.step(instance, script, origin.tls(TUNNEL), origin.plain(BOUND))
+                .send()
+                .getStdout();
 
-        assertResult(origin.step(instance, "curl -sS -H \"x-api-key: $1\" https://$2/hello", placeholder, origin.tls(BOUND)).send()).succeeded();
+        assertResult(origin.step(
+                                instance,
+                                "curl -sS -H \"x-api-key: $1\" https://$2/hello",
+                                placeholder,
+                                origin.tls(BOUND))
+                        .send())
+                .succeeded();
 
-        assertThat(origin.takeSeen()).hasSize(3).allMatch(seen -> seen.path("x-api-key").asText().equals(placeholder));
+        assertThat(origin.takeSeen())
+                .hasSize(3)
+                .allMatch(seen -> seen.path("x-api-key").asText().equals(placeholder));
     }
 
     @Test
@@ -79,10 +97,16 @@ class BoundSecretsTest {
             instance.usePolicy(Site.USUAL_RULES, policy);
             String to = origin.tls(policy.equals(wrongName) ? "impostor.test" : BOUND);
 
-            Result result = origin.step(instance, "curl -sk -H \"x-api-key: $KEY\" https://$1/hello", to).with(fields -> fields.setEgress(List.of(to))).send();
+            Result result = origin.step(instance, "curl -sk -H \"x-api-key: $KEY\" https://$1/hello", to)
+                    .with(fields -> fields.setEgress(List.of(to)))
+                    .send();
 
             assertThat(origin.takeSeen()).isEmpty();
-            assertThat(result.getDenials()).singleElement().extracting(Denial::getMessage).asString().contains(to, "certificate is not trusted");
+            assertThat(result.getDenials())
+                    .singleElement()
+                    .extracting(Denial::getMessage)
+                    .asString()
+                    .contains(to, "certificate is not trusted");
         }
     }
 
@@ -92,9 +116,14 @@ class BoundSecretsTest {
                 const session = require('http2').connect('https://' + process.argv[1]).on('error', () => {});
                 for (let i = 0; i < 8; i++) session.request({':path': '/bomb'}).on('error', () => {});
                 """;
-        Result result = origin.step(instance, "node -e \"$1\" $2; curl -sS https://$2/hello", script, origin.tls(BOUND)).send();
+        Result result = origin.step(instance, "node -e \"$1\" $2; curl -sS https://$2/hello", script, origin.tls(BOUND))
+                .send();
 
         assertResult(result).printed("hello\n");
-        assertThat(result.getDenials()).singleElement().extracting(Denial::getMessage).asString().contains("unread responses");
+        assertThat(result.getDenials())
+                .singleElement()
+                .extracting(Denial::getMessage)
+                .asString()
+                .contains("unread responses");
     }
 }

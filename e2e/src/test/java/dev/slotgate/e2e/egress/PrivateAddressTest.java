@@ -1,20 +1,19 @@
 package dev.slotgate.e2e.egress;
-import dev.slotgate.e2e.harness.NeedsRoot;
-import java.nio.file.Path;
-import dev.slotgate.e2e.harness.Exited;
-import dev.slotgate.e2e.harness.Tree;
-import org.junit.jupiter.api.Test;
-import dev.slotgate.e2e.harness.Owner;
-import java.nio.file.Files;
-import dev.slotgate.e2e.harness.Pictures;
-import dev.slotgate.e2e.harness.Checkout;
-import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Command;
-import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import dev.slotgate.e2e.harness.Exited;
+import dev.slotgate.e2e.harness.NeedsRoot;
+import dev.slotgate.e2e.harness.Owner;
+import dev.slotgate.e2e.harness.Pictures;
+import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Tree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 
 /** In a network of its own with a hosts file of its own, so that names are really looked up. Slotgate is where only root can read. */
 class PrivateAddressTest {
@@ -39,10 +38,18 @@ class PrivateAddressTest {
             Files.writeString(site.root().resolve("hosts"), "127.0.0.1 localhost rebound.test\n127.20.0.1 corp.test\n");
             Files.write(site.root().resolve("shot.png"), Pictures.noise(16));
             Path installed = Tree.folder(site.root().resolve("private"), Owner.CALLER, "0700");
-            Command.of("sh", "-ec", "tar -xf $0/dist/target/slotgate-*.tar.gz --strip-components 1", Checkout.ROOT).in(installed).run().orFail();
+            Command.of("sh", "-ec", "tar -xf $0/dist/target/slotgate-*.tar.gz --strip-components 1", Checkout.ROOT)
+                    .in(installed)
+                    .run()
+                    .orFail();
 
-            Exited run = Command.of("unshare", "--net", "--mount", "sh", "-ec", SCRIPT, "sh", installed.resolve("slotgate"))
-                    .env("SLOTGATE_HOME", site.home()).env("SLOTGATE_WARM_UP", false).in(site.root()).run().orFail();
+            Exited run = Command.of(
+                            "unshare", "--net", "--mount", "sh", "-ec", SCRIPT, "sh", installed.resolve("slotgate"))
+                    .env("SLOTGATE_HOME", site.home())
+                    .env("SLOTGATE_WARM_UP", false)
+                    .in(site.root())
+                    .run()
+                    .orFail();
 
             String denial = "cannot reach rebound.test:80: its name leads to 127.0.0.1, which is not a public address";
             assertThat(run.stdout()).startsWith("helloNETWORK").contains(denial);

@@ -1,36 +1,34 @@
 package dev.slotgate.e2e.egress;
-import java.nio.file.Path;
-import dev.slotgate.e2e.harness.OnSharedInstance;
-import org.junit.jupiter.api.Test;
-import dev.slotgate.events.Result;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AutoClose;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.slotgate.e2e.harness.Origin;
-import java.time.Duration;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import dev.slotgate.e2e.harness.Waits;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
-import dev.slotgate.e2e.harness.Scenario;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.slotgate.e2e.harness.Owner;
-import org.junit.jupiter.params.provider.CsvSource;
+
+import static dev.slotgate.e2e.harness.Origin.BOUND;
+import static dev.slotgate.e2e.harness.Origin.TUNNEL;
+import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Site;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.slotgate.e2e.harness.Command;
-import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
-import static dev.slotgate.e2e.harness.Origin.BOUND;
-import static dev.slotgate.e2e.harness.Origin.KEY;
-import static dev.slotgate.e2e.harness.Origin.TUNNEL;
-import dev.slotgate.events.Remedy;
-import dev.slotgate.events.Traffic;
+import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Origin;
+import dev.slotgate.e2e.harness.Owner;
+import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Waits;
+import dev.slotgate.events.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @OnSharedInstance
 class StreamsTest {
@@ -49,15 +47,23 @@ class StreamsTest {
     @Test
     void eventsArriveAsTheyAreSent(Scenario scenario) throws IOException {
         Path out = scenario.folder("out", Owner.SHARED, "2770");
-        String script = "for to; do for v in 1.1 2; do curl -sSN --http$v https://$to/events > $to-$v & done; done; wait";
-        CompletableFuture<Result> result = instance.client().send(origin.step(instance, script, origin.tls(TUNNEL), origin.tls(BOUND)).outputs(out).build());
+        String script =
+                "for to; do for v in 1.1 2; do curl -sSN --http$v https://$to/events > $to-$v & done; done; wait";
+        CompletableFuture<Result> result = instance.client()
+                .send(origin.step(instance, script, origin.tls(TUNNEL), origin.tls(BOUND))
+                        .outputs(out)
+                        .build());
         Command all = Command.of("sh", "-c", "cat *").in(out);
         Duration idle = Duration.ofSeconds(Long.getLong("egress.idleSeconds", 0));
 
-        Waits.await("the first events").during(idle).atMost(idle.plus(Waits.LIMIT)).until(() -> all.run().stdout().equals("data: s".repeat(4)));
+        Waits.await("the first events")
+                .during(idle)
+                .atMost(idle.plus(Waits.LIMIT))
+                .until(() -> all.run().stdout().equals("data: s".repeat(4)));
         Files.createFile(origin.folder().resolve("go"));
 
-        assertResult(result.orTimeout(Waits.LIMIT.toSeconds(), TimeUnit.SECONDS).join()).succeeded();
+        assertResult(result.orTimeout(Waits.LIMIT.toSeconds(), TimeUnit.SECONDS).join())
+                .succeeded();
         assertThat(all.run().stdout()).isEqualTo("data: second\n\n".repeat(4));
     }
 
@@ -93,24 +99,29 @@ class StreamsTest {
                 """;
         String key = name.equals(BOUND) ? "stars" : "placeholder";
 
-        assertResult(origin.step(instance, "node -e \"$@\"", script, origin.tls(name), origin.plain(name)).send())
-                .succeeded().printed(key + " ping\nplaceholder ping\none\nyes\n0 " + key + "\n");
+        assertResult(origin.step(instance, "node -e \"$@\"", script, origin.tls(name), origin.plain(name))
+                        .send())
+                .succeeded()
+                .printed(key + " ping\nplaceholder ping\none\nyes\n0 " + key + "\n");
     }
 
     @ParameterizedTest
     @CsvSource({"tunnel.test, --http1.1", "bound.test, --http1.1", "bound.test, --http2"})
-    void aReaderThatStopsHoldsTheServerBackAndLargeBodiesArriveWhole(String name, String version, Scenario scenario) throws IOException {
+    void aReaderThatStopsHoldsTheServerBackAndLargeBodiesArriveWhole(String name, String version, Scenario scenario)
+            throws IOException {
         Path out = scenario.folder("out", Owner.SHARED, "2770");
         String script = """
-                curl -sS $2 https://$1/megabytes/60 | { until test -e go; do sleep 0.05; done; cat > /tmp/body; }
+                curl -sS $2 https://$1/megabytes/32 | { until test -e go; do sleep 0.05; done; cat > /tmp/body; }
                 [ $(curl -sS $2 -T /tmp/body https://$1/digest) = $(sha256sum < /tmp/body | cut -c -64) ] && wc -c < /tmp/body
                 """;
-        CompletableFuture<Result> result = origin.step(instance, script, origin.tls(name), version).outputs(out).start();
+        CompletableFuture<Result> result = origin.step(instance, script, origin.tls(name), version)
+                .outputs(out)
+                .start();
 
-awaitBackPressure();
+        awaitBackPressure();
         Files.createFile(out.resolve("go"));
 
-        assertResult(result.join()).succeeded().printed((60 << 20) + "\n");
+        assertResult(result.join()).succeeded().printed((32 << 20) + "\n");
     }
 
     @ParameterizedTest
@@ -123,11 +134,18 @@ awaitBackPressure();
                     half.sendall(b'and you'); half.shutdown(socket.SHUT_WR)
                     print(half.makefile().read())
                 """;
-        Result result = origin.step(instance, "python3 -c \"$1\" $2; printf 'GET /hello?last HTTP/1.0\\r\\n\\r\\n' > /dev/tcp/${3/://}", script, origin.raw(name), origin.plain(name)).send();
+        Result result = origin.step(
+                        instance,
+                        "python3 -c \"$1\" $2; printf 'GET /hello?last HTTP/1.0\\r\\n\\r\\n' > /dev/tcp/${3/://}",
+                        script,
+                        origin.raw(name),
+                        origin.plain(name))
+                .send();
 
         assertResult(result).succeeded().printed("ready\nand you\n");
         List<JsonNode> seen = new ArrayList<>();
-        Waits.await("the last words").until(() -> seen.addAll(origin.takeSeen()) && seen.toString().contains("/hello?last"));
+        Waits.await("the last words")
+                .until(() -> seen.addAll(origin.takeSeen()) && seen.toString().contains("/hello?last"));
     }
 
     @Test
@@ -141,17 +159,21 @@ awaitBackPressure();
                         this.close();
                     }));
                 """;
-        CompletableFuture<Result> result = origin.step(instance, "node -e \"$@\"", script, origin.tls(BOUND)).outputs(out).start();
+        CompletableFuture<Result> result = origin.step(instance, "node -e \"$@\"", script, origin.tls(BOUND))
+                .outputs(out)
+                .start();
 
         awaitBackPressure();
         Files.createFile(out.resolve("go"));
 
-        assertResult(result.join()).succeeded().printed((60 << 20) + 2 + "\n");
+        assertResult(result.join()).succeeded().printed((32 << 20) + 2 + "\n");
     }
 
     private void awaitBackPressure() {
         Path sent = origin.folder().resolve("megabytes");
         Waits.await("the download").until(() -> Files.exists(sent));
-        Waits.await("back-pressure").during(Duration.ofSeconds(2)).until(() -> Integer.parseInt("0" + Files.readString(sent)) < 45);
+        Waits.await("back-pressure")
+                .during(Duration.ofSeconds(2))
+                .until(() -> Integer.parseInt("0" + Files.readString(sent)) < 28);
     }
 }

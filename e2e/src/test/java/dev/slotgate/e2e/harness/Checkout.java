@@ -16,7 +16,7 @@ public final class Checkout {
                 .env("SLOTGATE_HOME", home)
                 .env("SLOTGATE_JAVA_OPTS", System.getProperty("slotgate.javaOpts", ""))
                 .env("SLOTGATE_WARM_UP", System.getProperty("slotgate.warmUp", "true"))
-.env("SLOTGATE_NO_BUILD", 1);
+                .env("SLOTGATE_NO_BUILD", 1);
     }
 
     /** One service's own Quarkus application. */

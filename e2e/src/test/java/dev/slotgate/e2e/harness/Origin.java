@@ -1,12 +1,13 @@
 package dev.slotgate.e2e.harness;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code origin.js}, with an authority of its own. A secret is bound to one of its names, and not to the other. */
 public final class Origin implements AutoCloseable {
@@ -26,7 +27,8 @@ public final class Origin implements AutoCloseable {
                     -addext 'subjectAltName=DNS:tunnel.test,DNS:bound.test,DNS:*.cdn.test' > origin.pem
                 chmod 644 ca.pem; mkdir files; touch seen
                 """).in(folder).run().orFail();
-        server = Command.of("node", Checkout.ROOT.resolve("e2e/src/test/node/origin.js"), folder).start();
+        server = Command.of("node", Checkout.ROOT.resolve("e2e/src/test/node/origin.js"), folder)
+                .start();
         ports = server.awaitOutput(Pattern.compile("ports (\\d+) (\\d+) (\\d+)\n"));
     }
 
@@ -52,7 +54,9 @@ public final class Origin implements AutoCloseable {
     }
 
     public List<String> destinations() {
-        return Stream.of(TUNNEL, BOUND).flatMap(name -> Stream.of(tls(name), plain(name), raw(name))).toList();
+        return Stream.of(TUNNEL, BOUND)
+                .flatMap(name -> Stream.of(tls(name), plain(name), raw(name)))
+                .toList();
     }
 
     /** Lines of a policy that allow its destinations and these, and bind the secret {@code llm}. */
@@ -65,14 +69,21 @@ public final class Origin implements AutoCloseable {
                   trust: %s
                 """.formatted(
                         Stream.concat(destinations().stream(), Stream.of(more)).collect(Collectors.joining("\", \"")),
-                        tls(BOUND), plain(BOUND), raw(BOUND), authority());
+                        tls(BOUND),
+                        plain(BOUND),
+                        raw(BOUND),
+                        authority());
     }
 
     /** Stores carol's secret, and returns a script of hers that may reach every destination, with {@code $KEY}. */
     public Draft step(Instance instance, String script, Object... arguments) {
         Path secrets = instance.site().root().resolve("secrets/carol");
-        Command.of("sh", "-ec", "umask 077; mkdir -p $0; echo $1 > $0/llm", secrets, KEY).run().orFail();
-        return Draft.launch(instance.client(), "bash", "-c", script, "bash").arguments(arguments).user("carol")
+        Command.of("sh", "-ec", "umask 077; mkdir -p $0; echo $1 > $0/llm", secrets, KEY)
+                .run()
+                .orFail();
+        return Draft.launch(instance.client(), "bash", "-c", script, "bash")
+                .arguments(arguments)
+                .user("carol")
                 .with(fields -> fields.setEgress(destinations()).setSecrets(Map.of("KEY", "llm")));
     }
 

@@ -47,7 +47,7 @@ class OperatorCommandsTest {
                     .containsPattern("gone +launcher +\\d+d .* SILENT, FAULT: disk full")
                     .containsPattern("local +artifact .* " + hash.substring(0, 12) + " +\\p{XDigit}{16} +ok")
                     .containsPattern("local +egress .* ok")
-.containsPattern("odd +launcher .* POLICY DIFFERS");
+                    .containsPattern("odd +launcher .* POLICY DIFFERS");
             assertThat(table.stderr()).contains("garbled/launcher");
         } finally {
             List.of("gone", "odd", "garbled")

@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Tests whether a launcher with this process's privileges would work. One fault does not hide the others. */
 public final class Doctor {
     private final Path state;
-private final Optional<Path> egress;
+    private final Optional<Path> egress;
     private final List<Path> credentials;
     private final Consumer<Finding> report;
 
     /** Neither the launcher's {@code state} folder nor the files in {@code credentials} need exist. */
     public Doctor(Path state, Optional<Path> egress, List<Path> credentials, Consumer<Finding> report) {
         this.state = state;
-this.egress = egress;
+        this.egress = egress;
         this.credentials = List.copyOf(credentials);
         this.report = report;
     }
@@ -54,7 +54,7 @@ this.egress = egress;
     private void examine(Policy policy, SelfTest trial, Kernel kernel) throws InterruptedException {
         new Roots(policy).examine().forEach(report);
         Privacy.ofSecrets(policy).forEach(report);
-EgressCheck.examine(policy, egress).forEach(report);
+        EgressCheck.examine(policy, egress).forEach(report);
         HostAccounts.examine(policy).forEach(report);
         policy.slots().forEach(slot -> checkHandover(policy, slot));
         new Accounts(policy, trial, report).examine(kernel.workingTrace());

@@ -1,5 +1,4 @@
 package dev.slotgate.hostagent;
-import java.util.function.Consumer;
 
 import dev.slotgate.events.Heartbeat;
 import dev.slotgate.policy.PolicyState;
@@ -9,9 +8,8 @@ import dev.slotgate.service.records.Outgoing;
 import dev.slotgate.service.signing.TrustedKeys;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,7 +65,8 @@ final class Heartbeats implements Runnable {
 
     private Heartbeat now() {
         PolicyState policy = platform.policy().current();
-Heartbeat.Builder beat = Heartbeat.newBuilder().setHost(host)
+        Heartbeat.Builder beat = Heartbeat.newBuilder()
+                .setHost(host)
                 .setService(service)
                 .setTime(Instant.now())
                 .setVersion(Version.CURRENT)

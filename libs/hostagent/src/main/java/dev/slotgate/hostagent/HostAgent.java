@@ -1,10 +1,7 @@
 package dev.slotgate.hostagent;
-import java.util.ArrayList;
-import dev.slotgate.events.Heartbeat;
-import java.util.function.Consumer;
-import java.util.function.BiFunction;
 
 import dev.slotgate.events.Decision;
+import dev.slotgate.events.Heartbeat;
 import dev.slotgate.hostagent.ledger.Ledger;
 import dev.slotgate.hostagent.ledger.OutboxRelay;
 import dev.slotgate.policy.PolicySource;
@@ -19,6 +16,7 @@ import dev.slotgate.service.signing.TrustedKeys;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +24,8 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.eclipse.microprofile.reactive.messaging.Message;
 
 /** Takes a host service's decisions, and runs the approval checks, the ledger and the outbox on its behalf. */
@@ -38,7 +38,7 @@ public final class HostAgent implements AutoCloseable {
     private final Intake intake;
     private final OutboxRelay relay;
     private final BiFunction<String, Consumer<Heartbeat.Builder>, Heartbeats> heartbeatsOf;
-private final List<Heartbeats> heartbeats = new ArrayList<>();
+    private final List<Heartbeats> heartbeats = new ArrayList<>();
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3);
     private volatile boolean stopping;
 
@@ -60,7 +60,8 @@ private final List<Heartbeats> heartbeats = new ArrayList<>();
         intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
         relay = new OutboxRelay(ledger.outbox(), platform.publisher());
         heartbeatsOf = (named, condition) -> new Heartbeats(platform, settings.host(), named, keys, condition);
-heartbeats.add(heartbeatsOf.apply(name, beat -> beat.setFault(fault().or(service::fault).orElse(null))));
+        heartbeats.add(heartbeatsOf.apply(
+                name, beat -> beat.setFault(fault().or(service::fault).orElse(null))));
         Meters.outbox(name, ledger.outbox()::size);
     }
 
@@ -74,8 +75,8 @@ heartbeats.add(heartbeatsOf.apply(name, beat -> beat.setFault(fault().or(service
         relay.start();
         var unused = chores.scheduleWithFixedDelay(ledger::prune, 1, 60, TimeUnit.MINUTES);
         for (Heartbeats each : heartbeats) {
-var unusedToo = chores.scheduleWithFixedDelay(each, 0, Heartbeats.LOOK.toMillis(), TimeUnit.MILLISECONDS);
-}
+            var unusedToo = chores.scheduleWithFixedDelay(each, 0, Heartbeats.LOOK.toMillis(), TimeUnit.MILLISECONDS);
+        }
     }
 
     /** Acknowledges the decisions once the ledger holds all that they need. */

@@ -39,7 +39,8 @@ public interface HostSettings {
         return OwnFolders.of(Stream.of(
                         hidden().orElse(List.of()).stream(),
                         launcherState().stream(),
-                        artifactState().stream(), egressFolder().stream(),
+                        artifactState().stream(),
+                        egressFolder().stream(),
                         Stream.of(trustedKeys()))
                 .flatMap(paths -> paths)
                 .toList());

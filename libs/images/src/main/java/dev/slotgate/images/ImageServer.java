@@ -1,20 +1,20 @@
 package dev.slotgate.images;
-import java.nio.ByteBuffer;
-import java.nio.channels.SeekableByteChannel;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import dev.slotgate.schemas.Text;
+
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.RefusedException;
-import java.util.concurrent.ExecutorService;
-
+import dev.slotgate.schemas.Text;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.NonWritableChannelException;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** The other end of {@link RemoteImages}. It opens no file. */
 public final class ImageServer {
@@ -42,7 +42,8 @@ public final class ImageServer {
                 out.writeInt(image.width());
                 out.writeInt(image.height());
             } catch (RefusedException e) {
-                out.writeByte(e.refusal().code() == Code.TOO_LARGE ? RemoteImages.TOO_LARGE : RemoteImages.NOT_AN_IMAGE);
+                out.writeByte(
+                        e.refusal().code() == Code.TOO_LARGE ? RemoteImages.TOO_LARGE : RemoteImages.NOT_AN_IMAGE);
                 out.writeUTF(Text.shorten(e.refusal().message(), LONGEST_MESSAGE));
                 out.writeUTF(e.refusal().fix());
             }

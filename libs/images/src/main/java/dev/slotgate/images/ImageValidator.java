@@ -1,7 +1,8 @@
 package dev.slotgate.images;
-import java.nio.channels.SeekableByteChannel;
+
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
 
 /** Does what {@link Images#validate} does, here or in another process. */
 public interface ImageValidator {

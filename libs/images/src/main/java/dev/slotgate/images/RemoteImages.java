@@ -1,16 +1,16 @@
 package dev.slotgate.images;
-import java.nio.ByteBuffer;
-import java.nio.channels.SeekableByteChannel;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import dev.slotgate.schemas.Code;
-import dev.slotgate.schemas.RefusedException;
-import dev.slotgate.schemas.Refusal;
 
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.channels.SocketChannel;
 
 /**
@@ -46,9 +46,13 @@ public record RemoteImages(Connector server) implements ImageValidator {
             if (answer == VALID) {
                 return new ImageInfo(ImageFormat.valueOf(in.readUTF()), in.readInt(), in.readInt());
             }
-            throw Refusal.of(answer == TOO_LARGE ? Code.TOO_LARGE : Code.NOT_AN_IMAGE, in.readUTF(), in.readUTF()).exception();
+            throw Refusal.of(answer == TOO_LARGE ? Code.TOO_LARGE : Code.NOT_AN_IMAGE, in.readUTF(), in.readUTF())
+                    .exception();
         } catch (IOException | IllegalArgumentException e) {
-            throw Refusal.of(Code.BUSY, "the process that decodes images gave no verdict: " + e, "send the request again; it comes back by itself")
+            throw Refusal.of(
+                            Code.BUSY,
+                            "the process that decodes images gave no verdict: " + e,
+                            "send the request again; it comes back by itself")
                     .exception();
         }
     }

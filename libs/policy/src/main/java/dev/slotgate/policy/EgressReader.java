@@ -1,18 +1,20 @@
 package dev.slotgate.policy;
-import dev.slotgate.schemas.egress.Routes;
-import dev.slotgate.policy.file.PolicyValue;
-import java.util.Map;
-import dev.slotgate.schemas.egress.AddressRange;
-import java.util.Optional;
-import dev.slotgate.policy.file.Mapping;
-import dev.slotgate.schemas.egress.EgressDestination;
+
 import dev.slotgate.policy.file.Located;
+import dev.slotgate.policy.file.Mapping;
+import dev.slotgate.policy.file.PolicyValue;
+import dev.slotgate.schemas.egress.AddressRange;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.Routes;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The keys under {@code egress} in a policy file. */
 final class EgressReader {
-    private static final List<String> KEYS = List.of("allow", "secrets", "privateNetworks", "addresses", "trust", "via");
+    private static final List<String> KEYS =
+            List.of("allow", "secrets", "privateNetworks", "addresses", "trust", "via");
 
     private EgressReader() {}
 
@@ -21,19 +23,36 @@ final class EgressReader {
     }
 
     private static EgressPolicy read(Mapping keys) {
-        List<EgressPolicy.Allowed> allow = keys.optional("allow").map(list -> list.oneOrEach(EgressReader::allowed)).orElse(List.of());
-        List<EgressDestination> anyones = allow.stream().map(EgressPolicy.Allowed::destination).toList();
+        List<EgressPolicy.Allowed> allow = keys.optional("allow")
+                .map(list -> list.oneOrEach(EgressReader::allowed))
+                .orElse(List.of());
+        List<EgressDestination> anyones =
+                allow.stream().map(EgressPolicy.Allowed::destination).toList();
         Map<String, List<EgressDestination>> secrets = new HashMap<>();
         entries(keys, "secrets").forEach((name, bound) -> secrets.put(name, binding(name, bound, anyones)));
         Routes routes = new Routes(
-                keys.optional("privateNetworks").map(list -> list.oneOrEach(item -> item.parsed(AddressRange::parse))).orElse(List.of()),
+                keys.optional("privateNetworks")
+                        .map(list -> list.oneOrEach(item -> item.parsed(AddressRange::parse)))
+                        .orElse(List.of()),
                 addresses(entries(keys, "addresses")),
-                keys.optional("via").flatMap(value -> value.parsed(Routes::proxy)).orElse(null));
-        return new EgressPolicy(allow, secrets, routes, keys.optional("trust").flatMap(PolicyValue::path).map(Located::value).orElse(null));
+                keys.optional("via")
+                        .flatMap(value -> value.parsed(Routes::proxy))
+                        .orElse(null));
+        return new EgressPolicy(
+                allow,
+                secrets,
+                routes,
+                keys.optional("trust")
+                        .flatMap(PolicyValue::path)
+                        .map(Located::value)
+                        .orElse(null));
     }
 
     private static Map<String, PolicyValue> entries(Mapping keys, String key) {
-        return keys.optional(key).flatMap(PolicyValue::mapping).map(Mapping::entries).orElse(Map.of());
+        return keys.optional(key)
+                .flatMap(PolicyValue::mapping)
+                .map(Mapping::entries)
+                .orElse(Map.of());
     }
 
     private static Optional<EgressPolicy.Allowed> allowed(PolicyValue entry) {
@@ -45,7 +64,9 @@ final class EgressReader {
         Users users = keys.entries().containsKey("users")
                 ? keys.required("users").map(PolicyReader::users).orElseThrow()
                 : Users.EVERYONE;
-        return keys.required("to").flatMap(to -> to.parsed(EgressDestination::parse)).map(to -> new EgressPolicy.Allowed(to, users));
+        return keys.required("to")
+                .flatMap(to -> to.parsed(EgressDestination::parse))
+                .map(to -> new EgressPolicy.Allowed(to, users));
     }
 
     /** Any slip here is an error, since a secret that is not bound enters the step. */

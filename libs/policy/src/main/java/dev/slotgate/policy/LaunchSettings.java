@@ -1,12 +1,12 @@
 package dev.slotgate.policy;
-import java.util.List;
-import dev.slotgate.schemas.egress.EgressDestination;
 
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Keyword;
 import dev.slotgate.schemas.Network;
 import dev.slotgate.schemas.TraceMode;
+import dev.slotgate.schemas.egress.EgressDestination;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** A launch's settings, typed and with their defaults. An empty {@code timeout} means that there is none. */
@@ -27,6 +27,9 @@ public record LaunchSettings(Network network, TraceMode trace, Optional<Duration
 
     /** The destinations that a request names, if the rules have allowed it. */
     public static List<EgressDestination> egress(Request request) {
-        return request.getEgress().stream().map(EgressDestination::parse).distinct().toList();
+        return request.getEgress().stream()
+                .map(EgressDestination::parse)
+                .distinct()
+                .toList();
     }
 }

@@ -60,7 +60,7 @@ public final class Policy {
     private final String hash;
 
     Policy(Folders folders, Accounts accounts, Hosting hosting, EgressPolicy egress, boolean personal) {
-this.egress = egress;
+        this.egress = egress;
         this.folders = folders;
         this.accounts = accounts;
         this.hosting = hosting;
@@ -83,7 +83,8 @@ this.egress = egress;
                         NOWHERE.resolve("secrets"),
                         roots),
                 new Accounts(new ServiceAccount(uid, gid, groups), gid, List.of(), Users.EVERYONE, true),
-                new Hosting(List.of(LOCAL_HOST), Users.EVERYONE, DEFAULT_HEADLESS_SCOPES, DEFAULT_REQUEST_TTL), EgressPolicy.NONE,
+                new Hosting(List.of(LOCAL_HOST), Users.EVERYONE, DEFAULT_HEADLESS_SCOPES, DEFAULT_REQUEST_TTL),
+                EgressPolicy.NONE,
                 true);
     }
 
@@ -190,8 +191,8 @@ this.egress = egress;
     }
 
     public EgressPolicy egress() {
-return egress;
-}
+        return egress;
+    }
 
     public int headlessScopes() {
         return hosting.headlessScopes();

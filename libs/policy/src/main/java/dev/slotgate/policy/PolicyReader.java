@@ -30,7 +30,8 @@ final class PolicyReader {
             "slots",
             "canary",
             "appAccount",
-            "allowHostNetwork", "egress",
+            "allowHostNetwork",
+            "egress",
             "headlessScopes",
             "requestTtlSeconds");
 
@@ -60,7 +61,8 @@ final class PolicyReader {
             Optional<Policy.Folders> folders = folders(keys);
             Optional<Policy.Accounts> accounts = accounts(keys);
             Policy.Hosting hosting = hosting(keys);
-EgressPolicy egress = keys.optional("egress").map(EgressReader::read).orElse(EgressPolicy.NONE);
+            EgressPolicy egress =
+                    keys.optional("egress").map(EgressReader::read).orElse(EgressPolicy.NONE);
             return problems.all().isEmpty()
                     ? Optional.of(new Policy(folders.orElseThrow(), accounts.orElseThrow(), hosting, egress, false))
                     : Optional.empty();

@@ -1,6 +1,4 @@
 package dev.slotgate.policy;
-import dev.slotgate.schemas.egress.EgressDestination;
-import dev.slotgate.schemas.Text;
 
 import dev.slotgate.events.Account;
 import dev.slotgate.events.Approved;
@@ -18,6 +16,7 @@ import dev.slotgate.schemas.Network;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Requests;
+import dev.slotgate.schemas.egress.EgressDestination;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +52,8 @@ public final class Rules {
                     .places(request)
                     .setOwner(owner)
                     .setAccount(account(identity, policy))
-                    .setNotices(notices(identity)).setBoundSecrets(boundSecrets(request, policy))
+                    .setNotices(notices(identity))
+                    .setBoundSecrets(boundSecrets(request, policy))
                     .build();
             Sizes.check(approved);
             return new Verdict.Allow(approved);
@@ -96,7 +96,8 @@ public final class Rules {
             if (!named.isCoveredBy(allowed)) {
                 throw Refusal.of(
                                 Code.NETWORK_NOT_ALLOWED,
-                                "the policy does not let " + (owner == null ? "a request with no owner" : owner) + " reach " + named,
+                                "the policy does not let " + (owner == null ? "a request with no owner" : owner)
+                                        + " reach " + named,
                                 "take " + named.brief() + " out of egress, or add it to egress.allow in the policy")
                         .towards(named.toString())
                         .exception();
@@ -106,8 +107,13 @@ public final class Rules {
         if (!bound.isEmpty() && LaunchSettings.of(request).network() == Network.HOST) {
             throw Refusal.of(
                             Code.NETWORK_NOT_ALLOWED,
-                            "the secret " + Names.quote(bound.get(0)) + " is bound to its destinations, which the host's network would bypass",
-                            "leave network out, and add " + policy.egress().destinationsOf(bound.get(0)).get(0).brief() + " to egress")
+                            "the secret " + Names.quote(bound.get(0))
+                                    + " is bound to its destinations, which the host's network would bypass",
+                            "leave network out, and add "
+                                    + policy.egress()
+                                            .destinationsOf(bound.get(0))
+                                            .get(0)
+                                            .brief() + " to egress")
                     .exception();
         }
     }

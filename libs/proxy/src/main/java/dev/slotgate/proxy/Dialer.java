@@ -1,36 +1,35 @@
 package dev.slotgate.proxy;
-import dev.slotgate.schemas.egress.EgressDestination;
-import dev.slotgate.schemas.egress.Routes;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.List;
-import java.net.URI;
-import dev.slotgate.schemas.egress.AddressRange;
-import java.util.function.Predicate;
-import dev.slotgate.proxy.tunnel.Rejection;
 
+import dev.slotgate.proxy.tunnel.Rejection;
+import dev.slotgate.schemas.egress.AddressRange;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
+import dev.slotgate.schemas.egress.Routes;
+import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.bootstrap.Bootstrap;
-import io.netty.util.concurrent.Promise;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.resolver.NoopAddressResolverGroup;
 import io.netty.handler.proxy.HttpProxyHandler;
 import io.netty.handler.proxy.ProxyConnectionEvent;
-import dev.slotgate.schemas.egress.EgressEvent.Reason;
-
+import io.netty.resolver.NoopAddressResolverGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.UnknownHostException;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** Makes one step's connections outward. A name is looked up once, its addresses are checked, and only those are dialled. */
 final class Dialer {
@@ -41,7 +40,12 @@ final class Dialer {
 
     /** The host's own resolver blocks. Each step has threads of its own, so that its slow names delay no other's. */
     private final ThreadPoolExecutor lookups = new ThreadPoolExecutor(
-            LOOKUPS_AT_ONCE, LOOKUPS_AT_ONCE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new DefaultThreadFactory("egress-lookup", true));
+            LOOKUPS_AT_ONCE,
+            LOOKUPS_AT_ONCE,
+            10,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            new DefaultThreadFactory("egress-lookup", true));
 
     Dialer(EventLoop loop) {
         this.loop = loop;
@@ -76,7 +80,8 @@ final class Dialer {
             return List.of();
         }
         Predicate<InetAddress> isAllowed = address -> AllowedAddresses.include(address, destination, routes);
-        Optional<InetAddress> forbidden = found.stream().filter(isAllowed.negate()).findFirst();
+        Optional<InetAddress> forbidden =
+                found.stream().filter(isAllowed.negate()).findFirst();
         List<InetAddress> allowed = found.stream().filter(isAllowed).toList();
         // A proxy chooses among the addresses itself.
         if (forbidden.isPresent() && (allowed.isEmpty() || routes.via() != null)) {
@@ -92,13 +97,15 @@ final class Dialer {
             tryEach(addresses, destination.port(), connected);
         } else {
             String host = routes.addresses().getOrDefault(destination.host(), destination.host());
-            lookups.execute(() -> through(via, InetSocketAddress.createUnresolved(host, destination.port()), connected));
+            lookups.execute(
+                    () -> through(via, InetSocketAddress.createUnresolved(host, destination.port()), connected));
         }
         return connected;
     }
 
     private void tryEach(List<InetAddress> addresses, int port, Promise<Channel> connected) {
-        ChannelFuture attempt = bootstrap().handler(new ChannelInboundHandlerAdapter()).connect(addresses.get(0), port);
+        ChannelFuture attempt =
+                bootstrap().handler(new ChannelInboundHandlerAdapter()).connect(addresses.get(0), port);
         attempt.addListener(done -> {
             if (done.isSuccess()) {
                 connected.setSuccess(attempt.channel());
@@ -123,9 +130,13 @@ final class Dialer {
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        channel.pipeline().addLast(
-                                login == null ? new HttpProxyHandler(proxy) : new HttpProxyHandler(proxy, login[0], login.length == 2 ? login[1] : ""),
-                                new ProxyOutcome(connected));
+                        channel.pipeline()
+                                .addLast(
+                                        login == null
+                                                ? new HttpProxyHandler(proxy)
+                                                : new HttpProxyHandler(
+                                                        proxy, login[0], login.length == 2 ? login[1] : ""),
+                                        new ProxyOutcome(connected));
                     }
                 })
                 .connect(target)

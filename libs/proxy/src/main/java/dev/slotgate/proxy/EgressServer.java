@@ -1,39 +1,38 @@
 package dev.slotgate.proxy;
-import io.netty.channel.epoll.EpollChannelOption;
-import io.netty.channel.epoll.EpollMode;
-import dev.slotgate.schemas.egress.EgressOrder;
-import java.io.IOException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import dev.slotgate.schemas.Version;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Files;
-import dev.slotgate.schemas.egress.EgressEvent;
-import dev.slotgate.schemas.egress.EgressWire;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.slotgate.schemas.Version;
+import dev.slotgate.schemas.egress.EgressEvent;
+import dev.slotgate.schemas.egress.EgressOrder;
+import dev.slotgate.schemas.egress.EgressWire;
+import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.epoll.EpollEventLoopGroup;
-import io.netty.channel.epoll.EpollServerDomainSocketChannel;
+import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollDomainSocketChannel;
+import io.netty.channel.epoll.EpollEventLoopGroup;
+import io.netty.channel.epoll.EpollMode;
+import io.netty.channel.epoll.EpollServerDomainSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.handler.codec.LineBasedFrameDecoder;
-
-import java.util.concurrent.atomic.LongAdder;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Listens for the launcher, and for each step's PID 1. */
 public final class EgressServer implements AutoCloseable {
@@ -54,8 +53,8 @@ public final class EgressServer implements AutoCloseable {
                 .group(loops)
                 .channel(EpollServerDomainSocketChannel.class)
                 .option(ChannelOption.AUTO_READ, false)
-// Netty takes one descriptor for each wake-up, and several may have come.
-.childOption(EpollChannelOption.EPOLL_MODE, EpollMode.LEVEL_TRIGGERED)
+                // Netty takes one descriptor for each wake-up, and several may have come.
+                .childOption(EpollChannelOption.EPOLL_MODE, EpollMode.LEVEL_TRIGGERED)
                 .childHandler(new ChannelInitializer<EpollDomainSocketChannel>() {
                     @Override
                     protected void initChannel(EpollDomainSocketChannel caller) throws IOException {
@@ -115,7 +114,8 @@ public final class EgressServer implements AutoCloseable {
             } else if (order instanceof EgressOrder.Listeners from) {
                 requireNonNull(sessions.get(from.token())).listeners().receiveFrom(caller);
             } else {
-                caller.writeAndFlush(Unpooled.wrappedBuffer(EgressWire.line(new EgressEvent.Status(Version.CURRENT, metrics()))));
+                caller.writeAndFlush(
+                        Unpooled.wrappedBuffer(EgressWire.line(new EgressEvent.Status(Version.CURRENT, metrics()))));
             }
         }
 
@@ -123,7 +123,8 @@ public final class EgressServer implements AutoCloseable {
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
             // The launcher sees the connection end, and refuses or reports. Its message could quote a secret.
             if (!(cause instanceof IOException)) {
-                System.getLogger(EgressServer.class.getName()).log(System.Logger.Level.WARNING, "An order failed cause={0}", cause.getClass());
+                System.getLogger(EgressServer.class.getName())
+                        .log(System.Logger.Level.WARNING, "An order failed cause={0}", cause.getClass());
             }
             context.close();
         }

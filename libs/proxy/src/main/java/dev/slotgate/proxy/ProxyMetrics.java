@@ -1,6 +1,6 @@
 package dev.slotgate.proxy;
-import java.util.Map;
 
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Counts for all steps together. None has a destination in it, so their number is fixed. */

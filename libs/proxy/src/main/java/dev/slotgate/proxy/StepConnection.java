@@ -1,29 +1,28 @@
 package dev.slotgate.proxy;
-import dev.slotgate.schemas.egress.EgressDestination;
-import org.jspecify.annotations.Nullable;
-import dev.slotgate.proxy.tunnel.Relay;
+
 import dev.slotgate.proxy.secrets.Interceptor;
 import dev.slotgate.proxy.tunnel.Link;
-import dev.slotgate.schemas.egress.Routes;
-import java.util.List;
-import java.util.Optional;
-import dev.slotgate.schemas.egress.StepRules;
-import java.util.Objects;
 import dev.slotgate.proxy.tunnel.Rejection;
-
+import dev.slotgate.proxy.tunnel.Relay;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
+import dev.slotgate.schemas.egress.Routes;
+import dev.slotgate.schemas.egress.StepRules;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.ChannelConfig;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.socket.DuplexChannel;
-import io.netty.util.concurrent.Promise;
-import dev.slotgate.schemas.egress.EgressEvent.Reason;
-
 import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
 import java.net.InetAddress;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One TCP connection of a step, and the one to its destination. */
 final class StepConnection {
@@ -38,7 +37,12 @@ final class StepConnection {
     private List<InetAddress> addresses = List.of();
     private @Nullable Channel upstream;
 
-    StepConnection(EventLoop loop, EpollSocketChannel step, EgressDestination destination, StepRules rules, StepReport report) {
+    StepConnection(
+            EventLoop loop,
+            EpollSocketChannel step,
+            EgressDestination destination,
+            StepRules rules,
+            StepReport report) {
         this.loop = loop;
         this.step = step;
         this.destination = destination;
@@ -106,7 +110,9 @@ final class StepConnection {
         Routes routes = newer.routes();
         boolean same = newer.permits(destination)
                 && placeholders(newer).equals(placeholders(rules))
-                && Objects.equals(routes.addresses().get(destination.host()), rules.routes().addresses().get(destination.host()))
+                && Objects.equals(
+                        routes.addresses().get(destination.host()),
+                        rules.routes().addresses().get(destination.host()))
                 && (upstream != null || routes.equals(rules.routes()))
                 && addresses.stream().allMatch(address -> AllowedAddresses.include(address, destination, routes));
         if (!same) {
@@ -115,7 +121,9 @@ final class StepConnection {
     }
 
     private List<String> placeholders(StepRules of) {
-        return of.secretsFor(destination).stream().map(StepRules.BoundSecret::placeholder).toList();
+        return of.secretsFor(destination).stream()
+                .map(StepRules.BoundSecret::placeholder)
+                .toList();
     }
 
     /** For a step that has ended, and so wants no answer. */

@@ -1,13 +1,6 @@
 package dev.slotgate.proxy;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.time.Duration;
-import java.util.Map;
 
+import dev.slotgate.schemas.egress.EgressDestination;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -18,8 +11,14 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.unix.DomainSocketReadMode;
 import io.netty.channel.unix.FileDescriptor;
-
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 
@@ -96,7 +95,8 @@ final class StepListeners {
 
     private Optional<EgressDestination> destinationOf(EpollServerSocketChannel socket) {
         InetSocketAddress local = socket.localAddress();
-        return Optional.ofNullable(names.get(local.getAddress().getHostAddress())).map(host -> new EgressDestination(host, local.getPort()));
+        return Optional.ofNullable(names.get(local.getAddress().getHostAddress()))
+                .map(host -> new EgressDestination(host, local.getPort()));
     }
 
     void close() {

@@ -1,18 +1,18 @@
 package dev.slotgate.proxy;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.List;
-import dev.slotgate.schemas.egress.EgressEvent;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import dev.slotgate.schemas.Text;
-import java.util.function.Consumer;
-import dev.slotgate.proxy.tunnel.Rejection;
-import java.util.Map;
 
+import dev.slotgate.proxy.tunnel.Rejection;
+import dev.slotgate.schemas.Text;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** What the launcher has yet to hear of one step. Repeats are counted, so a flood of them takes no memory. */
 final class StepReport {
@@ -77,10 +77,12 @@ final class StepReport {
         rejections.forEach((cause, count) -> launcher.accept(new EgressEvent.Rejected(
                 cause.destination().host(), cause.destination().port(), cause.reason(), cause.detail(), count)));
         rejections.clear();
-        unreachable.forEach((destination, cause) -> launcher.accept(new EgressEvent.Unreachable(destination.toString(), cause)));
+        unreachable.forEach(
+                (destination, cause) -> launcher.accept(new EgressEvent.Unreachable(destination.toString(), cause)));
         unreachable.clear();
         List<EgressEvent.Total> totals = new ArrayList<>();
-        traffic.forEach((to, counts) -> totals.add(new EgressEvent.Total(to.toString(), counts.connections, counts.sent, counts.received)));
+        traffic.forEach((to, counts) ->
+                totals.add(new EgressEvent.Total(to.toString(), counts.connections, counts.sent, counts.received)));
         if (!totals.equals(told)) {
             told = totals;
             launcher.accept(new EgressEvent.Totals(totals));

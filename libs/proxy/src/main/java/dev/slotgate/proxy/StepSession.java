@@ -1,25 +1,24 @@
 package dev.slotgate.proxy;
-import dev.slotgate.schemas.egress.EgressDestination;
-import dev.slotgate.proxy.secrets.Interceptor;
-import java.util.Optional;
-import dev.slotgate.schemas.egress.EgressOrder;
-import java.util.concurrent.TimeUnit;
-import java.util.List;
-import dev.slotgate.schemas.egress.EgressEvent;
-import dev.slotgate.schemas.egress.StepRules;
-import dev.slotgate.schemas.egress.EgressWire;
-import java.io.IOException;
-import java.util.HashSet;
-import java.time.Duration;
-import dev.slotgate.proxy.tunnel.Rejection;
-import java.util.Set;
 
+import dev.slotgate.proxy.secrets.Interceptor;
+import dev.slotgate.proxy.tunnel.Rejection;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent;
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
+import dev.slotgate.schemas.egress.EgressOrder;
+import dev.slotgate.schemas.egress.EgressWire;
+import dev.slotgate.schemas.egress.StepRules;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.epoll.EpollSocketChannel;
-import dev.slotgate.schemas.egress.EgressEvent.Reason;
-
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 
 /** One step's rules and connections. It ends with the launcher's connection, and takes them all with it. */
 final class StepSession {
@@ -46,11 +45,16 @@ final class StepSession {
         this.report = new StepReport(metrics, this::tell);
         this.dialer = new Dialer(launcher.eventLoop());
         this.listeners = new StepListeners(launcher.eventLoop(), this::accept);
-        ScheduledFuture<?> reporting = launcher.eventLoop().scheduleWithFixedDelay(() -> {
-            if (launcher.isWritable()) {
-                report.send();
-            }
-        }, REPORT_INTERVAL.toMillis(), REPORT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        ScheduledFuture<?> reporting = launcher.eventLoop()
+                .scheduleWithFixedDelay(
+                        () -> {
+                            if (launcher.isWritable()) {
+                                report.send();
+                            }
+                        },
+                        REPORT_INTERVAL.toMillis(),
+                        REPORT_INTERVAL.toMillis(),
+                        TimeUnit.MILLISECONDS);
         launcher.closeFuture().addListener(closed -> {
             reporting.cancel(false);
             listeners.close();
@@ -60,7 +64,8 @@ final class StepSession {
     }
 
     void announce(String token) {
-        tell(new EgressEvent.Opened(token, interceptor.map(Interceptor::authority).orElse("")));
+        tell(new EgressEvent.Opened(
+                token, interceptor.map(Interceptor::authority).orElse("")));
     }
 
     StepListeners listeners() {
@@ -109,11 +114,13 @@ final class StepSession {
         List.copyOf(connections).forEach(StepConnection::closeIfDelivered);
         boolean quiet = connections.isEmpty() && !listeners.mayGetMore();
         if ((quiet && wasQuiet) || System.nanoTime() - deadline > 0) {
-            IOException late = new IOException("it had not taken all that the step sent " + LONGEST_DRAIN.toSeconds() + " s after the step ended");
+            IOException late = new IOException(
+                    "it had not taken all that the step sent " + LONGEST_DRAIN.toSeconds() + " s after the step ended");
             List.copyOf(connections).forEach(connection -> connection.fail(late));
             finished();
         } else if (launcher.isOpen()) {
-            launcher.eventLoop().schedule(() -> drain(deadline, quiet), DRAIN_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+            launcher.eventLoop()
+                    .schedule(() -> drain(deadline, quiet), DRAIN_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 

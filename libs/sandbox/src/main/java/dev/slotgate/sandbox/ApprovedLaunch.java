@@ -1,5 +1,4 @@
 package dev.slotgate.sandbox;
-import java.util.Map;
 
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Request;
@@ -7,6 +6,7 @@ import dev.slotgate.policy.Policy;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Subject;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A launch, a preparation or a question that the rules have approved.

@@ -1,7 +1,8 @@
 package dev.slotgate.sandbox;
+
 import dev.slotgate.policy.PolicySource;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * How launches get their way out.

@@ -1,11 +1,11 @@
 package dev.slotgate.sandbox;
-import dev.slotgate.sandbox.step.EgressSetup;
-import dev.slotgate.sandbox.network.Authorities;
 
 import dev.slotgate.events.Place;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.sandbox.grants.OpenGrants;
+import dev.slotgate.sandbox.network.Authorities;
 import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.sandbox.step.EgressSetup;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.LinkedHashMap;
@@ -21,7 +21,8 @@ final class Environment {
 
     private Environment() {}
 
-    static Map<String, String> of(ApprovedLaunch launch, OpenGrants grants, AbsolutePath home, Secrets secrets, EgressSetup egress) {
+    static Map<String, String> of(
+            ApprovedLaunch launch, OpenGrants grants, AbsolutePath home, Secrets secrets, EgressSetup egress) {
         String account = launch.approved().getAccount().getName();
         Map<String, String> env = new LinkedHashMap<>();
         env.put("PATH", PATH);
@@ -46,9 +47,9 @@ final class Environment {
         });
         env.putAll(launch.request().getEnv());
         env.putAll(secrets.environment());
-if (!egress.files().isEmpty()) {
-Authorities.addTo(env);
-}
+        if (!egress.files().isEmpty()) {
+            Authorities.addTo(env);
+        }
         markSafeForGit(env, grants);
         return env;
     }

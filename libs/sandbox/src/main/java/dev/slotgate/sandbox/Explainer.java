@@ -1,13 +1,11 @@
 package dev.slotgate.sandbox;
-import dev.slotgate.schemas.egress.EgressDestination;
-import dev.slotgate.policy.LaunchSettings;
-import dev.slotgate.schemas.Network;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
+import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.sandbox.calls.FailedCall;
 import dev.slotgate.sandbox.denials.DenialContext;
 import dev.slotgate.sandbox.denials.DenialLog;
@@ -25,10 +23,12 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Access;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.Network;
 import dev.slotgate.schemas.NoticeCode;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.TraceMode;
+import dev.slotgate.schemas.egress.EgressDestination;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ public final class Explainer {
     private final EgressService egress;
 
     public Explainer(Sandbox sandbox, StepFactory steps, EgressService egress) {
-this.egress = egress;
+        this.egress = egress;
         this.sandbox = sandbox;
         this.steps = steps;
     }
@@ -74,13 +74,19 @@ this.egress = egress;
                 .result(Status.SUCCEEDED)
                 .setTrace(TraceMode.FULL.word())
                 .setDenials(answer.stream()
-                        .map(denial -> Denial.newBuilder(denial).setPath(launch.request().getPath()).setProgram(null).build())
+                        .map(denial -> Denial.newBuilder(denial)
+                                .setPath(launch.request().getPath())
+                                .setProgram(null)
+                                .build())
                         .toList());
     }
 
-    private void explainPath(ApprovedLaunch launch, LaunchReport report, DenialContext context, OpenGrants grants, DenialLog log)
+    private void explainPath(
+            ApprovedLaunch launch, LaunchReport report, DenialContext context, OpenGrants grants, DenialLog log)
             throws RefusedException, InterruptedException {
-        AbsolutePath path = launch.policy().workspace().resolve(requireNonNull(launch.request().getPath()));
+        AbsolutePath path = launch.policy()
+                .workspace()
+                .resolve(requireNonNull(launch.request().getPath()));
         Access access = Keyword.of(Access.class, requireNonNull(launch.request().getAccess()));
         log.record(foresee(report, context, grants, ask(context.step(), path, access)));
         if (!log.notFound().isEmpty()) {

@@ -1,5 +1,4 @@
 package dev.slotgate.sandbox;
-import dev.slotgate.sandbox.step.EgressSetup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -15,6 +14,7 @@ import dev.slotgate.sandbox.grants.OpenGrants;
 import dev.slotgate.sandbox.mounts.HostPaths;
 import dev.slotgate.sandbox.mounts.View;
 import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.sandbox.step.EgressSetup;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.sandbox.step.StepLimits;
 import dev.slotgate.schemas.AbsolutePath;
@@ -57,7 +57,8 @@ public final class StepFactory {
                 limits(requireNonNullElse(request.getLimits(), new Limits())),
                 view(grants, visible(launch, grants), grants.cwd()),
                 LaunchSettings.of(request).trace(),
-                launch.extras().gitSettings(), egress);
+                launch.extras().gitSettings(),
+                egress);
     }
 
     /** The same sandbox for {@code explain}. It enters neither HOME nor cwd, which may not have been prepared yet. */

@@ -1,36 +1,38 @@
 package dev.slotgate.sandbox;
-import dev.slotgate.events.Traffic;
-import dev.slotgate.sandbox.secrets.Secrets;
-import java.util.Map;
-import dev.slotgate.sandbox.denials.DenialLog;
-import dev.slotgate.policy.Policy;
-import dev.slotgate.schemas.AbsolutePath;
-import dev.slotgate.policy.PolicyState;
-import dev.slotgate.sandbox.network.NameTable;
-import dev.slotgate.schemas.egress.EgressOrder;
-import dev.slotgate.sandbox.step.EgressSetup;
-import dev.slotgate.schemas.egress.EgressDestination;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.util.stream.Stream;
-import dev.slotgate.schemas.Refusal;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import dev.slotgate.schemas.RefusedException;
-import dev.slotgate.sandbox.network.EgressSession;
-import java.util.Optional;
-import dev.slotgate.schemas.NoticeCode;
-import dev.slotgate.schemas.egress.EgressEvent;
-import dev.slotgate.schemas.egress.EgressWire;
-import dev.slotgate.schemas.Code;
-import dev.slotgate.schemas.egress.StepRules;
-import dev.slotgate.sandbox.network.Authorities;
-import dev.slotgate.events.Notice;
-import dev.slotgate.policy.LaunchSettings;
-import java.time.Duration;
-import java.util.List;
-import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.slotgate.events.Notice;
+import dev.slotgate.events.Traffic;
+import dev.slotgate.policy.LaunchSettings;
+import dev.slotgate.policy.Policy;
+import dev.slotgate.policy.PolicyState;
+import dev.slotgate.sandbox.denials.DenialLog;
+import dev.slotgate.sandbox.network.Authorities;
+import dev.slotgate.sandbox.network.EgressSession;
+import dev.slotgate.sandbox.network.NameTable;
+import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.sandbox.step.EgressSetup;
+import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.NoticeCode;
+import dev.slotgate.schemas.Refusal;
+import dev.slotgate.schemas.RefusedException;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent;
+import dev.slotgate.schemas.egress.EgressOrder;
+import dev.slotgate.schemas.egress.EgressWire;
+import dev.slotgate.schemas.egress.StepRules;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The network of one launch, as the launcher keeps it: the step's resolver, and if the request names destinations, its
@@ -63,7 +65,8 @@ final class StepNetwork implements AutoCloseable {
         this.names = new NameTable(named, (address, host) -> tell(new EgressOrder.Name(address, host)));
     }
 
-    static StepNetwork open(ApprovedLaunch launch, Secrets secrets, EgressService service) throws RefusedException, InterruptedException {
+    static StepNetwork open(ApprovedLaunch launch, Secrets secrets, EgressService service)
+            throws RefusedException, InterruptedException {
         StepNetwork network = new StepNetwork(launch, secrets, service);
         try {
             if (!network.named.isEmpty()) {
@@ -77,11 +80,14 @@ final class StepNetwork implements AutoCloseable {
     }
 
     private void connect() throws RefusedException, InterruptedException {
-        Path folder = service.folder().orElseThrow(() -> unavailable(
-                "this host has no egress-svc", "start it, and set SLOTGATE_EGRESS_FOLDER for the launcher"));
+        Path folder = service.folder()
+                .orElseThrow(() -> unavailable(
+                        "this host has no egress-svc", "start it, and set SLOTGATE_EGRESS_FOLDER for the launcher"));
         Optional<Authorities> trusted = trusted();
         try {
-            authorities = trusted.isPresent() && !secrets.bound().isEmpty() ? trusted.get().pem() : "";
+            authorities = trusted.isPresent() && !secrets.bound().isEmpty()
+                    ? trusted.get().pem()
+                    : "";
             session = new EgressSession(folder);
             session.send(new EgressOrder.Open(rules(followed)));
             EgressEvent.Opened opened = session.await(EgressEvent.Opened.class, other -> {});
@@ -89,7 +95,11 @@ final class StepNetwork implements AutoCloseable {
                     named,
                     folder.toAbsolutePath().toString(),
                     new String(EgressWire.line(new EgressOrder.Listeners(opened.token())), UTF_8),
-                    trusted.isPresent() ? trusted.get().and(Authorities.in(opened.authority().getBytes(UTF_8))).files() : Map.of());
+                    trusted.isPresent()
+                            ? trusted.get()
+                                    .and(Authorities.in(opened.authority().getBytes(UTF_8)))
+                                    .files()
+                            : Map.of());
         } catch (IOException e) {
             throw unavailable(e);
         }
@@ -99,9 +109,12 @@ final class StepNetwork implements AutoCloseable {
     private Optional<Authorities> trusted() throws RefusedException {
         Optional<AbsolutePath> file = followed.egress().trust();
         try {
-            return file.isEmpty() && secrets.bound().isEmpty() ? Optional.empty() : Optional.of(Authorities.ofHostAnd(file));
+            return file.isEmpty() && secrets.bound().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Authorities.ofHostAnd(file));
         } catch (IOException e) {
-            throw unavailable("the trusted authorities cannot be read: " + e.getMessage(), "put their certificates in that file");
+            throw unavailable(
+                    "the trusted authorities cannot be read: " + e.getMessage(), "put their certificates in that file");
         }
     }
 
@@ -111,14 +124,26 @@ final class StepNetwork implements AutoCloseable {
         boolean sameTrust = now.egress().trust().equals(launch.policy().egress().trust());
         List<StepRules.BoundSecret> bound = secrets.bound().stream()
                 .filter(secret -> sameTrust)
-                .map(secret -> new StepRules.BoundSecret(secret.placeholder(), secret.value(),
-                        common(launch.policy().egress().destinationsOf(secret.name()), now.egress().destinationsOf(secret.name()))))
+                .map(secret -> new StepRules.BoundSecret(
+                        secret.placeholder(),
+                        secret.value(),
+                        common(
+                                launch.policy().egress().destinationsOf(secret.name()),
+                                now.egress().destinationsOf(secret.name()))))
                 .toList();
-        return new StepRules(named, now.egress().allowedFor(launch.approved().getOwner()), bound, now.egress().routes(), authorities);
+        return new StepRules(
+                named,
+                now.egress().allowedFor(launch.approved().getOwner()),
+                bound,
+                now.egress().routes(),
+                authorities);
     }
 
     private static List<EgressDestination> common(List<EgressDestination> one, List<EgressDestination> other) {
-        return Stream.concat(one.stream(), other.stream()).filter(each -> each.isCoveredBy(one) && each.isCoveredBy(other)).distinct().toList();
+        return Stream.concat(one.stream(), other.stream())
+                .filter(each -> each.isCoveredBy(one) && each.isCoveredBy(other))
+                .distinct()
+                .toList();
     }
 
     EgressSetup setup() {
@@ -137,7 +162,8 @@ final class StepNetwork implements AutoCloseable {
     void keepUp(DenialLog denials) {
         names.takeLookups(CONNECTION_WAIT).forEach(denials::lookedUp);
         if (session != null) {
-            if (service.policy().current() instanceof PolicyState.Loaded loaded && !loaded.policy().equals(followed)) {
+            if (service.policy().current() instanceof PolicyState.Loaded loaded
+                    && !loaded.policy().equals(followed)) {
                 followed = loaded.policy();
                 session.send(new EgressOrder.Update(rules(followed)));
             }
@@ -151,8 +177,11 @@ final class StepNetwork implements AutoCloseable {
         try {
             ask(new EgressOrder.Finish(), denials);
         } catch (IOException e) {
-            unreachable.put("", NoticeCode.UNREACHABLE.notice(
-                    "egress-svc was lost while the step ran, so connections may have been cut or not counted: " + e.getMessage()));
+            unreachable.put(
+                    "",
+                    NoticeCode.UNREACHABLE.notice(
+                            "egress-svc was lost while the step ran, so connections may have been cut or not counted: "
+                                    + e.getMessage()));
         }
     }
 
@@ -188,7 +217,8 @@ final class StepNetwork implements AutoCloseable {
             unreachable.putIfAbsent(failed.destination(), NoticeCode.UNREACHABLE.notice(secrets.mask(message)));
         } else if (event instanceof EgressEvent.Totals totals) {
             traffic = totals.destinations().stream()
-                    .map(each -> new Traffic(secrets.mask(each.destination()), each.count(), each.bytesSent(), each.bytesReceived()))
+                    .map(each -> new Traffic(
+                            secrets.mask(each.destination()), each.count(), each.bytesSent(), each.bytesReceived()))
                     .toList();
         }
     }
@@ -202,7 +232,9 @@ final class StepNetwork implements AutoCloseable {
     }
 
     private static RefusedException unavailable(IOException cause) {
-        return unavailable("egress-svc cannot be used: " + cause.getMessage(), "send the request again once it is back; slotgate doctor tests it");
+        return unavailable(
+                "egress-svc cannot be used: " + cause.getMessage(),
+                "send the request again once it is back; slotgate doctor tests it");
     }
 
     private static RefusedException unavailable(String message, String fix) {

@@ -1,6 +1,4 @@
 package dev.slotgate.sandbox;
-import dev.slotgate.sandbox.network.NameTable;
-import dev.slotgate.sandbox.step.NameAnswer;
 
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
@@ -15,10 +13,12 @@ import dev.slotgate.sandbox.helper.RunningStep;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.sandbox.mounts.EffectiveAccess;
 import dev.slotgate.sandbox.mounts.Guard;
+import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.outputs.Collected;
 import dev.slotgate.sandbox.outputs.DeclaredOutputs;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.sandbox.step.Exit;
+import dev.slotgate.sandbox.step.NameAnswer;
 import dev.slotgate.sandbox.step.StandardStream;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.sandbox.step.StepListener;
@@ -38,7 +38,7 @@ public final class StepRunner {
     private final EgressService egress;
 
     public StepRunner(Sandbox sandbox, StepFactory steps, EgressService egress) {
-this.egress = egress;
+        this.egress = egress;
         this.sandbox = sandbox;
         this.steps = steps;
     }
@@ -53,21 +53,27 @@ this.egress = egress;
     public Result.Builder run(
             ApprovedLaunch launch, LaunchReport report, Function<Secrets, StepStreams> openStreams, StopSwitch stop)
             throws RefusedException, InterruptedException {
-        Secrets secrets = Secrets.of(launch.request(), launch.approved(), launch.policy(), launch.extras().boundVariables());
+        Secrets secrets = Secrets.of(
+                launch.request(),
+                launch.approved(),
+                launch.policy(),
+                launch.extras().boundVariables());
         try (StepNetwork network = StepNetwork.open(launch, secrets, egress);
-OpenGrants grants = open(launch, report);
+                OpenGrants grants = open(launch, report);
                 StepStreams streams = openStreams.apply(secrets)) {
             DeclaredOutputs outputs =
                     DeclaredOutputs.expect(grants, launch.request().getOutputs());
             Step step = steps.of(launch, grants, secrets, network.setup());
-            DenialLog denials = new DenialLog(context(launch, step, network), launch.subject(), secrets, report::denied);
+            DenialLog denials =
+                    new DenialLog(context(launch, step, network), launch.subject(), secrets, report::denied);
 
-            RunningStep running = sandbox.start(step, streams.input().orElse(null), new Listener(streams, denials, network.names()));
+            RunningStep running =
+                    sandbox.start(step, streams.input().orElse(null), new Listener(streams, denials, network.names()));
             streams.started();
             report.notice(LimitReports.notices(launch.request(), step, running));
             Exit exit = supervise(running, launch, grants, stop, () -> network.keepUp(denials));
-network.finish(denials);
-report.notice(network.notices());
+            network.finish(denials);
+            report.notice(network.notices());
 
             denials.flush();
             report.notFound(denials.notFound());
@@ -85,7 +91,9 @@ report.notice(network.notices());
                 step,
                 new EffectiveAccess(step),
                 launch.policy(),
-                launch.approved().getOwner(), network.names(), network::isLost);
+                launch.approved().getOwner(),
+                network.names(),
+                network::isLost);
     }
 
     private static Collected masked(Collected outputs, Secrets secrets) {
@@ -93,10 +101,10 @@ report.notice(network.notices());
     }
 
     private record Listener(StepStreams streams, DenialLog denials, NameTable names) implements StepListener {
-@Override
-public Optional<NameAnswer> lookUp(byte[] query) {
-return names.lookUp(query);
-}
+        @Override
+        public Optional<NameAnswer> lookUp(byte[] query) {
+            return names.lookUp(query);
+        }
 
         @Override
         public void output(StandardStream stream, byte[] bytes) {
@@ -118,7 +126,8 @@ return names.lookUp(query);
     }
 
     /** Waits for the step, and ends it early at its timeout or with its browser scope. */
-    private static Exit supervise(RunningStep running, ApprovedLaunch launch, OpenGrants grants, StopSwitch stop, Runnable meanwhile)
+    private static Exit supervise(
+            RunningStep running, ApprovedLaunch launch, OpenGrants grants, StopSwitch stop, Runnable meanwhile)
             throws InterruptedException {
         stop.connect(running);
         Optional<BrowserScope> scope = ScopeGrant.of(launch);
@@ -127,7 +136,7 @@ return names.lookUp(query);
         Duration left = timeout;
         while (stop.reason().isEmpty()
                 && running.await(left.compareTo(POLL) > 0 ? POLL : left).isEmpty()) {
-meanwhile.run();
+            meanwhile.run();
             left = timeout.minusNanos(System.nanoTime() - began);
             if (left.isNegative()) {
                 stop.trip(StopSwitch.Reason.TIMEOUT);

@@ -1,11 +1,11 @@
 package dev.slotgate.schemas.egress;
-import java.util.regex.Pattern;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.util.regex.Pattern;
 
 /** IPv4 or IPv6 addresses that share their first bits. */
 public record AddressRange(InetAddress first, int bits) {
@@ -44,7 +44,8 @@ public record AddressRange(InetAddress first, int bits) {
     }
 
     public boolean contains(InetAddress address) {
-        return address.getAddress().length == first.getAddress().length && prefix(address).equals(prefix(first));
+        return address.getAddress().length == first.getAddress().length
+                && prefix(address).equals(prefix(first));
     }
 
     private BigInteger prefix(InetAddress address) {

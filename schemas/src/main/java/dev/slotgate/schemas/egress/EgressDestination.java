@@ -1,15 +1,15 @@
 package dev.slotgate.schemas.egress;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
-import java.util.Collection;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.net.IDN;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A host's name and a port. Every spelling is made into one here, and nothing else is ever compared.
@@ -22,7 +22,8 @@ public record EgressDestination(String host, int port) implements Comparable<Egr
     private static final int LAST_PORT = 65_535;
     private static final int LONGEST_NAME = 253;
     private static final String ANY = "*.";
-    private static final Pattern WRITTEN = Pattern.compile("(?:([a-zA-Z][a-zA-Z0-9+.-]*)://)?([^:/@]*)(?::([^:/@]*))?/?");
+    private static final Pattern WRITTEN =
+            Pattern.compile("(?:([a-zA-Z][a-zA-Z0-9+.-]*)://)?([^:/@]*)(?::([^:/@]*))?/?");
     private static final Pattern NAME = Pattern.compile("[a-z0-9_-]{1,63}(\\.[a-z0-9_-]{1,63})*");
     private static final Pattern NUMERIC = Pattern.compile("(.*\\.)?([0-9]+|0x[0-9a-f]*)");
     private static final Pattern REGISTRY = Pattern.compile("[^.]+|(ac|co|com|edu|go|gov|ne|net|or|org)\\.[a-z]{2}");
@@ -30,7 +31,8 @@ public record EgressDestination(String host, int port) implements Comparable<Egr
     /** The two editions of IDNA turn these into different names. */
     private static final Pattern AMBIGUOUS = Pattern.compile("[\\u00df\\u1e9e\\u03c2\\u200c\\u200d]");
 
-    private static final Map<String, Integer> SCHEMES = Map.of("https", 443, "wss", 443, "http", 80, "ws", 80, "ssh", 22);
+    private static final Map<String, Integer> SCHEMES =
+            Map.of("https", 443, "wss", 443, "http", 80, "ws", 80, "ssh", 22);
 
     /**
      * Takes a URL too, if it has no path.
@@ -50,7 +52,10 @@ public record EgressDestination(String host, int port) implements Comparable<Egr
     public static Optional<String> nameIn(String sent) {
         boolean ascii = sent.chars().allMatch(character -> character < 128);
         String name = (sent.endsWith(".") ? sent.substring(0, sent.length() - 1) : sent).toLowerCase(Locale.ROOT);
-        return Optional.of(name).filter(text -> ascii && text.length() <= LONGEST_NAME && NAME.matcher(text).matches());
+        return Optional.of(name)
+                .filter(text -> ascii
+                        && text.length() <= LONGEST_NAME
+                        && NAME.matcher(text).matches());
     }
 
     public static boolean isLoopbackName(String name) {
@@ -60,16 +65,18 @@ public record EgressDestination(String host, int port) implements Comparable<Egr
     private static String pattern(String written) {
         boolean wildcard = written.startsWith(ANY);
         String name = nameIn(toAscii(wildcard ? written.substring(ANY.length()) : written))
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "is not a host's name" + (written.contains("*") ? "; a wildcard is written *.example.com" : "")));
+                .orElseThrow(() -> new IllegalArgumentException("is not a host's name"
+                        + (written.contains("*") ? "; a wildcard is written *.example.com" : "")));
         if (NUMERIC.matcher(name).matches()) {
             throw new IllegalArgumentException("is an address; give it a name under egress.addresses, and use that");
         }
         if (isLoopbackName(name)) {
-            throw new IllegalArgumentException("is the step's own loopback; to reach the host's, give 127.0.0.1 another name");
+            throw new IllegalArgumentException(
+                    "is the step's own loopback; to reach the host's, give 127.0.0.1 another name");
         }
         if (wildcard && REGISTRY.matcher(name).matches()) {
-            throw new IllegalArgumentException("would allow names that anyone can register; name a domain below " + name);
+            throw new IllegalArgumentException(
+                    "would allow names that anyone can register; name a domain below " + name);
         }
         return wildcard ? ANY + name : name;
     }

@@ -1,15 +1,21 @@
 package dev.slotgate.schemas.egress;
-import java.util.Map;
-import java.util.List;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import java.util.Map;
 
 /** What egress-svc reports. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
-@JsonSubTypes({@Type(EgressEvent.Opened.class), @Type(EgressEvent.Rejected.class), @Type(EgressEvent.Unreachable.class),
-    @Type(EgressEvent.Totals.class), @Type(EgressEvent.Finished.class), @Type(EgressEvent.Status.class)})
+@JsonSubTypes({
+    @Type(EgressEvent.Opened.class),
+    @Type(EgressEvent.Rejected.class),
+    @Type(EgressEvent.Unreachable.class),
+    @Type(EgressEvent.Totals.class),
+    @Type(EgressEvent.Finished.class),
+    @Type(EgressEvent.Status.class)
+})
 public sealed interface EgressEvent {
     /** @param authority in PEM, if the step has bound secrets: it signs the certificates that the step is shown */
     record Opened(String token, String authority) implements EgressEvent {}

@@ -6,8 +6,15 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 
 /** What egress-svc is told. A connection to it serves one step, which loses the network when that connection ends. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
-@JsonSubTypes({@Type(EgressOrder.Open.class), @Type(EgressOrder.Update.class), @Type(EgressOrder.Name.class), @Type(EgressOrder.Check.class),
-    @Type(EgressOrder.Finish.class), @Type(EgressOrder.Listeners.class), @Type(EgressOrder.Ping.class)})
+@JsonSubTypes({
+    @Type(EgressOrder.Open.class),
+    @Type(EgressOrder.Update.class),
+    @Type(EgressOrder.Name.class),
+    @Type(EgressOrder.Check.class),
+    @Type(EgressOrder.Finish.class),
+    @Type(EgressOrder.Listeners.class),
+    @Type(EgressOrder.Ping.class)
+})
 public sealed interface EgressOrder {
     /** Comes first, and is answered with {@link EgressEvent.Opened}. */
     record Open(StepRules rules) implements EgressOrder {}

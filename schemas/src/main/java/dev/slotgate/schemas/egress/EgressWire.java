@@ -1,10 +1,11 @@
 package dev.slotgate.schemas.egress;
-import java.io.UncheckedIOException;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** Orders and events travel as lines of JSON, over a Unix socket. A field that the reader does not know is an error. */
 public final class EgressWire {

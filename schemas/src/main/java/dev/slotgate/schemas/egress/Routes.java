@@ -1,13 +1,13 @@
 package dev.slotgate.schemas.egress;
-import java.util.Comparator;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where an allowed name may lead, and by which way.
@@ -16,11 +16,17 @@ import java.net.URISyntaxException;
  * @param addresses of the names that are not looked up
  * @param via an HTTP proxy
  */
-public record Routes(List<AddressRange> privateNetworks, Map<String, String> addresses, @Nullable URI via) {
+public record Routes(
+        List<AddressRange> privateNetworks,
+        Map<String, String> addresses,
+        @Nullable URI via) {
     public static final Routes PUBLIC = new Routes(List.of(), Map.of(), null);
 
     public Routes {
-        privateNetworks = privateNetworks.stream().distinct().sorted(Comparator.comparing(AddressRange::toString)).toList();
+        privateNetworks = privateNetworks.stream()
+                .distinct()
+                .sorted(Comparator.comparing(AddressRange::toString))
+                .toList();
         addresses = Collections.unmodifiableMap(new TreeMap<>(addresses));
     }
 

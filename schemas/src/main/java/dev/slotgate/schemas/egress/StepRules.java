@@ -1,4 +1,5 @@
 package dev.slotgate.schemas.egress;
+
 import java.util.List;
 
 /**
@@ -9,7 +10,11 @@ import java.util.List;
  * @param authorities in PEM: who may vouch for a destination that gets a secret
  */
 public record StepRules(
-        List<EgressDestination> named, List<EgressDestination> allowed, List<BoundSecret> secrets, Routes routes, String authorities) {
+        List<EgressDestination> named,
+        List<EgressDestination> allowed,
+        List<BoundSecret> secrets,
+        Routes routes,
+        String authorities) {
 
     /** The step has the placeholder, and the destinations get the value. */
     public record BoundSecret(String placeholder, String value, List<EgressDestination> destinations) {
@@ -24,6 +29,8 @@ public record StepRules(
     }
 
     public List<BoundSecret> secretsFor(EgressDestination destination) {
-        return secrets.stream().filter(secret -> destination.isCoveredBy(secret.destinations())).toList();
+        return secrets.stream()
+                .filter(secret -> destination.isCoveredBy(secret.destinations()))
+                .toList();
     }
 }

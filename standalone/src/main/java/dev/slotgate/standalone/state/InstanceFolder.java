@@ -81,8 +81,8 @@ public final class InstanceFolder implements AutoCloseable {
     }
 
     public Path unprivileged() {
-return home.unprivileged();
-}
+        return home.unprivileged();
+    }
 
     public Path scratch() {
         return folder().resolve("tmp");

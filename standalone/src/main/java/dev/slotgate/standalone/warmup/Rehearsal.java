@@ -1,5 +1,4 @@
 package dev.slotgate.standalone.warmup;
-import dev.slotgate.sandbox.EgressService;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -24,6 +23,7 @@ import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyException;
 import dev.slotgate.policy.PolicyFile;
 import dev.slotgate.policy.PolicyState;
+import dev.slotgate.sandbox.EgressService;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.sandbox.helper.ScratchFolder;
 import dev.slotgate.schemas.Codec;
@@ -128,7 +128,13 @@ public final class Rehearsal {
                         one,
                         Duration.ZERO,
                         () -> policy,
-                        new JobRunner(folder, sandbox, OwnFolders.of(List.of()), new EgressService(Optional.empty(), () -> policy), output, new RunningLaunches()))) {
+                        new JobRunner(
+                                folder,
+                                sandbox,
+                                OwnFolders.of(List.of()),
+                                new EgressService(Optional.empty(), () -> policy),
+                                output,
+                                new RunningLaunches()))) {
             TrustedKeys keys = new TrustedKeys(folder.resolve("trusted"));
             Intake intake = new Intake(Policy.LOCAL_HOST, codec, keys, () -> policy, ledger, launcher);
             long began = System.nanoTime();

@@ -51,8 +51,8 @@ public final class PolicyValue {
     }
 
     public boolean isMapping() {
- return node instanceof MappingNode;
-}
+        return node instanceof MappingNode;
+    }
 
     public boolean isEmptyList() {
         return node instanceof SequenceNode list && list.getValue().isEmpty();

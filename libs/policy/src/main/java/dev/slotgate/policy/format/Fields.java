@@ -23,7 +23,8 @@ record Fields(List<String> required, List<String> optional) {
             "env",
             "secrets",
             "stdin",
-            "network", "egress",
+            "network",
+            "egress",
             "timeoutSeconds",
             "limits",
             "trace",
@@ -58,7 +59,8 @@ record Fields(List<String> required, List<String> optional) {
         return switch (kind) {
             case LAUNCH -> new Fields(List.of("command"), STEP);
             case PREPARE -> new Fields(List.of("write"), List.of());
-            case EXPLAIN -> new Fields(request.getDestination() == null ? List.of("path", "access") : List.of("destination"), STEP);
+            case EXPLAIN ->
+                new Fields(request.getDestination() == null ? List.of("path", "access") : List.of("destination"), STEP);
             case CANCEL -> new Fields(List.of("target"), List.of());
             case OPEN_SCOPE -> new Fields(List.of("connection", "transport"), List.of("leaseSeconds"));
             case CLOSE_SCOPE -> new Fields(List.of("connection"), List.of());

@@ -1,5 +1,4 @@
 package dev.slotgate.policy.format;
-import dev.slotgate.schemas.egress.EgressDestination;
 
 import static dev.slotgate.policy.Names.quote;
 
@@ -17,6 +16,7 @@ import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Requests;
 import dev.slotgate.schemas.TraceMode;
 import dev.slotgate.schemas.Transport;
+import dev.slotgate.schemas.egress.EgressDestination;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -176,7 +176,9 @@ public final class RequestFormat {
             throw invalid("egress cannot narrow network: host", "leave network out");
         }
         String asked = request.getDestination();
-        if (asked != null && Keyword.of(Kind.class, request.getKind()) == Kind.EXPLAIN && destination("destination", asked).isWildcard()) {
+        if (asked != null
+                && Keyword.of(Kind.class, request.getKind()) == Kind.EXPLAIN
+                && destination("destination", asked).isWildcard()) {
             throw invalid("destination cannot be a wildcard", "ask about one host");
         }
     }
@@ -185,7 +187,8 @@ public final class RequestFormat {
         try {
             return EgressDestination.parse(written);
         } catch (IllegalArgumentException e) {
-            throw invalid(field + " has " + quote(written) + ", which " + e.getMessage(), "write NAME, NAME:PORT or *.NAME");
+            throw invalid(
+                    field + " has " + quote(written) + ", which " + e.getMessage(), "write NAME, NAME:PORT or *.NAME");
         }
     }
 }

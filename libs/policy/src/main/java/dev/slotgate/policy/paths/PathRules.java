@@ -1,6 +1,4 @@
 package dev.slotgate.policy.paths;
-import dev.slotgate.schemas.Keyword;
-import dev.slotgate.schemas.Kind;
 
 import static dev.slotgate.policy.Names.quote;
 
@@ -13,6 +11,8 @@ import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.format.Sizes;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.PathPattern;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
@@ -64,7 +64,7 @@ public final class PathRules {
         }
         read.keySet().removeAll(write.keySet());
         boolean publishes = Keyword.of(Kind.class, request.getKind()) == Kind.PUBLISH;
-Place destination = one("destination", publishes ? request.getDestination() : null, named -> {
+        Place destination = one("destination", publishes ? request.getDestination() : null, named -> {
             checkGranted(named, write);
             checkUnrestricted(named, "blocked", blocked);
             checkUnrestricted(named, "readOnly", readOnly);

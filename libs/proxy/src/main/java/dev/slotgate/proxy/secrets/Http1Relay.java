@@ -1,17 +1,17 @@
 package dev.slotgate.proxy.secrets;
-import java.util.concurrent.Semaphore;
-import dev.slotgate.proxy.tunnel.Relay;
+
 import dev.slotgate.proxy.tunnel.ClaimedNames;
 import dev.slotgate.proxy.tunnel.Link;
-
+import dev.slotgate.proxy.tunnel.Relay;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpContentDecompressor;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.util.concurrent.Semaphore;
 
 /** Relays HTTP/1 part by part. After a WebSocket's handshake it relays bytes. */
 final class Http1Relay extends ChannelInboundHandlerAdapter {
@@ -23,24 +23,31 @@ final class Http1Relay extends ChannelInboundHandlerAdapter {
     }
 
     static void start(Link link, SecretSwap swap, Semaphore unread) {
-        link.step().pipeline().addLast(
-                new HttpServerCodec(ClaimedNames.httpLimits()), new OutgoingRequests(link, swap), new Relay(link.server(), link.failure()));
-        link.server().pipeline().addLast(
-                new HttpClientCodec(ClaimedNames.httpLimits(), false, false),
-                new HttpContentDecompressor(0),
-                new IncomingResponses(link, swap),
-                new Http1Relay(link),
-                new Relay(link.step(), link.failure(), unread));
+        link.step()
+                .pipeline()
+                .addLast(
+                        new HttpServerCodec(ClaimedNames.httpLimits()),
+                        new OutgoingRequests(link, swap),
+                        new Relay(link.server(), link.failure()));
+        link.server()
+                .pipeline()
+                .addLast(
+                        new HttpClientCodec(ClaimedNames.httpLimits(), false, false),
+                        new HttpContentDecompressor(0),
+                        new IncomingResponses(link, swap),
+                        new Http1Relay(link),
+                        new Relay(link.step(), link.failure(), unread));
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        switching |= message instanceof HttpResponse response && response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS);
+        switching |= message instanceof HttpResponse response
+                && response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS);
         context.fireChannelRead(message);
         if (switching && message instanceof LastHttpContent && link.step().isOpen()) {
             link.step().pipeline().remove(HttpServerCodec.class);
-// With nothing to decode, it would keep asking for more however far behind the step is.
-context.pipeline().remove(HttpContentDecompressor.class);
+            // With nothing to decode, it would keep asking for more however far behind the step is.
+            context.pipeline().remove(HttpContentDecompressor.class);
             context.pipeline().remove(this).remove(HttpClientCodec.class);
         }
     }

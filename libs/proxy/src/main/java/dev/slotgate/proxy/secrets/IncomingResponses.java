@@ -1,32 +1,31 @@
 package dev.slotgate.proxy.secrets;
-import org.jspecify.annotations.Nullable;
-import dev.slotgate.proxy.tunnel.Link;
-import java.util.function.Function;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import java.io.IOException;
-import dev.slotgate.schemas.Mask;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.slotgate.proxy.tunnel.Rejection;
 
+import dev.slotgate.proxy.tunnel.Link;
+import dev.slotgate.proxy.tunnel.Rejection;
+import dev.slotgate.schemas.Mask;
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.util.ReferenceCountUtil;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.codec.http.DefaultHttpContent;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import dev.slotgate.schemas.egress.EgressEvent.Reason;
-
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Masks the secrets in responses, and in what follows a WebSocket's. Lengths stay as they are. */
 final class IncomingResponses extends ChannelInboundHandlerAdapter {
@@ -50,9 +49,9 @@ final class IncomingResponses extends ChannelInboundHandlerAdapter {
             release.cancel(false);
         }
         if (!link.step().isOpen()) {
-ReferenceCountUtil.release(message);
-return;
-}
+            ReferenceCountUtil.release(message);
+            return;
+        }
         Optional<Exception> fault = faultIn(message);
         if (fault.isPresent()) {
             ReferenceCountUtil.release(message);
@@ -62,7 +61,8 @@ return;
         if (message instanceof HttpResponse response) {
             mask = swap.newMask();
             swap.mask(response.headers());
-            response.setStatus(HttpResponseStatus.valueOf(response.status().code(), swap.mask(response.status().reasonPhrase())));
+            response.setStatus(HttpResponseStatus.valueOf(
+                    response.status().code(), swap.mask(response.status().reasonPhrase())));
         }
         if (message instanceof LastHttpContent last) {
             swap.mask(last.trailingHeaders());
@@ -98,7 +98,8 @@ return;
         };
         send.accept(safe);
         if (mask.holdsBack()) {
-            release = context.executor().schedule(() -> send.accept(mask.releaseIfHarmless()), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+            release = context.executor()
+                    .schedule(() -> send.accept(mask.releaseIfHarmless()), PAUSE.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 

@@ -1,15 +1,13 @@
 package dev.slotgate.proxy.secrets;
-import org.jspecify.annotations.Nullable;
-import dev.slotgate.proxy.tunnel.ClientHello;
-import dev.slotgate.proxy.tunnel.Relay;
-import dev.slotgate.proxy.tunnel.Link;
-import java.util.List;
-import dev.slotgate.schemas.egress.StepRules;
-import java.util.stream.Stream;
-import java.io.IOException;
-import dev.slotgate.proxy.tunnel.Rejection;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.proxy.tunnel.ClientHello;
+import dev.slotgate.proxy.tunnel.Link;
+import dev.slotgate.proxy.tunnel.Rejection;
+import dev.slotgate.proxy.tunnel.Relay;
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
+import dev.slotgate.schemas.egress.StepRules;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
@@ -17,12 +15,14 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
-import dev.slotgate.schemas.egress.EgressEvent.Reason;
-
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.security.cert.CertificateException;
-import javax.net.ssl.SSLParameters;
+import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands between one step and the destinations of its bound secrets. The destination proves who it is first. Only then is the
@@ -53,7 +53,9 @@ public final class Interceptor {
     public void intercept(Link link, List<StepRules.BoundSecret> secrets) {
         link.server().pipeline().addLast(new Relay(link.step(), link.failure()));
         // The relay only sees to the end of a step that leaves before it has said anything.
-        link.step().pipeline().addLast(new FirstMessage(link, new SecretSwap(secrets)), new Relay(link.server(), link.failure()));
+        link.step()
+                .pipeline()
+                .addLast(new FirstMessage(link, new SecretSwap(secrets)), new Relay(link.server(), link.failure()));
     }
 
     /** Holds the step's first bytes until it is known who is to read them. */
@@ -83,7 +85,9 @@ public final class Interceptor {
         }
 
         private void choose(ChannelHandlerContext context, ByteBuf in) {
-            if (!ClientHello.mayBeTls(in) || (in.readableBytes() >= ClientHello.TELLING_BYTES && !ClientHello.isTls(in, link.destination()))) {
+            if (!ClientHello.mayBeTls(in)
+                    || (in.readableBytes() >= ClientHello.TELLING_BYTES
+                            && !ClientHello.isTls(in, link.destination()))) {
                 tunnel(context);
                 return;
             }
@@ -91,7 +95,9 @@ public final class Interceptor {
                 hello.requireNames(link.destination());
                 // Whatever it offers: through a tunnel it could read back, unmasked, a header that the server has kept.
                 verifying = true;
-                verify(context, hello.protocols().stream().filter(PROTOCOLS::contains).toList());
+                verify(
+                        context,
+                        hello.protocols().stream().filter(PROTOCOLS::contains).toList());
             });
         }
 
@@ -103,8 +109,14 @@ public final class Interceptor {
 
         private void verify(ChannelHandlerContext context, List<String> protocols) {
             // From here on each side's end is TLS's own affair, and half of a connection is of no use.
-            Stream.of(link.step(), link.server()).forEach(end -> end.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false));
-            SslHandler tls = offering(protocols, client.newHandler(context.alloc(), link.destination().host(), link.destination().port()));
+            Stream.of(link.step(), link.server())
+                    .forEach(end -> end.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false));
+            SslHandler tls = offering(
+                    protocols,
+                    client.newHandler(
+                            context.alloc(),
+                            link.destination().host(),
+                            link.destination().port()));
             tls.handshakeFuture().addListener(done -> {
                 if (done.isSuccess()) {
                     answer(context, tls.engine().getApplicationProtocol());
@@ -112,13 +124,16 @@ public final class Interceptor {
                     link.failure().accept(explain(done.cause()));
                 }
             });
-            link.server().pipeline().addBefore(link.server().pipeline().context(Relay.class).name(), null, tls);
+            link.server()
+                    .pipeline()
+                    .addBefore(link.server().pipeline().context(Relay.class).name(), null, tls);
         }
 
         private void answer(ChannelHandlerContext context, @Nullable String protocol) {
             try {
                 List<String> chosen = protocol == null || protocol.isEmpty() ? List.of() : List.of(protocol);
-                SslHandler tls = offering(chosen, authority.serverFor(link.destination().host()).newHandler(context.alloc()));
+                SslHandler tls = offering(
+                        chosen, authority.serverFor(link.destination().host()).newHandler(context.alloc()));
                 link.server().pipeline().remove(Relay.class);
                 context.pipeline().remove(Relay.class);
                 context.pipeline().addLast(tls);
@@ -155,6 +170,7 @@ public final class Interceptor {
         }
         return untrusted
                 ? new Rejection(Reason.UNTRUSTED, String.valueOf(innermost.getMessage()))
-                : new IOException("its TLS handshake failed: " + failure.getClass().getSimpleName());
+                : new IOException(
+                        "its TLS handshake failed: " + failure.getClass().getSimpleName());
     }
 }

@@ -1,17 +1,17 @@
 package dev.slotgate.proxy.secrets;
+
 import dev.slotgate.proxy.tunnel.ClaimedNames;
 import dev.slotgate.proxy.tunnel.Link;
 import dev.slotgate.proxy.tunnel.Rejection;
-
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.util.ReferenceCountUtil;
-import io.netty.handler.codec.http.HttpObject;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.util.ReferenceCountUtil;
 
 /** Checks each request's host, puts the secrets in its headers, and asks for a response in which they can be masked. */
 final class OutgoingRequests extends ChannelInboundHandlerAdapter {
@@ -47,7 +47,8 @@ final class OutgoingRequests extends ChannelInboundHandlerAdapter {
     private void rewrite(HttpRequest request) {
         HttpHeaders headers = request.headers();
         if (request.method().equals(HttpMethod.CONNECT) || !headers.contains(HttpHeaderNames.HOST)) {
-            throw Rejection.malformed("a request for a destination with a secret must name its host, and cannot be CONNECT");
+            throw Rejection.malformed(
+                    "a request for a destination with a secret must name its host, and cannot be CONNECT");
         }
         headers.set(HttpHeaderNames.ACCEPT_ENCODING, HttpHeaderValues.IDENTITY);
         headers.remove(HttpHeaderNames.SEC_WEBSOCKET_EXTENSIONS).remove("grpc-accept-encoding");

@@ -1,22 +1,22 @@
 package dev.slotgate.proxy.secrets;
-import java.util.Base64;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.slotgate.schemas.egress.StepRules;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import dev.slotgate.schemas.Mask;
-import java.util.HashMap;
-import java.util.function.UnaryOperator;
-import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.schemas.Mask;
+import dev.slotgate.schemas.egress.StepRules;
 import io.netty.handler.codec.http.HttpHeaders;
-
 import java.net.URLEncoder;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The secrets that are bound to one destination. */
 final class SecretSwap {
@@ -31,9 +31,15 @@ final class SecretSwap {
 
     SecretSwap(List<StepRules.BoundSecret> secrets) {
         // Netty keeps a header as one character for each byte.
-        secrets.forEach(secret -> byPlaceholder.put(secret.placeholder(), new String(secret.value().getBytes(UTF_8), ISO_8859_1)));
-        placeholders = Pattern.compile(byPlaceholder.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|")));
-        spellings = secrets.stream().flatMap(secret -> spellingsOf(secret.value())).distinct().map(text -> text.getBytes(UTF_8)).toList();
+        secrets.forEach(secret -> byPlaceholder.put(
+                secret.placeholder(), new String(secret.value().getBytes(UTF_8), ISO_8859_1)));
+        placeholders = Pattern.compile(
+                byPlaceholder.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|")));
+        spellings = secrets.stream()
+                .flatMap(secret -> spellingsOf(secret.value()))
+                .distinct()
+                .map(text -> text.getBytes(UTF_8))
+                .toList();
     }
 
     /** As a server may echo it: in text, JSON or a URL, or at any place in Basic credentials. */
@@ -44,13 +50,16 @@ final class SecretSwap {
             // Without the characters that its neighbours have a part in.
             return Base64.getEncoder().encodeToString(shifted).substring((offset * 4 + 2) / 3, shifted.length * 4 / 3);
         });
-        return Stream.concat(Stream.of(value, json, json.replace("/", "\\/"), URLEncoder.encode(value, UTF_8)), encoded);
+        return Stream.concat(
+                Stream.of(value, json, json.replace("/", "\\/"), URLEncoder.encode(value, UTF_8)), encoded);
     }
 
     void fill(HttpHeaders headers) {
         int[] left = {MOST_SWAPS};
-        UnaryOperator<String> swap = text -> placeholders.matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(left[0]-- > 0 ? byPlaceholder.get(found.group()) : found.group()));
+        UnaryOperator<String> swap = text -> placeholders
+                .matcher(text)
+                .replaceAll(found ->
+                        Matcher.quoteReplacement(left[0]-- > 0 ? byPlaceholder.get(found.group()) : found.group()));
         rewrite(headers, UnaryOperator.identity(), value -> {
             Matcher basic = BASIC.matcher(value);
             if (!basic.matches()) {
@@ -59,7 +68,9 @@ final class SecretSwap {
             try {
                 String credentials = new String(Base64.getDecoder().decode(basic.group(2)), ISO_8859_1);
                 String filled = swap.apply(credentials);
-                return filled.equals(credentials) ? value : basic.group(1) + Base64.getEncoder().encodeToString(filled.getBytes(ISO_8859_1));
+                return filled.equals(credentials)
+                        ? value
+                        : basic.group(1) + Base64.getEncoder().encodeToString(filled.getBytes(ISO_8859_1));
             } catch (IllegalArgumentException notBase64) {
                 return value;
             }
@@ -72,7 +83,9 @@ final class SecretSwap {
 
     String mask(String text) {
         byte[] bytes = text.getBytes(ISO_8859_1);
-        return spellings.stream().anyMatch(each -> each.length <= bytes.length) ? new String(newMask().last(bytes), ISO_8859_1) : text;
+        return spellings.stream().anyMatch(each -> each.length <= bytes.length)
+                ? new String(newMask().last(bytes), ISO_8859_1)
+                : text;
     }
 
     void mask(HttpHeaders headers) {

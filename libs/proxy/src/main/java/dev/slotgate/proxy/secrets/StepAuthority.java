@@ -1,14 +1,8 @@
 package dev.slotgate.proxy.secrets;
-import java.util.Base64;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.HashMap;
-import java.time.Duration;
-import java.util.Map;
 
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
-
+import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -17,7 +11,12 @@ import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.Date;
+import java.util.HashMap;
+import java.util.Map;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
@@ -49,7 +48,8 @@ public final class StepAuthority {
             X509Certificate certificate = sign(draft(NAME, own.getPublic())
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)));
-            pem = "-----BEGIN CERTIFICATE-----\n" + Base64.getMimeEncoder().encodeToString(certificate.getEncoded()) + "\n-----END CERTIFICATE-----\n";
+            pem = "-----BEGIN CERTIFICATE-----\n" + Base64.getMimeEncoder().encodeToString(certificate.getEncoded())
+                    + "\n-----END CERTIFICATE-----\n";
         } catch (GeneralSecurityException | OperatorCreationException e) {
             throw new IOException("cannot make an authority", e);
         }
@@ -70,9 +70,15 @@ public final class StepAuthority {
             X509Certificate certificate = sign(draft(new X500Name("O=Slotgate"), key.getPublic())
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
-                    .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
-                    .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(new GeneralName(GeneralName.dNSName, host))));
-            SslContext server = SslContextBuilder.forServer(key.getPrivate(), certificate).sessionCacheSize(64).build();
+                    .addExtension(
+                            Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
+                    .addExtension(
+                            Extension.subjectAlternativeName,
+                            false,
+                            new GeneralNames(new GeneralName(GeneralName.dNSName, host))));
+            SslContext server = SslContextBuilder.forServer(key.getPrivate(), certificate)
+                    .sessionCacheSize(64)
+                    .build();
             servers.put(host, server);
             return server;
         } catch (GeneralSecurityException | OperatorCreationException e) {
@@ -87,16 +93,27 @@ public final class StepAuthority {
     }
 
     /** Python from 3.13 on refuses a certificate without the two key identifiers. */
-    private X509v3CertificateBuilder draft(X500Name subject, PublicKey key) throws IOException, GeneralSecurityException {
+    private X509v3CertificateBuilder draft(X500Name subject, PublicKey key)
+            throws IOException, GeneralSecurityException {
         Instant start = Instant.now().minus(Duration.ofDays(1));
         JcaX509ExtensionUtils identifiers = new JcaX509ExtensionUtils();
         return new JcaX509v3CertificateBuilder(
-                        NAME, new BigInteger(127, RANDOM).setBit(0), Date.from(start), Date.from(start.plus(LIFETIME)), subject, key)
+                        NAME,
+                        new BigInteger(127, RANDOM).setBit(0),
+                        Date.from(start),
+                        Date.from(start.plus(LIFETIME)),
+                        subject,
+                        key)
                 .addExtension(Extension.subjectKeyIdentifier, false, identifiers.createSubjectKeyIdentifier(key))
-                .addExtension(Extension.authorityKeyIdentifier, false, identifiers.createAuthorityKeyIdentifier(own.getPublic()));
+                .addExtension(
+                        Extension.authorityKeyIdentifier,
+                        false,
+                        identifiers.createAuthorityKeyIdentifier(own.getPublic()));
     }
 
-    private X509Certificate sign(X509v3CertificateBuilder draft) throws GeneralSecurityException, OperatorCreationException {
-        return new JcaX509CertificateConverter().getCertificate(draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(own.getPrivate())));
+    private X509Certificate sign(X509v3CertificateBuilder draft)
+            throws GeneralSecurityException, OperatorCreationException {
+        return new JcaX509CertificateConverter()
+                .getCertificate(draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(own.getPrivate())));
     }
 }

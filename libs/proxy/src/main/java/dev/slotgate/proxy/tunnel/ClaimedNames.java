@@ -1,13 +1,13 @@
 package dev.slotgate.proxy.tunnel;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpDecoderConfig;
-import dev.slotgate.schemas.egress.EgressEvent.Reason;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Holds the names that a step sends to the one that it connected to. One server often answers for many. */
 public final class ClaimedNames {
@@ -18,7 +18,10 @@ public final class ClaimedNames {
     private ClaimedNames() {}
 
     public static HttpDecoderConfig httpLimits() {
-        return new HttpDecoderConfig().setMaxInitialLineLength(LONGEST_LINE).setMaxHeaderSize(MOST_HEADER_BYTES).setMaxChunkSize(1 << 20);
+        return new HttpDecoderConfig()
+                .setMaxInitialLineLength(LONGEST_LINE)
+                .setMaxHeaderSize(MOST_HEADER_BYTES)
+                .setMaxChunkSize(1 << 20);
     }
 
     public static void require(HttpObject part, EgressDestination destination) {
@@ -40,7 +43,8 @@ public final class ClaimedNames {
     }
 
     static void require(String sent, EgressDestination destination) {
-        String name = EgressDestination.nameIn(sent).orElseThrow(() -> Rejection.malformed("the name that it sent is no host's"));
+        String name = EgressDestination.nameIn(sent)
+                .orElseThrow(() -> Rejection.malformed("the name that it sent is no host's"));
         if (!name.equals(destination.host())) {
             throw new Rejection(Reason.OTHER_NAME, name);
         }

@@ -1,15 +1,15 @@
 package dev.slotgate.proxy.tunnel;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import java.util.List;
-import java.util.ArrayList;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.slotgate.schemas.egress.EgressDestination;
 import io.netty.buffer.ByteBuf;
-
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The first message of a TLS client, as RFC 8446 lays it out.
@@ -41,7 +41,9 @@ public record ClientHello(Optional<String> serverName, List<String> protocols) {
     /** Away from HTTPS's port, the version 3.0 is more likely the length that starts some other protocol's message. */
     public static boolean isTls(ByteBuf in, EgressDestination destination) {
         int at = in.readerIndex();
-        return mayBeTls(in) && in.getByte(at + 1) == 3 && (in.getByte(at + 2) != 0 || destination.port() == EgressDestination.USUAL_PORT);
+        return mayBeTls(in)
+                && in.getByte(at + 1) == 3
+                && (in.getByte(at + 2) != 0 || destination.port() == EgressDestination.USUAL_PORT);
     }
 
     /** Reads without consuming. Empty if more must come first. */
@@ -55,7 +57,8 @@ public record ClientHello(Optional<String> serverName, List<String> protocols) {
             int length = Math.min(in.getUnsignedShort(at + 3), end - at - RECORD_HEADER_BYTES);
             message.put(in.nioBuffer(at + RECORD_HEADER_BYTES, length));
             at += RECORD_HEADER_BYTES + length;
-            if (message.position() >= Integer.BYTES && message.position() - Integer.BYTES >= (message.getInt(0) & 0xFFFFFF)) {
+            if (message.position() >= Integer.BYTES
+                    && message.position() - Integer.BYTES >= (message.getInt(0) & 0xFFFFFF)) {
                 return Optional.of(parse(message.flip()));
             }
         }
@@ -124,7 +127,9 @@ public record ClientHello(Optional<String> serverName, List<String> protocols) {
     /** Many sites share the servers on HTTPS's port, so there the name must be given, if it is one that clients send. */
     public void requireNames(EgressDestination destination) {
         serverName.ifPresent(name -> ClaimedNames.require(name, destination));
-        if (serverName.isEmpty() && destination.port() == EgressDestination.USUAL_PORT && destination.host().matches("[a-z0-9-]+\\.[a-z0-9.-]+")) {
+        if (serverName.isEmpty()
+                && destination.port() == EgressDestination.USUAL_PORT
+                && destination.host().matches("[a-z0-9-]+\\.[a-z0-9.-]+")) {
             throw Rejection.malformed("its TLS names no server");
         }
     }

@@ -1,8 +1,8 @@
 package dev.slotgate.proxy.tunnel;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.function.Consumer;
 
+import dev.slotgate.schemas.egress.EgressDestination;
 import io.netty.channel.Channel;
+import java.util.function.Consumer;
 
 /**
  * The two ends of a connection.

@@ -1,14 +1,14 @@
 package dev.slotgate.proxy.tunnel;
-import dev.slotgate.schemas.egress.EgressDestination;
 
+import dev.slotgate.schemas.egress.EgressDestination;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.util.ReferenceCountUtil;
 import io.netty.handler.codec.DecoderException;
+import io.netty.util.ReferenceCountUtil;
 
 /**
  * Reads a copy of what a step sends through a tunnel, and passes the original on only if no other host is named in it. The
@@ -43,7 +43,8 @@ final class NameCheck extends ChannelInboundHandlerAdapter {
         } catch (RuntimeException e) {
             rejected = true;
             Throwable cause = e instanceof DecoderException ? e.getCause() : e;
-            context.fireExceptionCaught(cause instanceof Rejection ? cause : Rejection.malformed("its HTTP is malformed"));
+            context.fireExceptionCaught(
+                    cause instanceof Rejection ? cause : Rejection.malformed("its HTTP is malformed"));
             return false;
         }
     }

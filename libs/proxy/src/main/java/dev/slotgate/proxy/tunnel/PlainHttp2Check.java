@@ -1,26 +1,27 @@
 package dev.slotgate.proxy.tunnel;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.List;
-import java.util.stream.Stream;
 
+import dev.slotgate.schemas.egress.EgressDestination;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http2.DefaultHttp2FrameReader;
 import io.netty.handler.codec.http2.DefaultHttp2HeadersDecoder;
-import io.netty.handler.codec.http2.Http2FrameAdapter;
-import io.netty.handler.codec.http2.Http2Headers;
-import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2FrameAdapter;
 import io.netty.handler.codec.http2.Http2FrameTypes;
+import io.netty.handler.codec.http2.Http2Headers;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Checks the host of each request in HTTP/2 without TLS, as gRPC often uses it. */
 final class PlainHttp2Check extends ByteToMessageDecoder {
     private static final int PREFACE_BYTES = 24;
     private static final int MOST_BYTES = 64 * 1024;
 
-    private final DefaultHttp2FrameReader frames = new DefaultHttp2FrameReader(new DefaultHttp2HeadersDecoder(true, MOST_BYTES));
+    private final DefaultHttp2FrameReader frames =
+            new DefaultHttp2FrameReader(new DefaultHttp2HeadersDecoder(true, MOST_BYTES));
     private final Http2FrameAdapter requests;
     private int toSkip = PREFACE_BYTES;
 
@@ -30,13 +31,22 @@ final class PlainHttp2Check extends ByteToMessageDecoder {
         frames.headersConfiguration().maxHeaderTableSize(MOST_BYTES);
         requests = new Http2FrameAdapter() {
             @Override
-            public void onHeadersRead(ChannelHandlerContext context, int stream, Http2Headers headers, int padding, boolean last) {
+            public void onHeadersRead(
+                    ChannelHandlerContext context, int stream, Http2Headers headers, int padding, boolean last) {
                 Stream.concat(Stream.ofNullable(headers.authority()), headers.getAll(HttpHeaderNames.HOST).stream())
                         .forEach(host -> ClaimedNames.requireAuthority(host.toString(), destination));
             }
 
             @Override
-            public void onHeadersRead(ChannelHandlerContext context, int stream, Http2Headers headers, int parent, short weight, boolean exclusive, int padding, boolean last) {
+            public void onHeadersRead(
+                    ChannelHandlerContext context,
+                    int stream,
+                    Http2Headers headers,
+                    int parent,
+                    short weight,
+                    boolean exclusive,
+                    int padding,
+                    boolean last) {
                 onHeadersRead(context, stream, headers, padding, last);
             }
         };

@@ -1,20 +1,21 @@
 package dev.slotgate.proxy.tunnel;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.List;
-import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.slotgate.schemas.egress.EgressDestination;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import io.netty.handler.codec.http.HttpObject;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http2.Http2Exception;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Tells TLS and HTTP by their first bytes. It leaves its pipeline empty once there is nothing more to check. */
 final class ProtocolDetector extends ByteToMessageDecoder {
@@ -63,14 +64,18 @@ final class ProtocolDetector extends ByteToMessageDecoder {
         String line = start(in, length < 0 ? LONGEST_LINE : length);
         if (line.startsWith("PRI * HTTP/2")) {
             context.pipeline().replace(this, null, new PlainHttp2Check(destination));
-        } else if (length < 0 ? REQUEST_START.matcher(line).lookingAt() : REQUEST_LINE.matcher(line).matches()) {
-            context.pipeline().addLast(new RequestCheck()).replace(this, null, new HttpRequestDecoder(ClaimedNames.httpLimits()) {
-                /** The server might end the body elsewhere, and so find a request that was never checked. */
-                @Override
-                protected void handleTransferEncodingChunkedWithContentLength(HttpMessage message) {
-                    throw new IllegalArgumentException("two lengths");
-                }
-            });
+        } else if (length < 0
+                ? REQUEST_START.matcher(line).lookingAt()
+                : REQUEST_LINE.matcher(line).matches()) {
+            context.pipeline()
+                    .addLast(new RequestCheck())
+                    .replace(this, null, new HttpRequestDecoder(ClaimedNames.httpLimits()) {
+                        /** The server might end the body elsewhere, and so find a request that was never checked. */
+                        @Override
+                        protected void handleTransferEncodingChunkedWithContentLength(HttpMessage message) {
+                            throw new IllegalArgumentException("two lengths");
+                        }
+                    });
         } else {
             context.pipeline().remove(this);
         }
@@ -91,7 +96,9 @@ final class ProtocolDetector extends ByteToMessageDecoder {
             }
             // If the server declines, what follows is HTTP again, and is found to be.
             if (upgrading && part instanceof LastHttpContent) {
-                context.pipeline().remove(this).replace(HttpRequestDecoder.class, null, new ProtocolDetector(destination));
+                context.pipeline()
+                        .remove(this)
+                        .replace(HttpRequestDecoder.class, null, new ProtocolDetector(destination));
             }
         }
     }

@@ -1,25 +1,24 @@
 package dev.slotgate.proxy.tunnel;
-import java.util.concurrent.Semaphore;
-import io.netty.buffer.ByteBufHolder;
-import io.netty.handler.codec.http2.Http2GoAwayFrame;
-import io.netty.handler.codec.http2.Http2Error;
-import dev.slotgate.schemas.egress.EgressEvent.Reason;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.util.function.Consumer;
 
+import dev.slotgate.schemas.egress.EgressEvent.Reason;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufHolder;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
-import io.netty.util.ReferenceCountUtil;
 import io.netty.handler.codec.http.HttpObject;
-import io.netty.handler.codec.http2.Http2ResetFrame;
 import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2GoAwayFrame;
+import io.netty.handler.codec.http2.Http2ResetFrame;
+import io.netty.util.ReferenceCountUtil;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Passes what one channel reads to its peer, with its end. While the peer is behind, this one is not read. */
 public final class Relay extends ChannelInboundHandlerAdapter {

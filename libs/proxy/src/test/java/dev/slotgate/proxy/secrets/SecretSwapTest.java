@@ -1,18 +1,19 @@
 package dev.slotgate.proxy.secrets;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.List;
-import java.util.Base64;
-import java.io.ByteArrayOutputStream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.slotgate.schemas.Mask;
 import dev.slotgate.schemas.egress.StepRules;
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
 import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretSwapTest {
     private static final String KEY = "sk-real/5f2b9c41d7e8a036";

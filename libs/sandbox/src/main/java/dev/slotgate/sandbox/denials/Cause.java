@@ -1,7 +1,7 @@
 package dev.slotgate.sandbox.denials;
-import dev.slotgate.events.Remedy;
 
 import dev.slotgate.events.BlockedAt;
+import dev.slotgate.events.Remedy;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import java.util.function.Supplier;
@@ -22,9 +22,16 @@ sealed interface Cause {
             @Nullable AbsolutePath resolved,
             String why,
             Supplier<String> fix,
-            @Nullable BlockedAt blockedAt, @Nullable Remedy remedy)
+            @Nullable BlockedAt blockedAt,
+            @Nullable Remedy remedy)
             implements Cause {
-        Denied(Code code, String written, @Nullable AbsolutePath resolved, String why, Supplier<String> fix, @Nullable BlockedAt blockedAt) {
+        Denied(
+                Code code,
+                String written,
+                @Nullable AbsolutePath resolved,
+                String why,
+                Supplier<String> fix,
+                @Nullable BlockedAt blockedAt) {
             this(code, written, resolved, why, fix, blockedAt, null);
         }
     }

@@ -72,8 +72,11 @@ final class Causes {
                 .setProgram(call.program().isEmpty() ? null : call.program())
                 .setNoise(isNoise(judged, denied))
                 .setBlockedAt(denied.blockedAt())
-.setDestination(denied.code() == Code.NETWORK && judged.target() instanceof Target.Address ? denied.written() : null)
-.setRemedy(denied.remedy());
+                .setDestination(
+                        denied.code() == Code.NETWORK && judged.target() instanceof Target.Address
+                                ? denied.written()
+                                : null)
+                .setRemedy(denied.remedy());
         if (partner instanceof Target.File file) {
             denial.setOtherPath(file.written())
                     .setOtherResolvedPath(file.resolved().toString());

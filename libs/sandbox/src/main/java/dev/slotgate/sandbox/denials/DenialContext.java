@@ -1,16 +1,16 @@
 package dev.slotgate.sandbox.denials;
-import dev.slotgate.sandbox.network.NameTable;
-import java.util.function.BooleanSupplier;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.sandbox.mounts.EffectiveAccess;
 import dev.slotgate.sandbox.mounts.View;
+import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,9 @@ public record DenialContext(
         Step step,
         EffectiveAccess access,
         Policy policy,
-        @Nullable String owner, NameTable names, BooleanSupplier egressIsLost) {
+        @Nullable String owner,
+        NameTable names,
+        BooleanSupplier egressIsLost) {
     UnixAccount account() {
         return step.account();
     }

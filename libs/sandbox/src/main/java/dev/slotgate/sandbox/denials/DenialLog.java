@@ -1,17 +1,16 @@
 package dev.slotgate.sandbox.denials;
-import dev.slotgate.sandbox.calls.Operation;
-import java.util.function.Function;
-import dev.slotgate.schemas.egress.EgressDestination;
-import dev.slotgate.schemas.egress.EgressEvent;
-import dev.slotgate.sandbox.network.NameTable;
-import dev.slotgate.events.Stage;
 
 import dev.slotgate.events.Denial;
+import dev.slotgate.events.Stage;
 import dev.slotgate.sandbox.calls.FailedCall;
+import dev.slotgate.sandbox.calls.Operation;
+import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.Subject;
+import dev.slotgate.schemas.egress.EgressDestination;
+import dev.slotgate.schemas.egress.EgressEvent;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * One launch's denials, in bounded memory however much the step is denied. A denial is audited when it is first met,
@@ -56,7 +56,7 @@ public final class DenialLog {
     public DenialLog(DenialContext context, Subject subject, Secrets secrets, Consumer<List<Denial>> audit) {
         this.context = context;
         this.causes = new Causes(context);
-this.egress = new EgressCauses(context);
+        this.egress = new EgressCauses(context);
         this.subject = subject;
         this.secrets = secrets;
         this.audit = audit;
@@ -67,7 +67,11 @@ this.egress = new EgressCauses(context);
         for (FailedCall call : calls) {
             for (Causes.Judged judged : causes.of(call)) {
                 if (judged.finding() instanceof Cause.Denied denied) {
-count(Causes.identity(judged.call(), denied), judged.call().count(), time -> causes.describe(subject, time, judged, denied), news);
+                    count(
+                            Causes.identity(judged.call(), denied),
+                            judged.call().count(),
+                            time -> causes.describe(subject, time, judged, denied),
+                            news);
                 } else if (judged.finding() instanceof Cause.NotFound missing) {
                     remember(missing.path());
                 }
@@ -92,13 +96,18 @@ count(Causes.identity(judged.call(), denied), judged.call().count(), time -> cau
     private synchronized void record(String operation, String verb, Cause.Denied denied, long times) {
         String identity = operation + " " + denied.written() + " " + denied.why();
         Map<String, Denial> news = new LinkedHashMap<>();
-        count(identity, times, time -> subject.denial(Stage.RUNTIME, time, identity)
-                .setCode(denied.code().name())
-                .setMessage("%s cannot %s %s: %s".formatted(context.account().name(), verb, denied.written(), denied.why()))
-                .setFix(denied.fix().get())
-                .setOperation(operation)
-                .setDestination(denied.written())
-                .setRemedy(denied.remedy()), news);
+        count(
+                identity,
+                times,
+                time -> subject.denial(Stage.RUNTIME, time, identity)
+                        .setCode(denied.code().name())
+                        .setMessage("%s cannot %s %s: %s"
+                                .formatted(context.account().name(), verb, denied.written(), denied.why()))
+                        .setFix(denied.fix().get())
+                        .setOperation(operation)
+                        .setDestination(denied.written())
+                        .setRemedy(denied.remedy()),
+                news);
         report(news);
     }
 
@@ -120,7 +129,8 @@ count(Causes.identity(judged.call(), denied), judged.call().count(), time -> cau
         unsentChars = 0;
     }
 
-    private void count(String identity, long times, Function<Instant, Denial.Builder> describe, Map<String, Denial> news) {
+    private void count(
+            String identity, long times, Function<Instant, Denial.Builder> describe, Map<String, Denial> news) {
         String key = Digests.id(identity);
         if (counters.size() == MOST_DISTINCT && !counters.containsKey(key)) {
             dropped += times;

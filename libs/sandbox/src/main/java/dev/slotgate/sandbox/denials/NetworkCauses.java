@@ -1,17 +1,17 @@
 package dev.slotgate.sandbox.denials;
-import java.util.Optional;
-import dev.slotgate.schemas.egress.EgressDestination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.sandbox.calls.Target;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.egress.EgressDestination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -52,7 +52,8 @@ final class NetworkCauses {
             return egress.byAddress(spell(address), address, "the step reaches only the names in egress");
         }
         return hostListensOn(":" + address.port())
-                ? egress.byAddress(spell(address), address, "the step's loopback is its own, and that port is open on the host's")
+                ? egress.byAddress(
+                        spell(address), address, "the step's loopback is its own, and that port is open on the host's")
                 : new Cause.Innocent();
     }
 

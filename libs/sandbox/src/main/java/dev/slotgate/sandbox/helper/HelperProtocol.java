@@ -1,5 +1,4 @@
 package dev.slotgate.sandbox.helper;
-import java.net.InetSocketAddress;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,6 +18,7 @@ import dev.slotgate.terminal.WindowSize;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HelperProtocol {
     private static final int HEADER_BYTES = 5;
-private static final int PEER_BYTES = 6;
+    private static final int PEER_BYTES = 6;
     private static final int MAX_REPORT_BYTES = 64 * 1024;
 
     private static final byte ORDER_PLAN = 1;
@@ -46,8 +46,8 @@ private static final int PEER_BYTES = 6;
     private static final byte ORDER_RUN = 6;
     private static final byte ORDER_END_INPUT = 7;
     private static final byte ORDER_KILL = 9;
-private static final byte ORDER_LISTEN = 10;
-private static final byte ORDER_ANSWER = 11;
+    private static final byte ORDER_LISTEN = 10;
+    private static final byte ORDER_ANSWER = 11;
 
     private static final byte REPORT_FAILED = 1;
     private static final byte REPORT_STARTED = 2;
@@ -58,7 +58,7 @@ private static final byte ORDER_ANSWER = 11;
     private static final byte REPORT_CALLS = 7;
     private static final byte REPORT_TYPED = 8;
     private static final byte REPORT_BREACH = 9;
-private static final byte REPORT_LOOKUP = 10;
+    private static final byte REPORT_LOOKUP = 10;
 
     private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
     private static final List<Access> PROBES = List.of(Access.READ, Access.WRITE);
@@ -96,8 +96,8 @@ private static final byte REPORT_LOOKUP = 10;
         out.u32(probe == null ? 0 : PROBES.indexOf(probe.access()) + 1);
         out.string(probe == null ? "" : probe.path().toString());
         out.window(terminal);
-out.string(step.egress().folder());
-out.string(step.egress().greeting());
+        out.string(step.egress().folder());
+        out.string(step.egress().greeting());
         CheckedPath cwd = layout.cwd();
         out.string((cwd == null ? step.home() : cwd.path()).toString());
         out.string(cwd == null ? "" : cwd.realPath().toString());
@@ -174,8 +174,8 @@ out.string(step.egress().greeting());
             case REPORT_CALLS -> new Report.Calls(FailedCallReader.read(body));
             case REPORT_TYPED -> new Report.Typed(onlyNumber(body));
             case REPORT_BREACH -> new Report.Breach(onlyNumber(body));
-case REPORT_LOOKUP -> lookup(body);
- default -> throw new IOException("a report has the unknown type " + type);
+            case REPORT_LOOKUP -> lookup(body);
+            default -> throw new IOException("a report has the unknown type " + type);
         };
     }
 

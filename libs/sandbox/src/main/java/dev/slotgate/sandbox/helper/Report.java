@@ -38,9 +38,12 @@ sealed interface Report {
     record Failed(String stage, String action, String path, String errno, String reason) implements Report {
         Refusal refusal() {
             String cause = "cannot %s: %s (%s)".formatted(path.isEmpty() ? action : action + " " + path, errno, reason);
-if (stage.equals("egress")) {
-return Refusal.of(Code.EGRESS_UNAVAILABLE, "the sandbox " + cause, "send the request again once egress-svc is back");
-}
+            if (stage.equals("egress")) {
+                return Refusal.of(
+                        Code.EGRESS_UNAVAILABLE,
+                        "the sandbox " + cause,
+                        "send the request again once egress-svc is back");
+            }
             Refusal refusal = stage.equals("cwd")
                     ? Refusal.of(Code.CWD_UNAVAILABLE, "the account " + cause, fix())
                     : Refusal.of(Code.SANDBOX_UNAVAILABLE, "sandbox stage " + stage + " failed: " + cause, fix());
@@ -66,8 +69,8 @@ return Refusal.of(Code.EGRESS_UNAVAILABLE, "the sandbox " + cause, "send the req
                 case "core dumps" ->
                     "the program in kernel.core_pattern would get a crashing step's secrets; give the launcher a hard "
                             + "limit on core files above 0 (LimitCORE= in a unit, or core in limits.conf)";
-case "resolver" -> "give the launcher CAP_NET_BIND_SERVICE, as slotgate-launcher.service does";
- case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
+                case "resolver" -> "give the launcher CAP_NET_BIND_SERVICE, as slotgate-launcher.service does";
+                case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
                 case "namespaces", "network", "mounts", "root" ->
                     "run the launcher on the host as root, or allow "
                             + "unprivileged user namespaces (sysctls user.max_user_namespaces, "

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param privateSettings to be hidden, unless they are granted
  */
 public record HostSystem(
-        List<MountClaim> claims, List<AbsolutePath> privateSettings, AccountFiles accounts, NameFiles names, long lookedAt) {
+        List<MountClaim> claims,
+        List<AbsolutePath> privateSettings,
+        AccountFiles accounts,
+        NameFiles names,
+        long lookedAt) {
     private static final Duration FRESH = Duration.ofSeconds(1);
     private static final boolean AS_ROOT = Credentials.process().uid() == 0;
 
@@ -26,7 +30,8 @@ public record HostSystem(
         HostSystem system = new HostSystem(
                 AS_ROOT ? PublicTrees.forAnyAccount(claims) : claims,
                 AS_ROOT ? List.of() : PublicTrees.privateIn(SystemPaths.ETC, folder -> true),
-                AccountFiles.ofHost(), NameFiles.ofHost(),
+                AccountFiles.ofHost(),
+                NameFiles.ofHost(),
                 System.nanoTime());
         latest = system;
         return system;

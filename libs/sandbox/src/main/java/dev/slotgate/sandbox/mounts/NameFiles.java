@@ -1,15 +1,17 @@
 package dev.slotgate.sandbox.mounts;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Optional;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.slotgate.sandbox.network.HostsFile;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.stream.Collectors;
-import dev.slotgate.sandbox.network.HostsFile;
-import java.util.List;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The /etc/resolv.conf and /etc/hosts of a step that has a network of its own. They send every lookup to its resolver. */
 record NameFiles(boolean hasResolver, Optional<List<HostsFile.Entry>> hosts) {
@@ -32,7 +34,9 @@ record NameFiles(boolean hasResolver, Optional<List<HostsFile.Entry>> hosts) {
                         .map(entry -> entry.address().getHostAddress() + " " + entry.name() + "\n")
                         .collect(Collectors.joining()))
                 .map(text -> file(HOSTS, text));
-        return Stream.concat(aliases, hasResolver ? Stream.of(file(RESOLVER, "nameserver 127.0.0.1\n")) : Stream.empty()).toList();
+        return Stream.concat(
+                        aliases, hasResolver ? Stream.of(file(RESOLVER, "nameserver 127.0.0.1\n")) : Stream.empty())
+                .toList();
     }
 
     private static MountClaim file(AbsolutePath path, String text) {

@@ -94,7 +94,10 @@ final class SystemPaths {
         } else {
             claims.addAll(host.names().claims(step.egress().named()));
         }
-        step.egress().files().forEach((path, bytes) -> claims.add(MountClaim.system(path, new MountContent.File(0644, bytes), MountRights.READ)));
+        step.egress()
+                .files()
+                .forEach((path, bytes) ->
+                        claims.add(MountClaim.system(path, new MountContent.File(0644, bytes), MountRights.READ)));
         claims.addAll(host.accounts().claims(step.account(), step.home()));
         claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));
         claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));

@@ -1,25 +1,26 @@
 package dev.slotgate.sandbox.network;
-import java.util.Base64;
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.Map;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import dev.slotgate.schemas.AbsolutePath;
-import java.util.HashMap;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.schemas.AbsolutePath;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Certificate authorities, and the files and variables through which a step's programs come to trust them. */
 public record Authorities(List<Certificate> certificates) {
@@ -35,8 +36,16 @@ public record Authorities(List<Certificate> certificates) {
 
     /** Each runtime has a store of its own. */
     private static final List<String> VARIABLES = List.of(
-            "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "NODE_EXTRA_CA_CERTS", "PIP_CERT",
-            "AWS_CA_BUNDLE", "CARGO_HTTP_CAINFO", "DENO_CERT", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH");
+            "SSL_CERT_FILE",
+            "REQUESTS_CA_BUNDLE",
+            "CURL_CA_BUNDLE",
+            "GIT_SSL_CAINFO",
+            "NODE_EXTRA_CA_CERTS",
+            "PIP_CERT",
+            "AWS_CA_BUNDLE",
+            "CARGO_HTTP_CAINFO",
+            "DENO_CERT",
+            "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH");
 
     /** The host's, and those in a PEM or DER file. */
     public static Authorities ofHostAnd(Optional<AbsolutePath> file) throws IOException {
@@ -63,19 +72,22 @@ public record Authorities(List<Certificate> certificates) {
                 .results()
                 .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
                 .toList();
-        return new Authorities((blocks.isEmpty() ? List.of(file) : blocks).stream().flatMap(Authorities::parse).toList());
+        return new Authorities((blocks.isEmpty() ? List.of(file) : blocks)
+                .stream().flatMap(Authorities::parse).toList());
     }
 
     private static Stream<Certificate> parse(byte[] der) {
         try {
-            return Stream.of(CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(der)));
+            return Stream.of(
+                    CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(der)));
         } catch (CertificateException e) {
             return Stream.empty();
         }
     }
 
     public Authorities and(Authorities more) {
-        return new Authorities(Stream.concat(certificates.stream(), more.certificates.stream()).toList());
+        return new Authorities(
+                Stream.concat(certificates.stream(), more.certificates.stream()).toList());
     }
 
     public String pem() throws IOException {
@@ -106,7 +118,8 @@ public record Authorities(List<Certificate> certificates) {
     /** Points a step's programs at {@link #files}. What its request has set stays. */
     public static void addTo(Map<String, String> environment) {
         VARIABLES.forEach(name -> environment.putIfAbsent(name, PEM_FILE.toString()));
-        environment.merge("JAVA_TOOL_OPTIONS", "-Djavax.net.ssl.trustStore=" + JAVA_FILE, (theirs, ours) -> ours + " " + theirs);
+        environment.merge(
+                "JAVA_TOOL_OPTIONS", "-Djavax.net.ssl.trustStore=" + JAVA_FILE, (theirs, ours) -> ours + " " + theirs);
     }
 
     private byte[] javaStore() throws IOException {

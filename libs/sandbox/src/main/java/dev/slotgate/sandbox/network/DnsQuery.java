@@ -1,15 +1,16 @@
 package dev.slotgate.sandbox.network;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Arrays;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.stream.Collectors;
-import dev.slotgate.schemas.Text;
-import java.util.List;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.slotgate.schemas.Text;
+import dev.slotgate.schemas.egress.EgressDestination;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A DNS query with one question, as RFC 1035 lays it out. Whatever follows the question is ignored. */
 final class DnsQuery {
@@ -37,7 +38,9 @@ final class DnsQuery {
     /** Empty for anything else, a compressed name included. */
     static Optional<DnsQuery> parse(byte[] packet) {
         ByteBuffer in = ByteBuffer.wrap(packet);
-        if (packet.length <= HEADER_BYTES || (in.getShort(2) & RESPONSE_OR_OTHER_OPERATION) != 0 || in.getShort(4) != 1) {
+        if (packet.length <= HEADER_BYTES
+                || (in.getShort(2) & RESPONSE_OR_OTHER_OPERATION) != 0
+                || in.getShort(4) != 1) {
             return Optional.empty();
         }
         List<String> labels = new ArrayList<>();
@@ -57,12 +60,15 @@ final class DnsQuery {
 
     /** Empty if no host could have it, as when a label holds a dot or a NUL. */
     Optional<String> name() {
-        return labels.stream().anyMatch(label -> label.contains(".")) ? Optional.empty() : EgressDestination.nameIn(String.join(".", labels));
+        return labels.stream().anyMatch(label -> label.contains("."))
+                ? Optional.empty()
+                : EgressDestination.nameIn(String.join(".", labels));
     }
 
     /** For a message. */
     String spelling() {
-        return Text.printable(labels.stream().map(label -> label.replace(".", "\\.")).collect(Collectors.joining(".")));
+        return Text.printable(
+                labels.stream().map(label -> label.replace(".", "\\.")).collect(Collectors.joining(".")));
     }
 
     /** A question about any other kind of record is told that the name has none. */

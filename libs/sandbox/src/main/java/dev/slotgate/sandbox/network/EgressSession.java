@@ -1,31 +1,32 @@
 package dev.slotgate.sandbox.network;
-import java.util.concurrent.TimeUnit;
-import dev.slotgate.hostfs.UnixSockets;
-import org.slf4j.Logger;
-import java.util.concurrent.ExecutorService;
-import dev.slotgate.schemas.egress.EgressOrder;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.util.concurrent.Executors;
-import java.nio.ByteBuffer;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import java.util.Optional;
-import dev.slotgate.schemas.egress.EgressEvent;
-import dev.slotgate.schemas.egress.EgressWire;
-import java.util.function.Consumer;
-import java.util.concurrent.Future;
-import java.time.Duration;
-import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.hostfs.UnixSockets;
+import dev.slotgate.schemas.egress.EgressEvent;
+import dev.slotgate.schemas.egress.EgressOrder;
+import dev.slotgate.schemas.egress.EgressWire;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connection to egress-svc. No call waits for the service without a limit, so one that hangs holds no launch for good. */
 public final class EgressSession implements AutoCloseable {
@@ -62,7 +63,8 @@ public final class EgressSession implements AutoCloseable {
     }
 
     /** Waits for an event of this type, and passes on those that come before it. */
-    public <T extends EgressEvent> T await(Class<T> type, Consumer<EgressEvent> others) throws IOException, InterruptedException {
+    public <T extends EgressEvent> T await(Class<T> type, Consumer<EgressEvent> others)
+            throws IOException, InterruptedException {
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (lost == null || !events.isEmpty()) {
             Optional<EgressEvent> next = events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);

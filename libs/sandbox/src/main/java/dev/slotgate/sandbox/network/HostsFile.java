@@ -1,14 +1,15 @@
 package dev.slotgate.sandbox.network;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import dev.slotgate.schemas.egress.AddressRange;
-import dev.slotgate.schemas.egress.EgressDestination;
-import java.util.List;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.schemas.egress.AddressRange;
+import dev.slotgate.schemas.egress.EgressDestination;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The host's /etc/hosts. */
 public final class HostsFile {
@@ -27,7 +28,10 @@ public final class HostsFile {
         String[] words = line.split("#", 2)[0].strip().split("\\s+", -1);
         try {
             InetAddress address = AddressRange.address(words[0]);
-            return Stream.of(words).skip(1).flatMap(name -> EgressDestination.nameIn(name).stream()).map(name -> new Entry(address, name));
+            return Stream.of(words)
+                    .skip(1)
+                    .flatMap(name -> EgressDestination.nameIn(name).stream())
+                    .map(name -> new Entry(address, name));
         } catch (IllegalArgumentException noAddress) {
             return Stream.empty();
         }

@@ -1,24 +1,24 @@
 package dev.slotgate.sandbox.network;
-import java.util.Set;
-import java.util.Map;
-import java.nio.file.Files;
+
+import dev.slotgate.sandbox.step.NameAnswer;
 import dev.slotgate.schemas.egress.AddressRange;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.ArrayList;
 import dev.slotgate.schemas.egress.EgressDestination;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import dev.slotgate.sandbox.step.NameAnswer;
-import java.time.Duration;
-import java.util.List;
-
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.function.BiConsumer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * One step's resolver. It never asks another, so a lookup carries nothing out. Each name gets an address on the step's own
@@ -63,7 +63,11 @@ public final class NameTable {
         if (known != null) {
             return new NameAnswer(query.answer(known), List.of());
         }
-        List<Integer> ports = named.stream().filter(each -> each.coversHost(name)).map(EgressDestination::port).distinct().toList();
+        List<Integer> ports = named.stream()
+                .filter(each -> each.coversHost(name))
+                .map(EgressDestination::port)
+                .distinct()
+                .toList();
         return ports.isEmpty() ? answerOther(query, name) : answerNamed(query, name, ports);
     }
 
@@ -74,7 +78,9 @@ public final class NameTable {
         listeners += ports.size();
         InetAddress address = assign(name);
         onNamed.accept(address.getHostAddress(), name);
-        return new NameAnswer(query.answer(address), ports.stream().map(port -> new InetSocketAddress(address, port)).toList());
+        return new NameAnswer(
+                query.answer(address),
+                ports.stream().map(port -> new InetSocketAddress(address, port)).toList());
     }
 
     private NameAnswer answerOther(DnsQuery query, String name) {
@@ -95,7 +101,8 @@ public final class NameTable {
 
     private static boolean isTheHostsOwn(String name) {
         try {
-            return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).stream().anyMatch(name::equalsIgnoreCase);
+            return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).stream()
+                    .anyMatch(name::equalsIgnoreCase);
         } catch (IOException e) {
             return false;
         }
@@ -127,7 +134,9 @@ public final class NameTable {
         List<Lookup> taken = new ArrayList<>(unanswered);
         unanswered.clear();
         long now = System.nanoTime();
-        for (Iterator<Map.Entry<String, Long>> each = awaitingConnection.entrySet().iterator(); each.hasNext(); ) {
+        for (Iterator<Map.Entry<String, Long>> each =
+                        awaitingConnection.entrySet().iterator();
+                each.hasNext(); ) {
             Map.Entry<String, Long> lookup = each.next();
             if (now - lookup.getValue() >= wait.toNanos()) {
                 taken.add(new Lookup(lookup.getKey(), false));

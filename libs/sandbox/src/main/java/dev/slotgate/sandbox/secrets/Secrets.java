@@ -1,10 +1,4 @@
 package dev.slotgate.sandbox.secrets;
-import java.util.ArrayList;
-import java.util.UUID;
-import java.util.TreeMap;
-import dev.slotgate.schemas.Mask;
-import java.util.Locale;
-import java.util.Objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -19,18 +13,24 @@ import dev.slotgate.hostfs.FileStatus;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Mask;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +79,8 @@ public final class Secrets {
     }
 
     /** Reads each from the owner's folder. Admission has made sure that there is an owner, and that names are plain. */
-    public static Secrets of(Request request, Approved approved, Policy policy, Map<String, String> boundVariables) throws RefusedException {
+    public static Secrets of(Request request, Approved approved, Policy policy, Map<String, String> boundVariables)
+            throws RefusedException {
         Map<String, String> names = new TreeMap<>(request.getSecrets());
         Map<String, String> values = new HashMap<>(boundVariables);
         if (!names.isEmpty()) {
@@ -101,11 +102,13 @@ public final class Secrets {
         if (value.isEmpty() || value.chars().anyMatch(Character::isISOControl)) {
             throw Refusal.of(
                             Code.SECRET_MISSING,
-                            "the secret \"" + name + "\" is empty, or has a line break or a control character, so no header can carry it",
+                            "the secret \"" + name
+                                    + "\" is empty, or has a line break or a control character, so no header can carry it",
                             "give it a value of one line")
                     .exception();
         }
-        return new Bound(variable, name, "slotgate-" + UUID.randomUUID().toString().replace("-", ""), value);
+        return new Bound(
+                variable, name, "slotgate-" + UUID.randomUUID().toString().replace("-", ""), value);
     }
 
     static Secrets readAll(AbsolutePath folder, Map<String, String> namesByVariable) throws RefusedException {
@@ -207,7 +210,7 @@ public final class Secrets {
             return denial;
         }
         BlockedAt obstacle = denial.getBlockedAt();
-String destination = maskIfSet(denial.getDestination());
+        String destination = maskIfSet(denial.getDestination());
         return Denial.newBuilder(denial)
                 .setMessage(mask(denial.getMessage()))
                 .setFix(mask(denial.getFix()))
@@ -215,9 +218,9 @@ String destination = maskIfSet(denial.getDestination());
                 .setResolvedPath(maskIfSet(denial.getResolvedPath()))
                 .setOtherPath(maskIfSet(denial.getOtherPath()))
                 .setOtherResolvedPath(maskIfSet(denial.getOtherResolvedPath()))
-.setDestination(destination)
-.setRemedy(Objects.equals(destination, denial.getDestination()) ? denial.getRemedy() : null)
-.setProgram(maskIfSet(denial.getProgram()))
+                .setDestination(destination)
+                .setRemedy(Objects.equals(destination, denial.getDestination()) ? denial.getRemedy() : null)
+                .setProgram(maskIfSet(denial.getProgram()))
                 .setBlockedAt(
                         obstacle == null
                                 ? null

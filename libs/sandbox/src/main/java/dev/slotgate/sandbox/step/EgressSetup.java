@@ -1,8 +1,9 @@
 package dev.slotgate.sandbox.step;
-import java.util.Map;
+
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.egress.EgressDestination;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a sandbox needs for its step to have a way out.
@@ -11,6 +12,7 @@ import java.util.List;
  * @param greeting what tells egress-svc whose sandbox this is
  * @param files that the step sees, with their content
  */
-public record EgressSetup(List<EgressDestination> named, String folder, String greeting, Map<AbsolutePath, byte[]> files) {
+public record EgressSetup(
+        List<EgressDestination> named, String folder, String greeting, Map<AbsolutePath, byte[]> files) {
     public static final EgressSetup NONE = new EgressSetup(List.of(), "", "", Map.of());
 }

@@ -1,7 +1,7 @@
 package dev.slotgate.sandbox.step;
-import java.util.List;
 
 import java.net.InetSocketAddress;
+import java.util.List;
 
 /** A DNS response for a step, and the sockets that must listen before the step has it. */
 @SuppressWarnings("ArrayRecordComponent")

@@ -26,7 +26,8 @@ public record Step(
         StepLimits limits,
         View view,
         TraceMode trace,
-        String gitSettings, EgressSetup egress) {
+        String gitSettings,
+        EgressSetup egress) {
 
     /** A home that starts empty, is writable, and ends with the step. */
     public static final AbsolutePath PRIVATE_HOME = AbsolutePath.of("/slotgate/home");

@@ -1,8 +1,8 @@
 package dev.slotgate.sandbox.step;
-import java.util.Optional;
 
 import dev.slotgate.sandbox.calls.FailedCall;
 import java.util.List;
+import java.util.Optional;
 
 /** Hears from a step, in order and on one thread. While it blocks the step waits; if it throws the step ends. */
 public interface StepListener {

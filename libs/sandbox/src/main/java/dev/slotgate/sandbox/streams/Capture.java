@@ -1,9 +1,9 @@
 package dev.slotgate.sandbox.streams;
 
 import dev.slotgate.events.Result;
-import dev.slotgate.schemas.Mask;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.sandbox.step.StandardStream;
+import dev.slotgate.schemas.Mask;
 
 /** Receives one step's output: it masks the secrets, keeps an excerpt for the result, and passes everything on. */
 public final class Capture {

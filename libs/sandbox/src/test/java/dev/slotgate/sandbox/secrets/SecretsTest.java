@@ -1,11 +1,11 @@
 package dev.slotgate.sandbox.secrets;
-import dev.slotgate.schemas.Mask;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Mask;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
