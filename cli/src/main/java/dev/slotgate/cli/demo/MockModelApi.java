@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.slotgate.schemas.egress.AddressRange;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ final class MockModelApi implements AutoCloseable {
     private static final String PASSWORD = "throwaway";
 
     private final HttpsServer server =
-            HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+            HttpsServer.create(new InetSocketAddress(AddressRange.address("127.0.0.1"), 0), 0);
     private final List<String> keys = new CopyOnWriteArrayList<>();
 
     /** Only takes a port. */

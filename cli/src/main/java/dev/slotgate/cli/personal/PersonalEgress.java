@@ -50,6 +50,8 @@ public final class PersonalEgress {
     String via;
 
     /**
+     * What the flags come to.
+     *
      * @param request with the bound destinations among its own
      * @param variables the bound ones, with the caller's values
      */

@@ -13,7 +13,11 @@ public record AddressRange(InetAddress first, int bits) {
     private static final Pattern V4 = Pattern.compile(BYTE + "(\\." + BYTE + "){3}");
     private static final Pattern V6 = Pattern.compile("[0-9a-fA-F]*:[0-9a-fA-F:.]+");
 
-    /** @throws IllegalArgumentException with the rest of a sentence about the text */
+    /**
+     * A lone address is a range of one.
+     *
+     * @throws IllegalArgumentException with the rest of a sentence about the text
+     */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static AddressRange parse(String written) {
         String[] parts = written.strip().split("/", 2);

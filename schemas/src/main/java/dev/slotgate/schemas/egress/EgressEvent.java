@@ -1,7 +1,6 @@
 package dev.slotgate.schemas.egress;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import java.util.Map;
@@ -9,15 +8,15 @@ import java.util.Map;
 /** What egress-svc reports. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-    @Type(EgressEvent.Opened.class),
-    @Type(EgressEvent.Rejected.class),
-    @Type(EgressEvent.Unreachable.class),
-    @Type(EgressEvent.Totals.class),
-    @Type(EgressEvent.Finished.class),
-    @Type(EgressEvent.Status.class)
+    @JsonSubTypes.Type(EgressEvent.Opened.class),
+    @JsonSubTypes.Type(EgressEvent.Rejected.class),
+    @JsonSubTypes.Type(EgressEvent.Unreachable.class),
+    @JsonSubTypes.Type(EgressEvent.Totals.class),
+    @JsonSubTypes.Type(EgressEvent.Finished.class),
+    @JsonSubTypes.Type(EgressEvent.Status.class)
 })
 public sealed interface EgressEvent {
-    /** @param authority in PEM, if the step has bound secrets: it signs the certificates that the step is shown */
+    /** If the step has bound secrets, the authority, in PEM, signs the certificates that it is shown. */
     record Opened(String token, String authority) implements EgressEvent {}
 
     /** Why a connection was refused or cut. Each says what its detail is. */
@@ -50,6 +49,6 @@ public sealed interface EgressEvent {
     /** Nothing more is to come of a {@code Check} or a {@code Finish}. */
     record Finished() implements EgressEvent {}
 
-    /** @param metrics by name. One that ends in {@code .total} only grows */
+    /** A metric whose name ends in {@code .total} only grows. */
     record Status(String version, Map<String, Long> metrics) implements EgressEvent {}
 }

@@ -1,19 +1,18 @@
 package dev.slotgate.schemas.egress;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 
 /** What egress-svc is told. A connection to it serves one step, which loses the network when that connection ends. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-    @Type(EgressOrder.Open.class),
-    @Type(EgressOrder.Update.class),
-    @Type(EgressOrder.Name.class),
-    @Type(EgressOrder.Check.class),
-    @Type(EgressOrder.Finish.class),
-    @Type(EgressOrder.Listeners.class),
-    @Type(EgressOrder.Ping.class)
+    @JsonSubTypes.Type(EgressOrder.Open.class),
+    @JsonSubTypes.Type(EgressOrder.Update.class),
+    @JsonSubTypes.Type(EgressOrder.Name.class),
+    @JsonSubTypes.Type(EgressOrder.Check.class),
+    @JsonSubTypes.Type(EgressOrder.Finish.class),
+    @JsonSubTypes.Type(EgressOrder.Listeners.class),
+    @JsonSubTypes.Type(EgressOrder.Ping.class)
 })
 public sealed interface EgressOrder {
     /** Comes first, and is answered with {@link EgressEvent.Opened}. */
