@@ -51,7 +51,8 @@ public final class UnprivilegedProcess implements AutoCloseable {
 
     private void keepRunning() {
         try {
-            while (true) {
+            // A personal run removes the folder once its step has started, and has no use for a successor.
+            while (Files.isDirectory(folder)) {
                 try {
                     runOnce();
                 } catch (IOException e) {
@@ -61,6 +62,8 @@ public final class UnprivilegedProcess implements AutoCloseable {
                 Thread.sleep(RESTART_PAUSE.toMillis());
             }
         } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        } finally {
             firstStart.complete(false);
         }
     }
@@ -82,8 +85,7 @@ public final class UnprivilegedProcess implements AutoCloseable {
         Process process = builder.start();
         try (OutputStream unused = process.getOutputStream()) {
             firstStart.complete(process.getInputStream().read() >= 0);
-            System.err.println(
-                    "slotgate: the unprivileged process exited with " + process.waitFor() + ", and is started again");
+            System.err.println("slotgate: the unprivileged process exited with " + process.waitFor());
         }
     }
 
