@@ -57,7 +57,7 @@ class DemoTest {
     }
 
     @Test
-    void ordinaryAccountSeesThreeFromTheUnpackedArchiveAndIsToldWhichNeedRoot() throws IOException {
+    void ordinaryAccountSeesFourFromTheUnpackedArchiveAndIsToldWhichNeedRoot() throws IOException {
         Path unpacked = Tree.folder(site.root().resolve("some folder"), Owner.CALLER, "0755");
         Path archive = Checkout.ROOT.resolve("dist/target/slotgate-" + Version.CURRENT + ".tar.gz");
         Command.of("tar", "-xf", archive, "--strip-components=1")

@@ -3,6 +3,7 @@ package dev.slotgate.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Command;
@@ -91,7 +92,19 @@ class ReleasedStateTest {
     }
 
     private static List<JsonNode> output(Path home, Object... arguments) {
-        return Checkout.slotgate(home, arguments).run().orFail().jsonLines();
+        List<JsonNode> rows = Checkout.slotgate(home, arguments).run().orFail().jsonLines();
+        rows.forEach(ReleasedStateTest::dropUnsetNewerFields);
+        return rows;
+    }
+
+    private static void dropUnsetNewerFields(JsonNode node) {
+        if (node instanceof ObjectNode record) {
+            Stream.of("destination", "remedy", "connections")
+                    .filter(name -> record.path(name).isNull()
+                            || (record.path(name).isArray() && record.path(name).isEmpty()))
+                    .forEach(record::remove);
+        }
+        node.forEach(ReleasedStateTest::dropUnsetNewerFields);
     }
 
     private static List<JsonNode> recorded(Path root, String name) throws IOException {

@@ -108,7 +108,7 @@ class ConsoleTest {
 
             browser.type("input[name=token]", token(scenario) + "\n");
             String hash = scenario.site().policy().hash().substring(0, 12);
-            awaitTexts(browser, "#hosts td[data-label=Policy]", hash, hash);
+            awaitTexts(browser, "#hosts td[data-label=Policy]", hash, hash, hash);
 
             browser.click(".bar button");
             awaitTexts(browser, ".door button", "Sign in");

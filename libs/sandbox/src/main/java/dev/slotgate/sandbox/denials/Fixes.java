@@ -11,6 +11,7 @@ import dev.slotgate.sandbox.calls.Need;
 import dev.slotgate.sandbox.calls.Operation;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Shell;
@@ -160,7 +161,7 @@ public final class Fixes {
         try {
             new PathRules(context.policy(), context.owner())
                     .places(Request.newBuilder()
-                            .setKind("")
+                            .setKind(Kind.LAUNCH.word())
                             .setId("")
                             .setRead(List.of(path.toString()))
                             .build());
