@@ -44,7 +44,7 @@ class DemoTest {
                             .jsonLines())
                     .extracting(denial -> denial.path("code").asText())
                     .containsExactlyInAnyOrder(
-                            "SLOT_EXPLICIT_MISMATCH", "UNIX_PERMISSIONS", "NO_GRANT", "PRIVATE_MOUNT");
+                            "SLOT_EXPLICIT_MISMATCH", "UNIX_PERMISSIONS", "NO_GRANT", "PRIVATE_MOUNT", "NETWORK");
 
             URI link =
                     URI.create(demo.awaitOutput(Pattern.compile("http://\\S+")).group());
