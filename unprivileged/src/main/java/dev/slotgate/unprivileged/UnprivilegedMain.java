@@ -30,6 +30,8 @@ public final class UnprivilegedMain {
         // Native libraries are unpacked here, as /tmp may be noexec.
         Stream.of("io.netty.native.workdir", "jffi.extract.dir")
                 .forEach(name -> System.setProperty(name, System.getProperty("user.dir")));
+        // Netty would look for a network card to name its channels by, and warn if there is none.
+        System.setProperty("io.netty.machineId", "00:00:00:00:00:00");
         Privileges privileges = new Privileges();
         privileges.leaveTheTerminal();
 

@@ -74,7 +74,7 @@ class OldLandlockTest {
     class Processes extends ProcessTest {}
 
     @Nested
-    class Questions extends AccessProbeTest {}
+    class AccessProbes extends AccessProbeTest {}
 
     @Nested
     class TracedProcess extends TracedProcessTest {}
