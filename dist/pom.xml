@@ -10,13 +10,22 @@
 
   <artifactId>slotgate-dist</artifactId>
   <packaging>pom</packaging>
-  <description>The archive that runs with only a Java runtime.</description>
+  <description>The archive that runs with only a Java runtime, and a host's Debian package.</description>
+
+  <properties>
+    <debian.architecture>amd64</debian.architecture>
+  </properties>
 
   <dependencies>
     <dependency>
       <!-- So that it is packaged first. -->
       <groupId>dev.slotgate</groupId>
       <artifactId>slotgate-standalone</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-egress-svc</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>
@@ -44,6 +53,118 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.vafer</groupId>
+        <artifactId>jdeb</artifactId>
+        <version>1.15</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>jdeb</goal>
+            </goals>
+            <configuration>
+              <skip>${skipServiceApps}</skip>
+              <skipPOMs>false</skipPOMs>
+              <attach>false</attach>
+              <deb>${project.build.directory}/slotgate_${debian.architecture}.deb</deb>
+              <controlDir>${project.basedir}/debian</controlDir>
+              <!-- Nearly all of it is jars. -->
+              <compression>none</compression>
+              <dataSet>
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../launcher-svc/target/quarkus-app</src>
+                  <mapper><type>perm</type><prefix>/opt/slotgate/launcher-svc</prefix><filemode>644</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../artifact-svc/target/quarkus-app</src>
+                  <mapper><type>perm</type><prefix>/opt/slotgate/artifact-svc</prefix><filemode>644</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../egress-svc/target/quarkus-app</src>
+                  <mapper><type>perm</type><prefix>/opt/slotgate/egress-svc</prefix><filemode>644</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <!-- The command, laid out as in the archive. -->
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../standalone/target/quarkus-app</src>
+                  <mapper><type>perm</type><prefix>/opt/slotgate/lib/server</prefix><filemode>644</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../cli/target</src>
+                  <includes>slotgate-cli.jar, lib/**</includes>
+                  <mapper><type>perm</type><prefix>/opt/slotgate/lib/cli</prefix><filemode>644</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../unprivileged/target</src>
+                  <includes>slotgate-unprivileged.jar, lib/**</includes>
+                  <mapper><type>perm</type><prefix>/opt/slotgate/lib/unprivileged</prefix><filemode>644</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${project.basedir}/../slotgate</src>
+                  <dst>/opt/slotgate/slotgate</dst>
+                  <mapper><type>perm</type><filemode>755</filemode></mapper>
+                </data>
+                <data>
+                  <type>link</type>
+                  <linkName>/usr/bin/slotgate</linkName>
+                  <linkTarget>/opt/slotgate/slotgate</linkTarget>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../deploy/systemd</src>
+                  <includes>*.service</includes>
+                  <mapper><type>perm</type><prefix>/lib/systemd/system</prefix><filemode>644</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.basedir}/../deploy/systemd</src>
+                  <includes>artifact.env, egress.env, launcher.env</includes>
+                  <mapper><type>perm</type><prefix>/etc/slotgate</prefix><filemode>600</filemode><dirmode>755</dirmode></mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${project.basedir}/../deploy/systemd/host.env</src>
+                  <dst>/usr/share/slotgate/host.env</dst>
+                  <mapper><type>perm</type><filemode>644</filemode></mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${project.basedir}/../deploy/systemd/sysusers.conf</src>
+                  <dst>/usr/lib/sysusers.d/slotgate.conf</dst>
+                  <mapper><type>perm</type><filemode>644</filemode></mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${project.basedir}/../LICENSE</src>
+                  <dst>/usr/share/doc/slotgate/copyright</dst>
+                  <mapper><type>perm</type><filemode>644</filemode></mapper>
+                </data>
+              </dataSet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>arm</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <debian.architecture>arm64</debian.architecture>
+      </properties>
+    </profile>
+  </profiles>
 </project>

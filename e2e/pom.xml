@@ -36,9 +36,9 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>dev.slotgate</groupId>
-      <artifactId>slotgate-egress-svc</artifactId>
-      <version>${project.version}</version>
+      <!-- The test host runs tests without Maven. -->
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -52,7 +52,14 @@ enum {
     K_PID_MAX_LIMIT = 1 << 22,
     K_RESOLVE_NO_SYMLINKS = 0x04,
     K_RESOLVE_IN_ROOT = 0x10,
+    K_SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV = 1 << 5,
     K_STATX_WANTED = 0x111b, /* Type, mode, uid, gid, inode and mount. */
+};
+
+#define K_CLONE_INTO_CGROUP 0x200000000ULL
+
+struct k_clone_args {
+    uint64_t flags, pidfd, child_tid, parent_tid, exit_signal, stack, stack_size, tls, set_tid, set_tid_size, cgroup;
 };
 
 struct k_open_how {

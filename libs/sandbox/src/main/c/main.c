@@ -1,6 +1,7 @@
 /*
- * slotgate-sandbox FOLDER: listens on a socket in the folder, and forks a PID 1 for each of the launcher's connections. It
- * is never setuid, and ends when its stdin closes.
+ * slotgate-sandbox FOLDER [CGROUP]: listens on a socket in the folder, and forks a PID 1 for each of the launcher's
+ * connections. It is never setuid, and ends when its stdin closes. It outlives a launcher that has crashed, so it is the one to
+ * remove the cgroup that holds the steps.
  *
  *   launcher -- helper (waits) -- PID 1 (builds the root, then supervises and traces) -- the command
  *
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #include "resident.h"
+#include "setup/cgroup.h"
 #include "setup/seccomp.h"
 
 static void reset_signals(void) {
@@ -30,10 +32,12 @@ static void reset_signals(void) {
 
 int main(int argc, char **argv) {
     errno = EINVAL;
-    if (argc != 2) fail("run without the socket's folder", NULL);
+    if (argc < 2) fail("run without the socket's folder", NULL);
     reset_signals();
     /* Ctrl-C at the launcher's terminal is for the launcher, which ends its steps in good order. */
     must(setsid(), "leave the launcher's session", NULL);
     seccomp_begin();
     resident_serve(argv[1], (struct owner){geteuid(), getegid(), geteuid() == 0});
+    if (argc > 2) cgroup_remove_when_empty(argv[2]);
+    return 0;
 }

@@ -4,14 +4,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "setup/cgroup.h"
 #include "setup/memory.h"
 #include "setup/network.h"
 #include "setup/privileges.h"
 #include "setup/rootfs.h"
 #include "setup/seccomp.h"
 #include "setup/standby.h"
+#include "sockets/deputy.h"
 #include "supervise/egress.h"
 #include "supervise/supervisor.h"
+#include "supervise/usage.h"
 #include "trace/barrier.h"
 #include "trace/guard.h"
 #include "trace/tracer.h"
@@ -34,18 +37,20 @@ static void require_reachable(const struct account *account, struct owner owner)
     }
 }
 
-/* Guards need the tracer even where nothing is reported, and so does set_id.h where it can have no listener. */
+/* Guards need the tracer even where nothing is reported, and so does held_call.h where it can have no listener. */
 static enum trace choose_stops(const struct plan *plan) {
     bool needed = plan->guard_count > 0 || !seccomp_can_listen();
     return plan->trace == TRACE_OFF && needed ? TRACE_OPENS : plan->trace;
 }
 
 static struct command prepare_command(const struct plan *plan, const struct invocation *invocation,
-                                      const struct ruleset *ruleset, int host_cwd, bool as_root) {
-    struct command command = command_fork(plan, invocation, ruleset, host_cwd, as_root);
+                                      const struct ruleset *ruleset, struct host_folders host, bool as_root) {
+    struct command command = command_fork(plan, invocation, ruleset, host, as_root);
     view_open(plan);
     barrier_open(&plan->account, as_root);
     guard_open(plan);
+    usage_open(plan);
+    deputy_open(plan);
     if (plan->stops != TRACE_OFF) {
         stage("tracing");
         tracer_attach(plan, &command);
@@ -60,6 +65,7 @@ static void give_up_privileges(const struct account *account, bool as_root, bool
     for (int inherited = 0; inherited < 3; inherited++) close(inherited);
     /* The scheduler shares the processors by session. Until now, all spares together have had one share. */
     must(setsid(), "leave the helper's session", NULL);
+    if (as_root && !landlock_governs_sockets()) privileges_save_account(account);
     privileges_keep_for_supervision(account, as_root, has_egress);
 }
 
@@ -85,11 +91,13 @@ void pid_1_run(struct owner owner, int counter) {
     plan.stops = choose_stops(&plan);
     require_reachable(&plan.account, owner);
     egress_open(&plan.egress, resolver);
+    struct host_folders host = {.cgroup = cgroup_open(plan.limits.cgroup)};
     stage("mounts");
-    int host_cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;
+    host.cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;
     rootfs_enter(&plan, base.node_count, &ruleset);
-    struct command command = prepare_command(&plan, &invocation, &ruleset, host_cwd, owner.is_root);
-    if (host_cwd >= 0) close(host_cwd);
+    struct command command = prepare_command(&plan, &invocation, &ruleset, host, owner.is_root);
+    if (host.cwd >= 0) close(host.cwd);
+    if (host.cgroup >= 0) close(host.cgroup);
     if (counter >= 0) close(counter);
     close(ruleset.fd);
 

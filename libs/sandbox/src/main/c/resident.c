@@ -73,9 +73,10 @@ void resident_serve(const char *folder, struct owner owner) {
     for (;;) {
         struct pollfd watched[] = {{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = listener, .events = POLLIN}};
         if (poll(watched, 2, -1) < 0 && errno == EINTR) continue;
-        if (watched[0].revents) _exit(EXIT_SUCCESS);
+        if (watched[0].revents) break;
         int connection = must(accept(listener, NULL, NULL), "accept a connection", NULL);
         if (is_from(connection, launcher)) serve(connection, owner);
         close(connection);
     }
+    close(listener);
 }

@@ -3,5 +3,5 @@
 
 #include "setup/namespaces.h"
 
-/* Listens in the folder, writes one byte to stdout, and ends when stdin does. Its steps go on without it. */
-_Noreturn void resident_serve(const char *folder, struct owner owner);
+/* Listens in the folder, writes one byte to stdout, and returns when stdin ends. Its steps go on without it. */
+void resident_serve(const char *folder, struct owner owner);

@@ -34,6 +34,7 @@ enum report {
     REPORT_TYPED = 8,
     REPORT_BREACH = 9,
     REPORT_LOOKUP = 10,
+    REPORT_USAGE = 11,
 };
 
 enum { MAX_REPORT_BYTES = 64 * 1024 };

@@ -144,6 +144,7 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     plan.limits.processes = take_u64(&in);
     plan.limits.file_bytes = take_u64(&in);
     plan.limits.cpu_seconds = take_u64(&in);
+    plan.limits.cgroup = take_string(&in);
     plan.grace_millis = take_u32(&in);
     plan.trace = take_u32(&in);
     plan.probe.kind = take_u32(&in);
@@ -156,6 +157,7 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     plan.host_cwd = take_string(&in);
     plan.cwd_identity = take_identity(&in);
     plan.guards = take_guards(&in, &plan.guard_count);
+    plan.host_network = base->host_network;
     plan.node_count = base->node_count;
     plan.nodes = take_nodes(&in, base->nodes, &plan.node_count);
     require(plan.trace <= TRACE_FULL && plan.probe.kind <= PROBE_WRITE);

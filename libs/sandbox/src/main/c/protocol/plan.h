@@ -53,6 +53,7 @@ struct account {
 /* 0 is no limit. */
 struct limits {
     uint64_t processes, file_bytes, cpu_seconds;
+    const char *cgroup; /* Its path; empty if the host has none to give. */
     int counter; /* The user namespace in which to count the processes, once the helper has made it; or -1. */
 };
 
@@ -104,6 +105,7 @@ struct plan {
     enum trace stops; /* Which calls stop for the tracer; decided by PID 1. */
     struct access_probe probe;
     struct window terminal;
+    bool host_network;
     struct egress egress;
     const char *cwd;
     const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */

@@ -21,6 +21,12 @@ enum {
 
 enum { SCOPE_ABSTRACT_UNIX_SOCKET = 1 << 0, SCOPE_SIGNAL = 1 << 1 };
 
+bool landlock_governs_sockets(void) {
+    static long abi;
+    if (abi == 0) abi = syscall(NR_LANDLOCK_CREATE_RULESET, NULL, 0, QUERY_VERSION);
+    return abi >= 9;
+}
+
 struct ruleset landlock_create(void) {
     int abi = must(syscall(NR_LANDLOCK_CREATE_RULESET, NULL, 0, QUERY_VERSION), "query the Landlock ABI", NULL);
     if (abi < MINIMUM_ABI) {

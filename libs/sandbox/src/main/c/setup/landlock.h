@@ -8,6 +8,9 @@ struct ruleset {
     uint64_t handled;
 };
 
+/* Whether this kernel can keep a step from a Unix socket that it can see. Where it cannot, sockets/deputy.h does. */
+bool landlock_governs_sockets(void);
+
 /* A ruleset that denies every file right this kernel knows. Fails below ABI 2, where no file can change folder. */
 struct ruleset landlock_create(void);
 

@@ -39,6 +39,18 @@ void privileges_become(const struct account *account, bool as_root) {
     keep_capabilities(0);
 }
 
+void privileges_save_account(const struct account *account) {
+    must(setresgid((gid_t)-1, (gid_t)-1, account->gid), "save the gid", NULL);
+    must(setresuid((uid_t)-1, (uid_t)-1, account->uid), "save the uid", NULL);
+}
+
+bool privileges_become_saved(const struct account *account) {
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    return setresgid(account->gid, account->gid, account->gid) == 0 &&
+           setresuid(account->uid, account->uid, account->uid) == 0 &&
+           syscall(SYS_capset, &header, (struct __user_cap_data_struct[2]){0}) == 0;
+}
+
 /* With an fsuid other than 0, the kernel sets aside the capabilities that override a file's mode. */
 static void use_files_as(const struct account *account) {
     must(prctl(PR_SET_SECUREBITS, 0, 0, 0, 0), "tie capabilities to the uid", NULL);

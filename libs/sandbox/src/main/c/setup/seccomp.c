@@ -19,6 +19,7 @@
 #include "kernel.h"
 #include "protocol/channel.h"
 #include "setup/filter.h"
+#include "setup/landlock.h"
 #include "trace/calls.h"
 #include "trace/set_id.h"
 
@@ -60,8 +61,7 @@ static const struct sock_filter OTHER_ABIS[] = {
 
 /* The helper has no use for these either. */
 static const struct sock_filter WAYS_OUT[] = {
-    /* A filter cannot read their arguments. Libraries fall back to clone and to plain calls on ENOSYS. */
-    REFUSE(NR_CLONE3, ENOSYS),
+    /* A filter cannot read their arguments. Libraries fall back to plain calls on ENOSYS. */
     REFUSE(NR_IO_URING_SETUP, ENOSYS),
     REFUSE(NR_IO_URING_ENTER, ENOSYS),
     REFUSE(NR_IO_URING_REGISTER, ENOSYS),
@@ -94,6 +94,8 @@ static const struct sock_filter WAYS_OUT[] = {
 
 /* The helper needs these until the sandbox stands. */
 static const struct sock_filter WAYS_TO_REBUILD[] = {
+    /* A filter cannot read its flags, one of which changes the cgroup. Libraries fall back to clone on ENOSYS. */
+    REFUSE(NR_CLONE3, ENOSYS),
     /* A new user namespace would bring capabilities back. */
     REFUSE_IF(SYS_clone, 0, BPF_JSET, NEW_NAMESPACES, EPERM),
     REFUSE_IF(SYS_unshare, 0, BPF_JSET, NEW_NAMESPACES | NEW_TIME_NAMESPACE, EPERM),
@@ -170,22 +172,54 @@ static const struct sock_filter NOT_WORTH_A_STOP[] = {
     RETURN_IF(SYS_sendto, 5, BPF_JEQ, 0, SECCOMP_RET_ALLOW),
 };
 
+#define STOP(call, action) UNLESS_SKIP(BPF_JEQ, call, 1), RETURN(action)
+
+/* To see one fail at the limit on processes. */
+static const struct sock_filter FORKS[] = {
+    STOP(SYS_clone, SECCOMP_RET_TRACE),
+#ifdef __x86_64__
+    STOP(SYS_fork, SECCOMP_RET_TRACE),
+    STOP(SYS_vfork, SECCOMP_RET_TRACE),
+#endif
+};
+
+/* Of a Unix socket's types, only SOCK_DGRAM and its synonym SOCK_RAW have that bit. */
+#define STOP_IF_UNIX_DATAGRAMS(call, action)                                                   \
+    UNLESS_SKIP(BPF_JEQ, call, 6), LOAD(args[0]), UNLESS_SKIP(BPF_JEQ, AF_UNIX, 3), LOAD(args[1]), \
+        UNLESS_SKIP(BPF_JSET, SOCK_DGRAM, 1), RETURN(action), LOAD(nr)
+
 static void append(struct sock_fprog *program, const struct sock_filter *rules, size_t bytes) {
     memcpy(program->filter + program->len, rules, bytes);
     program->len += bytes / sizeof *rules;
 }
 
+static void append_calls_for_deputies(struct sock_fprog *program, uint32_t action) {
+    struct sock_filter stops[] = {
+        STOP_IF_UNIX_DATAGRAMS(SYS_socket, action),
+        STOP_IF_UNIX_DATAGRAMS(SYS_socketpair, action),
+        STOP(SYS_connect, action),
+        STOP(SYS_sendto, action),
+        STOP(SYS_sendmsg, action),
+        STOP(SYS_sendmmsg, action),
+    };
+    if (!landlock_governs_sockets()) append(program, stops, sizeof stops);
+}
+
 static void append_tracing(struct sock_fprog *program, enum trace trace) {
     append(program, WAYS_AROUND_THE_TRACER, sizeof WAYS_AROUND_THE_TRACER);
     append(program, NOT_WORTH_A_STOP, sizeof NOT_WORTH_A_STOP);
+    append(program, FORKS, sizeof FORKS);
+    append_calls_for_deputies(program, SECCOMP_RET_TRACE);
     for (const struct call *call = CALLS; call < CALLS + CALL_COUNT; call++) {
         if (trace == TRACE_OPENS && call_only_looks(call)) continue;
-        struct sock_filter stop[] = {UNLESS_SKIP(BPF_JEQ, call->number, 1), RETURN(SECCOMP_RET_TRACE)};
+        struct sock_filter stop[] = {STOP(call->number, SECCOMP_RET_TRACE)};
         append(program, stop, sizeof stop);
     }
 }
 
 static void append_listening(struct sock_fprog *program) {
+    append(program, NOT_WORTH_A_STOP, sizeof NOT_WORTH_A_STOP);
+    append_calls_for_deputies(program, SECCOMP_RET_USER_NOTIF);
     for (const struct call *call = CALLS; call < CALLS + CALL_COUNT; call++) {
         if (call->detail.kind != DETAIL_MODE) continue;
         struct sock_filter wait[] = {
@@ -250,7 +284,9 @@ void seccomp_begin(void) {
 }
 
 int seccomp_enforce(enum trace trace) {
-    if (trace == TRACE_OFF) return install(&final_filters[trace], SECCOMP_FILTER_FLAG_NEW_LISTENER);
+    /* A signal must not restart a call that PID 1 is already making for the step. */
+    unsigned listening = SECCOMP_FILTER_FLAG_NEW_LISTENER | K_SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
+    if (trace == TRACE_OFF) return install(&final_filters[trace], listening);
     install(&final_filters[trace], 0);
     return -1;
 }

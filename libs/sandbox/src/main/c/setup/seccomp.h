@@ -11,7 +11,7 @@ void seccomp_begin(void);
 
 /*
  * Installs a step's second, which refuses mounts, namespaces and set-id files, and stops the traced calls. For TRACE_OFF it
- * returns the listener of set_id.h, and otherwise -1.
+ * returns the listener of held_call.h, and otherwise -1.
  */
 int seccomp_enforce(enum trace trace);
 

@@ -12,11 +12,13 @@
 
 #include "kernel.h"
 #include "protocol/handover.h"
+#include "setup/cgroup.h"
 #include "setup/privileges.h"
 #include "setup/seccomp.h"
 #include "supervise/access_probe.h"
 #include "supervise/exec.h"
 #include "supervise/terminal.h"
+#include "trace/tracee.h"
 
 static void adopt_streams(const int streams[3]) {
     for (int i = 0; i < 3; i++) must(dup2(streams[i], i), "attach a standard stream", NULL);
@@ -44,6 +46,23 @@ static void apply_limits(const struct limits *limits, bool as_root) {
     if (limits->cpu_seconds) lower_limit(RLIMIT_CPU, limits->cpu_seconds, limits->cpu_seconds + 1, "limit CPU time");
 }
 
+/* Where sendmsg would wait at this very listener, PID 1 is told its number and fetches it. */
+static void hand_over_listener(int gate, int listener) {
+    if (landlock_governs_sockets()) {
+        handover_send(gate, listener);
+    } else {
+        must(write(gate, &listener, sizeof listener), "name the listener", NULL);
+    }
+}
+
+static int take_over_listener(const struct command *command) {
+    if (landlock_governs_sockets()) return handover_receive(command->gate);
+    int number;
+    if (read(command->gate, &number, sizeof number) != sizeof number) return -1;
+    stage("sockets");
+    return must(tracee_descriptor(command->pid, number), "take a descriptor from the command's process", NULL);
+}
+
 /* It does this while PID 1 makes ready to supervise. */
 static void confine(const struct plan *plan, const struct ruleset *ruleset, int gate) {
     stage("account");
@@ -56,7 +75,7 @@ static void confine(const struct plan *plan, const struct ruleset *ruleset, int 
     /* Last, since a traced call would fail until PID 1 has attached, and wait until PID 1 supervises. */
     stage("seccomp");
     int listener = seccomp_enforce(plan->stops);
-    if (listener >= 0) handover_send(gate, listener);
+    if (listener >= 0) hand_over_listener(gate, listener);
 }
 
 static void settle_in(const struct plan *plan, int host_cwd, bool as_root) {
@@ -103,7 +122,7 @@ static void open_stream(int number, const struct account *account, int *ours, in
 }
 
 struct command command_fork(const struct plan *plan, const struct invocation *invocation, const struct ruleset *ruleset,
-                            int host_cwd, bool as_root) {
+                            struct host_folders host, bool as_root) {
     stage("process");
     struct command command;
     int streams[3], gate[2];
@@ -114,17 +133,18 @@ struct command command_fork(const struct plan *plan, const struct invocation *in
     }
     must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, gate), "create the start gate", NULL);
 
-    command.pid = must(fork(), "fork the command", NULL);
+    command.pid = cgroup_fork(host.cgroup);
+    stage("process");
     if (command.pid == 0) {
         close(gate[0]);
         close(CONTROL_FD);
         adopt_streams(streams);
         confine(plan, ruleset, gate[1]);
-        run_when_told(plan, invocation, gate[1], host_cwd, as_root);
+        run_when_told(plan, invocation, gate[1], host.cwd, as_root);
     }
     for (int i = 0; i < 3; i++) close(streams[i]);
     close(gate[1]);
     command.gate = gate[0];
-    command.listener = plan->stops == TRACE_OFF ? handover_receive(command.gate) : -1;
+    command.listener = plan->stops == TRACE_OFF ? take_over_listener(&command) : -1;
     return command;
 }

@@ -11,9 +11,13 @@ struct command {
     pid_t pid;
     int streams[3]; /* PID 1's non-blocking ends of stdin, stdout and stderr. */
     int gate;       /* A socket whose other end stays open for as long as the process runs the helper's own code. */
-    int listener;   /* Where an untraced step's set-id calls wait, or -1. */
+    int listener;   /* Where an untraced step's calls wait for trace/held_call.h, or -1. */
 };
 
-/* host_cwd is a descriptor of the working folder on the host, or -1. */
+/* Folders that were opened while the host's files could be reached. Either may be -1. */
+struct host_folders {
+    int cwd, cgroup;
+};
+
 struct command command_fork(const struct plan *plan, const struct invocation *invocation, const struct ruleset *ruleset,
-                            int host_cwd, bool as_root);
+                            struct host_folders host, bool as_root);

@@ -10,13 +10,15 @@
 #include <unistd.h>
 
 #include "protocol/batch.h"
+#include "sockets/deputy.h"
 #include "supervise/clock.h"
 #include "supervise/egress.h"
 #include "supervise/input.h"
 #include "supervise/spin.h"
 #include "supervise/terminal.h"
+#include "supervise/usage.h"
 #include "trace/guard.h"
-#include "trace/set_id.h"
+#include "trace/held_call.h"
 #include "trace/tracer.h"
 
 /* How long to serve stops before all else. */
@@ -74,6 +76,7 @@ static bool relay(struct step *step, int number) {
     if (step->command.streams[number] < 0) return false;
     ssize_t count = read(step->command.streams[number], chunk, sizeof chunk);
     if (count > 0) {
+        if (number == STDERR_FILENO) usage_look_at_scratch();
         channel_send(number == STDOUT_FILENO ? REPORT_STDOUT : REPORT_STDERR, chunk, (size_t)count);
     } else if (count == 0 || errno != EAGAIN) {
         close_stream(step, number);
@@ -107,7 +110,11 @@ static void hear_from(struct step *step, pid_t child, int status) {
     if (WIFSTOPPED(status)) {
         /* In an untraced step, this is a process that asked PID 1 to trace it. */
         if (step->traced && !tracer_resume(child, status)) kill_all(step);
-    } else if (child == step->command.pid) {
+        return;
+    }
+    usage_look_at_scratch();
+    deputy_hear_of_end(child);
+    if (child == step->command.pid) {
         step->status = status;
         step->command.pid = 0;
         /* In the grace period the others may finish cleaning up. */
@@ -140,7 +147,7 @@ static void serve_children(struct step *step) {
 /* It hangs up when the step's last process has gone. */
 static void serve_listener(struct step *step, short events) {
     if (events & POLLIN) {
-        set_id_serve(step->command.listener);
+        held_call_receive(step->command.listener);
     } else {
         close(step->command.listener);
         step->command.listener = -1;
@@ -155,10 +162,15 @@ static int grace_left(struct step *step) {
     return -1;
 }
 
+/* -1 is never. */
+static int sooner(int one, int other) {
+    return one < 0 || (other >= 0 && other < one) ? other : one;
+}
+
 static int poll_timeout(struct step *step) {
-    int grace = grace_left(step), batch = channel_pending() ? -1 : batch_due_in();
+    int timeout = sooner(grace_left(step), deputy_watch());
     if (step->children_waiting && !batch_is_full()) return 0;
-    return grace < 0 || (batch >= 0 && batch < grace) ? batch : grace;
+    return sooner(timeout, channel_pending() ? -1 : batch_due_in());
 }
 
 /* The batch, the two streams and lookups take turns to go first, so that a flood of one cannot starve another. */
@@ -222,6 +234,7 @@ void supervise(const struct plan *plan, const struct invocation *invocation, str
     while (relay(&step, STDOUT_FILENO)) continue;
     while (relay(&step, STDERR_FILENO)) continue;
     guard_report();
+    usage_report();
     bool exited = WIFEXITED(step.status);
     uint8_t number = (uint8_t)(exited ? WEXITSTATUS(step.status) : WTERMSIG(step.status));
     channel_send(exited ? REPORT_EXITED : REPORT_SIGNALLED, &number, 1);

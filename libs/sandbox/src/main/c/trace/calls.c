@@ -107,3 +107,10 @@ bool call_only_looks(const struct call *call) {
 bool call_is_on_socket(const struct call *call) {
     return call->operation == OP_CONNECT || call->operation == OP_BIND;
 }
+
+bool call_forks(int number) {
+#ifdef __x86_64__
+    if (number == SYS_fork || number == SYS_vfork) return true;
+#endif
+    return number == SYS_clone;
+}

@@ -50,3 +50,6 @@ const struct call *call_numbered(int number);
 bool call_only_looks(const struct call *call);
 
 bool call_is_on_socket(const struct call *call);
+
+/* Whether the call starts a process or a thread. None of those is in the table. */
+bool call_forks(int number);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/seccomp.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -64,14 +63,4 @@ int set_id_chmod(const struct call *call, const struct made_call *made) {
     int error = change_mode(inode, made->arguments[call->detail.argument] & 07777);
     close(inode);
     return error;
-}
-
-/* Either request fails only if the caller has been interrupted or killed meanwhile. */
-void set_id_serve(int listener) {
-    struct seccomp_notif asked = {0};
-    if (syscall(SYS_ioctl, listener, SECCOMP_IOCTL_NOTIF_RECV, &asked) < 0) return;
-    struct made_call made = {.thread = (pid_t)asked.pid, .number = asked.data.nr};
-    memcpy(made.arguments, asked.data.args, sizeof made.arguments);
-    struct seccomp_notif_resp answer = {.id = asked.id, .error = -set_id_chmod(call_numbered(made.number), &made)};
-    syscall(SYS_ioctl, listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
 }

@@ -14,6 +14,3 @@ bool set_id_is_asked(const struct call *call, const struct made_call *made);
 
 /* Returns 0 or an errno. */
 int set_id_chmod(const struct call *call, const struct made_call *made);
-
-/* For a step with no tracer: answers one call that waits at its seccomp listener. */
-void set_id_serve(int listener);

@@ -66,10 +66,7 @@ static void describe_internet(const struct address *address, struct target *targ
 
 /* Loopback answers before connect returns. Unlike SO_ERROR, poll leaves the error for the program to collect. */
 static bool has_been_refused(pid_t thread, int descriptor) {
-    int process = (int)syscall(NR_PIDFD_OPEN, tracee_process(thread), 0);
-    if (process < 0) return false;
-    struct pollfd copy = {.fd = (int)syscall(NR_PIDFD_GETFD, process, descriptor, 0)};
-    close(process);
+    struct pollfd copy = {.fd = tracee_descriptor(thread, descriptor)};
     if (copy.fd < 0) return false;
     bool refused = poll(&copy, 1, 0) == 1 && (copy.revents & POLLERR);
     close(copy.fd);

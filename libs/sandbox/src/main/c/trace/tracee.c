@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -101,15 +102,48 @@ bool tracee_read_string(pid_t thread, uint64_t address, char *into, size_t size)
     return true;
 }
 
-pid_t tracee_process(pid_t thread) {
-    static const char FIELD[] = "\nTgid:";
-    char path[32], status[256] = "";
-    snprintf(path, sizeof path, "/proc/%d/status", thread);
+bool tracee_write(pid_t thread, uint64_t address, const void *bytes, size_t length) {
+    struct iovec ours = {(void *)bytes, length}, theirs = {(void *)address, length};
+    return process_vm_writev(thread, &ours, 1, &theirs, 1, 0) == (ssize_t)length;
+}
+
+int tracee_descriptor(pid_t thread, int number) {
+    int process = (int)syscall(NR_PIDFD_OPEN, tracee_process(thread), 0);
+    if (process < 0) return -1;
+    int copy = (int)syscall(NR_PIDFD_GETFD, process, number, 0);
+    close(process);
+    return copy;
+}
+
+bool tracee_proc_file(pid_t thread, const char *name, char *into, size_t size) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/task/%d/%s", thread, thread, name);
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return thread;
-    const char *field = read(file, status, sizeof status - 1) > 0 ? strstr(status, FIELD) : NULL;
-    close(file);
-    return field ? atoi(field + strlen(FIELD)) : thread;
+    ssize_t length = file < 0 ? -1 : read(file, into, size - 1);
+    if (file >= 0) close(file);
+    into[length < 0 ? 0 : length] = '\0';
+    return length > 0;
+}
+
+static uint64_t status_field(const char *status, const char *name, int base) {
+    const char *field = strstr(status, name);
+    return field ? strtoull(field + strlen(name), NULL, base) : 0;
+}
+
+#define SIGNAL_BIT(signal) (1ULL << ((signal)-1))
+
+bool tracee_is_signalled(pid_t thread) {
+    const uint64_t routine = SIGNAL_BIT(SIGCHLD) | SIGNAL_BIT(SIGCONT) | SIGNAL_BIT(SIGPROF) | SIGNAL_BIT(SIGURG) |
+                             SIGNAL_BIT(SIGWINCH);
+    char status[8192];
+    tracee_proc_file(thread, "status", status, sizeof status);
+    uint64_t pending = status_field(status, "\nSigPnd:", 16) | status_field(status, "\nShdPnd:", 16);
+    return pending & ~(routine | status_field(status, "\nSigBlk:", 16) | status_field(status, "\nSigIgn:", 16));
+}
+
+pid_t tracee_process(pid_t thread) {
+    char status[256];
+    return tracee_proc_file(thread, "status", status, sizeof status) ? (pid_t)status_field(status, "\nTgid:", 10) : thread;
 }
 
 void tracee_program(pid_t thread, char *into, size_t size) {

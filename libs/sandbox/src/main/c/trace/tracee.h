@@ -30,6 +30,17 @@ bool tracee_read(pid_t thread, uint64_t address, void *into, size_t length);
 /* A string that does not fit is cut short. */
 bool tracee_read_string(pid_t thread, uint64_t address, char *into, size_t size);
 
+bool tracee_write(pid_t thread, uint64_t address, const void *bytes, size_t length);
+
+/* A copy of one of its descriptors, or -1. */
+int tracee_descriptor(pid_t thread, int number);
+
+/* Reads one of its files in /proc, as far as that fits. False if it has gone. */
+bool tracee_proc_file(pid_t thread, const char *name, char *into, size_t size);
+
+/* Whether a signal waits that would interrupt a blocking call. Those that programs get unawares do not count. */
+bool tracee_is_signalled(pid_t thread);
+
 /* The process that the thread belongs to. */
 pid_t tracee_process(pid_t thread);
 

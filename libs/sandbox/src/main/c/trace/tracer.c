@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 #include "protocol/batch.h"
+#include "supervise/usage.h"
 #include "trace/file_calls.h"
 #include "trace/guard.h"
-#include "trace/set_id.h"
+#include "trace/held_call.h"
 #include "trace/socket_calls.h"
 
 enum { CALL_RETURNED = SIGTRAP | 0x80, MAX_ERRNO = 4095 };
@@ -57,39 +58,35 @@ static void report(const struct call *call, const struct made_call *made) {
     batch_add(&evidence);
 }
 
-/* By its number, because a filter of the step's own can stop any call, with any data. */
-static const struct call *read_call(pid_t thread, struct made_call *made) {
-    return tracee_call(thread, made) ? call_numbered(made->number) : NULL;
-}
-
-static void answer(const struct call *call, struct made_call *made, int error) {
-    made->result = -error;
-    tracee_answer(made->thread, made->result);
-    report(call, made);
-    ptrace(PTRACE_CONT, made->thread, 0, 0);
+void tracer_answer(struct made_call made, int64_t result) {
+    const struct call *call = call_numbered(made.number);
+    made.result = result;
+    tracee_answer(made.thread, result);
+    if (call) report(call, &made);
+    ptrace(PTRACE_CONT, made.thread, 0, 0);
 }
 
 static bool enter(pid_t thread) {
     tracee_entered(thread);
-    struct made_call made;
-    const struct call *call = read_call(thread, &made);
-    int objection = call ? guard_objection(call, &made) : 0;
+    struct held_call held = {.listener = -1};
+    if (!tracee_call(thread, &held.made)) return true;
+    /* By its number, because a filter of the step's own can stop any call, with any data. */
+    const struct call *call = call_numbered(held.made.number);
+    int objection = call ? guard_objection(call, &held.made) : 0;
     if (call && !call_only_looks(call) && !guard_holds()) return false;
-    if (objection) {
-        answer(call, &made, objection);
-    } else if (call && set_id_is_asked(call, &made)) {
-        answer(call, &made, set_id_chmod(call, &made));
-    } else {
-        ptrace(PTRACE_SYSCALL, thread, 0, 0);
-    }
+    if (call && call->operation == OP_REMOVE) usage_look_at_scratch();
+    objection ? tracer_answer(held.made, -objection) : held_call_serve(&held);
     return true;
 }
 
 static bool leave(pid_t thread) {
     struct made_call made;
-    const struct call *call = read_call(thread, &made);
+    if (!tracee_call(thread, &made)) return true;
+    const struct call *call = call_numbered(made.number);
     if (call && !call_only_looks(call) && !guard_holds()) return false;
     if (call) report(call, &made);
+    if (made.result == -ENOSPC) usage_look_at_scratch();
+    if (made.result == -EAGAIN && call_forks(made.number)) usage_note_refused_fork();
     ptrace(PTRACE_CONT, thread, 0, 0);
     return true;
 }

@@ -1,10 +1,11 @@
 /*
  * PID 1 as the step's tracer. The seccomp filter stops a thread as it enters a call of calls.c. The tracer lets it run
- * to the call's end and looks at the result. It answers a call itself only for guard.h and set_id.h.
+ * to the call's end and looks at the result. It answers a call itself only for guard.h and held_call.h.
  */
 #pragma once
 
 #include "supervise/command.h"
+#include "trace/tracee.h"
 
 /* Traces the command's process and all that it will start, or fails. */
 void tracer_attach(const struct plan *plan, const struct command *command);
@@ -14,3 +15,6 @@ void tracer_attach(const struct plan *plan, const struct command *command);
  * then stays stopped, and the step must be killed.
  */
 bool tracer_resume(pid_t thread, int status);
+
+/* Has a call that is stopped at its entry return this result, without running. It may add to the batch too. */
+void tracer_answer(struct made_call made, int64_t result);

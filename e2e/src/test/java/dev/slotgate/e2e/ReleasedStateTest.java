@@ -99,7 +99,7 @@ class ReleasedStateTest {
 
     private static void dropUnsetNewerFields(JsonNode node) {
         if (node instanceof ObjectNode record) {
-            Stream.of("destination", "remedy", "connections")
+            Stream.of("destination", "remedy", "connections", "usage", "policyLimits", "memoryBytes", "cpus")
                     .filter(name -> record.path(name).isNull()
                             || (record.path(name).isArray() && record.path(name).isEmpty()))
                     .forEach(record::remove);

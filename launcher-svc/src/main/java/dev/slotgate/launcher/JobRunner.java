@@ -18,6 +18,7 @@ import dev.slotgate.sandbox.StepFactory;
 import dev.slotgate.sandbox.StepRunner;
 import dev.slotgate.sandbox.StopSwitch;
 import dev.slotgate.sandbox.helper.Sandbox;
+import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import java.util.List;
 
 /** Does the work of one launch, preparation or question, on the calling thread. */
 public final class JobRunner {
+    private final StepCgroups cgroups;
     private final SlotHolders slots;
     private final SandboxHealth health;
     private final StepRunner steps;
@@ -41,12 +43,17 @@ public final class JobRunner {
             RunningLaunches running)
             throws IOException {
         StepFactory factory = new StepFactory(hidden);
+        this.cgroups = sandbox.cgroups();
         this.slots = new SlotHolders(state.resolve(SlotHolders.FOLDER));
         this.health = new SandboxHealth(sandbox);
         this.steps = new StepRunner(sandbox, factory, egress);
         this.explainer = new Explainer(sandbox, factory, egress);
         this.output = output;
         this.running = running;
+    }
+
+    StepCgroups cgroups() {
+        return cgroups;
     }
 
     SlotHolders slots() {

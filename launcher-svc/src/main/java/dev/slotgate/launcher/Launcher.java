@@ -3,15 +3,19 @@ package dev.slotgate.launcher;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.slotgate.events.Heartbeat;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
 import dev.slotgate.hostagent.Service;
 import dev.slotgate.hostagent.scheduling.Capacity;
 import dev.slotgate.hostagent.scheduling.Scheduler;
+import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.policy.PolicyState;
 import dev.slotgate.sandbox.StopSwitch;
+import dev.slotgate.sandbox.limits.MemoryPool;
+import dev.slotgate.sandbox.step.StepLimits;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
@@ -49,6 +53,24 @@ public final class Launcher implements Service, AutoCloseable {
         }
     }
 
+    private record MemoryBudget(Optional<MemoryPool> pool) implements Scheduler.Budget<Task> {
+        @Override
+        public boolean tryTake(Task task) {
+            return pool.map(memory -> memory.tryTake(cap(task))).orElse(true);
+        }
+
+        @Override
+        public void giveBack(Task task) {
+            pool.ifPresent(memory -> memory.giveBack(cap(task)));
+        }
+
+        private static long cap(Task task) {
+            return StepLimits.of(LaunchSettings.limits(
+                            task.job().request(), task.job().approved()))
+                    .memoryBytes();
+        }
+    }
+
     private final PolicySource policy;
     private final JobRunner runner;
     private final Duration drain;
@@ -62,25 +84,29 @@ public final class Launcher implements Service, AutoCloseable {
         this.policy = policy;
         this.runner = runner;
         this.drain = drain;
-        this.launchQueue = new Scheduler<>(running, queued, Task::owner, this::run, threads);
+        this.launchQueue = new Scheduler<>(
+                running, queued, new MemoryBudget(runner.cgroups().pool()), Task::owner, this::run, threads);
         this.briefQueue = new Scheduler<>(BRIEF_RUNNING, queued, Task::owner, this::run, threads);
         Meters.launches(launchQueue::running, launchQueue::queued);
+        runner.cgroups().pool().ifPresent(pool -> Meters.stepMemory(pool::size, pool::setAside));
         keepUp();
         var unused = chores.scheduleWithFixedDelay(
                 this::keepUp, CHORES.toMillis(), CHORES.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Answers what has expired in a queue, and hands over the slots that the policy has reassigned. */
+    /** Answers what has expired in a queue, starts what memory now allows, and hands over the slots that the policy has reassigned. */
     private void keepUp() {
         withdraw(task -> task.job().isExpired()).forEach(this::run);
+        launchQueue.startWhatFits();
         if (policy.current() instanceof PolicyState.Loaded loaded) {
             runner.slots().follow(loaded.policy());
         }
     }
 
     @Override
-    public Optional<String> fault() {
-        return runner.health().fault(Topic.HEARTBEAT_INTERVAL).map(Refusal::message);
+    public void describe(Heartbeat.Builder beat) {
+        beat.setLimits(runner.cgroups().support());
+        runner.health().fault(Topic.HEARTBEAT_INTERVAL).map(Refusal::message).ifPresent(beat::setFault);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.slotgate.launcher.terminals.TerminalServer;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.sandbox.EgressService;
 import dev.slotgate.sandbox.helper.Sandbox;
+import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.service.Health;
 import dev.slotgate.service.Policies;
@@ -48,7 +49,7 @@ public final class LauncherChannel {
         state = StateFolder.lock(host.launcherState()
                 .orElseThrow(
                         () -> new IllegalArgumentException("set SLOTGATE_LAUNCHER_STATE to the service's own folder")));
-        sandbox = Sandbox.in(state.path());
+        sandbox = Sandbox.in(state.path(), StepCgroups.claim(settings.reservedMemory()));
         liveOutput = new OutputPublisher(platform.publisher()::send, settings.brokerFolder());
         RunningLaunches running = new RunningLaunches();
         terminals = new TerminalServer(new LauncherSocket(state.path()), host.host(), running);

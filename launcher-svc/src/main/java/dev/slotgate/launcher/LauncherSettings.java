@@ -6,6 +6,7 @@ import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** How much a launcher takes on. */
 @ConfigMapping(prefix = "slotgate.launcher")
@@ -26,6 +27,9 @@ public interface LauncherSettings {
     @WithDefault("10")
     int drainSeconds();
 
+    /** The memory that steps must leave to the host. Default: 1 GiB and a sixteenth of it, but at most half. */
+    OptionalLong reservedMemoryBytes();
+
     /** Set where the broker keeps its topics on this host. */
     Optional<Path> brokerFolder();
 
@@ -37,6 +41,13 @@ public interface LauncherSettings {
     default Capacity queued() {
         return new Capacity(
                 atLeast(0, maxQueued(), "max-queued"), atLeast(0, maxQueuedPerOwner(), "max-queued-per-owner"));
+    }
+
+    default OptionalLong reservedMemory() {
+        if (reservedMemoryBytes().orElse(0) < 0) {
+            throw new IllegalArgumentException("slotgate.launcher.reserved-memory-bytes cannot be negative");
+        }
+        return reservedMemoryBytes();
     }
 
     default Duration drain() {

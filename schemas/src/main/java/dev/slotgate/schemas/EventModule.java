@@ -125,6 +125,7 @@ public final class EventModule extends SimpleModule {
                                 schema.hasEnumSymbol(json.asText()) ? json.asText() : schema.getEnumDefault(), schema);
             case STRING -> json.asText();
             case BOOLEAN -> json.asBoolean();
+            case DOUBLE -> json.asDouble();
             case INT -> json.asInt();
             case LONG -> schema.getLogicalType() == null ? (Object) json.asLong() : Instant.parse(json.asText());
             default -> throw new IllegalArgumentException("no audit event holds a " + schema.getType());

@@ -2,10 +2,13 @@ package dev.slotgate.audit.console;
 
 import dev.slotgate.audit.store.Attempt;
 import dev.slotgate.audit.store.Trace;
+import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
+import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
+import dev.slotgate.schemas.Limit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,5 +52,13 @@ public record Story(
 
     public boolean hasOnlyDenials() {
         return attempt.equals(Attempt.NONE);
+    }
+
+    /** Those of the request, and those that the policy added. */
+    public String limits() {
+        Limits added = decision != null && decision.getVerdict() instanceof Approved approved
+                ? approved.getPolicyLimits()
+                : null;
+        return Limit.spell(Limit.merge(request == null ? null : request.getLimits(), added));
     }
 }

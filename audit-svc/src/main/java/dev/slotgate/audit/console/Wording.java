@@ -1,8 +1,11 @@
 package dev.slotgate.audit.console;
 
+import dev.slotgate.events.LimitSupport;
+import dev.slotgate.events.Usage;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.Moments;
 import dev.slotgate.schemas.Shell;
+import dev.slotgate.schemas.Text;
 import io.quarkus.qute.TemplateExtension;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +35,14 @@ public final class Wording {
         return String.format(Locale.ROOT, "%,d", number.longValue());
     }
 
+    static String inWords(Usage usage) {
+        return Text.of(usage);
+    }
+
+    static String enforced(LimitSupport support) {
+        return Text.of(support);
+    }
+
     static String shortHash(String hash) {
         return Digests.abbreviate(hash);
     }
@@ -57,6 +68,7 @@ public final class Wording {
         return switch (code) {
             case "NO_GRANT", "UNIX_PERMISSIONS", "BLOCKED", "PRIVATE_MOUNT", "NETWORK", "UNEXPLAINED" ->
                 code.toLowerCase(Locale.ROOT);
+            case "OUT_OF_MEMORY", "LIMIT_REACHED" -> "limit";
             default -> "refusal";
         };
     }

@@ -6,14 +6,17 @@ import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.EnforcedGrant;
+import dev.slotgate.events.Limits;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Refused;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Traffic;
+import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.EventJson;
 import dev.slotgate.schemas.EventModule;
+import dev.slotgate.schemas.Limit;
 import dev.slotgate.schemas.Shell;
 import dev.slotgate.schemas.Text;
 import java.io.PrintWriter;
@@ -147,6 +150,8 @@ final class TrailPrinter {
                 out.fact(name, words(request.getEnv().keySet().stream().sorted()));
             } else if (name.equals("stdin")) {
                 out.fact(name, stdinBytes + " bytes");
+            } else if (value instanceof Limits limits) {
+                out.fact(name, Limit.spell(limits));
             } else if (value instanceof List<?> list) {
                 out.fact(name, words(list.stream().map(Object::toString)));
             } else if (!IN_HEADLINE.contains(name)) {
@@ -160,6 +165,7 @@ final class TrailPrinter {
         if (decision.getVerdict() instanceof Approved approved) {
             out.line("Approved: "
                     + who(approved.getOwner(), approved.getAccount().getName(), decision.getHost()));
+            out.fact("limits", Limit.spell(LaunchSettings.limits(decision.getRequest(), approved)));
         } else {
             out.line("Refused: " + ((Refused) decision.getVerdict()).getDenial().getCode());
         }
@@ -184,6 +190,7 @@ final class TrailPrinter {
         out.line("Result: " + result.getStatus() + " at " + TIME.format(result.getTime()));
         out.fact("why", spaced(result.getCode(), result.getMessage()));
         out.fact("exit", Objects.toString(result.getExitCode(), null));
+        out.fact("usage", result.getUsage() == null ? null : Text.of(result.getUsage()));
         result.getNotices().forEach(notice -> out.fact("notice", spaced(notice.getCode(), notice.getMessage())));
         result.getOutputs().forEach(file -> out.fact("output", file.getName() + ", " + file.getBytes() + " bytes"));
         out.fact(

@@ -9,9 +9,13 @@ import dev.slotgate.policy.Routing;
 import dev.slotgate.policy.Rules;
 import dev.slotgate.policy.Verdict;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Limit;
 import dev.slotgate.schemas.RefusedException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +28,15 @@ record WhatIf(Policy policy) {
             .map(Code::name)
             .collect(Collectors.toUnmodifiableSet());
 
-    /** {@code before} and {@code after} are each an account or a code; {@code message} explains a new refusal, or a change in what is bound. */
+    private record Term(String name, Function<Approved, String> of) {}
+
+    private static final List<Term> TERMS = List.of(
+            new Term(
+                    "the secrets that stay out of the step",
+                    approved -> approved.getBoundSecrets().toString()),
+            new Term("the policy's limits", approved -> "[" + Limit.spell(approved.getPolicyLimits()) + "]"));
+
+    /** {@code before} and {@code after} are each an account or a code; {@code message} explains a new refusal, or new terms of an approval. */
     record Difference(
             String id,
             String before,
@@ -48,17 +60,6 @@ record WhatIf(Policy policy) {
             user = approved.getOwner();
         }
         Verdict verdict = decide(request);
-        if (past.getVerdict() instanceof Approved was
-                && verdict instanceof Verdict.Allow allow
-                && !was.getBoundSecrets().equals(allow.approved().getBoundSecrets())) {
-            return Optional.of(new Difference(
-                    request.getId(),
-                    before,
-                    allow.approved().getAccount().getName(),
-                    user,
-                    "the secrets that stay out of the step were " + was.getBoundSecrets() + ", and would be "
-                            + allow.approved().getBoundSecrets()));
-        }
         Difference difference = verdict instanceof Verdict.Refuse refuse
                 ? new Difference(
                         request.getId(),
@@ -71,8 +72,25 @@ record WhatIf(Policy policy) {
                         before,
                         ((Verdict.Allow) verdict).approved().getAccount().getName(),
                         user,
-                        null);
-        return difference.after().equals(before) ? Optional.empty() : Optional.of(difference);
+                        past.getVerdict() instanceof Approved was
+                                ? change(was, ((Verdict.Allow) verdict).approved())
+                                : null);
+        boolean same = difference.after().equals(before)
+                && (verdict instanceof Verdict.Refuse || difference.message() == null);
+        return same ? Optional.empty() : Optional.of(difference);
+    }
+
+    /** What would differ about a request that is approved either way. */
+    private static @Nullable String change(Approved was, Approved now) {
+        List<String> changes = new ArrayList<>();
+        TERMS.forEach(term -> {
+            String before = term.of().apply(was);
+            String after = term.of().apply(now);
+            if (!before.equals(after)) {
+                changes.add("%s were %s, and would be %s".formatted(term.name(), before, after));
+            }
+        });
+        return changes.isEmpty() ? null : String.join("; ", changes);
     }
 
     private Verdict decide(Request request) {

@@ -2,6 +2,7 @@ package dev.slotgate.cli.hosts;
 
 import dev.slotgate.client.hosts.HostService;
 import dev.slotgate.events.Heartbeat;
+import dev.slotgate.events.LimitSupport;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.Moments;
 import dev.slotgate.schemas.Text;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 /** Heartbeats in columns, for people. Only what needs attention is in capitals. */
 final class HostTable {
     private static final List<String> HEADINGS =
-            List.of("HOST", "SERVICE", "AGE", "VERSION", "POLICY", "KEYS", "STATE");
+            List.of("HOST", "SERVICE", "AGE", "VERSION", "POLICY", "KEYS", "LIMITS", "STATE");
 
     private HostTable() {}
 
@@ -29,9 +30,21 @@ final class HostTable {
                         .orElseThrow())
                 .mapToObj(width -> "%-" + width + "s")
                 .collect(Collectors.joining("  "));
-        return rows.stream()
-                .map(row -> format.formatted(row.toArray()).stripTrailing())
+        return Stream.concat(
+                        rows.stream().map(row -> format.formatted(row.toArray()).stripTrailing()),
+                        services.stream().map(HostService::heartbeat).flatMap(HostTable::adviceOnLimits))
                 .toList();
+    }
+
+    private static Stream<String> adviceOnLimits(Heartbeat beat) {
+        LimitSupport limits = beat.getLimits();
+        return limits == null || limits.getFix() == null
+                ? Stream.empty()
+                : Stream.of(
+                                "",
+                                beat.getHost() + " cannot enforce every limit: " + limits.getObstacle(),
+                                "  fix  " + limits.getFix())
+                        .map(Text::printable);
     }
 
     private static List<String> row(HostService service) {
@@ -44,6 +57,7 @@ final class HostTable {
                         beat.getVersion(),
                         hash == null ? "-" : Digests.abbreviate(hash),
                         beat.getKeyIds().isEmpty() ? "-" : String.join(",", beat.getKeyIds()),
+                        beat.getLimits() == null ? "-" : Text.of(beat.getLimits()),
                         state(service))
                 .map(Text::printable)
                 .toList();

@@ -25,6 +25,7 @@ import dev.slotgate.sandbox.StepRunner;
 import dev.slotgate.sandbox.StopSwitch;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.sandbox.helper.ScratchFolder;
+import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Subject;
 import java.io.IOException;
@@ -32,6 +33,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** One launch as the caller, judged by the same rules and run by the same sandbox as on a host. Nothing is stored. */
 public final class PersonalRun {
@@ -58,7 +60,7 @@ public final class PersonalRun {
                 UnprivilegedProcess proxy = egress.request().getEgress().isEmpty()
                         ? null
                         : UnprivilegedProcess.start(scratch.folder(), false);
-                Sandbox sandbox = Sandbox.in(scratch.folder())) {
+                Sandbox sandbox = Sandbox.in(scratch.folder(), cgroups())) {
             OwnFolders hidden = OwnFolders.of(List.of(home.folder()));
             Surroundings around = Surroundings.of(grants, caller, System.getenv());
             Request request = around.addTo(grants);
@@ -111,6 +113,11 @@ public final class PersonalRun {
                     .setChanges(report.changes())
                     .build();
         }
+    }
+
+    /** Claiming one takes a call to systemd, which a run without limits can do without. It has no services to keep memory for. */
+    private StepCgroups cgroups() {
+        return egress.request().getLimits() == null ? StepCgroups.NONE : StepCgroups.claim(OptionalLong.of(0));
     }
 
     /** There is no audit trail, so only what belongs in the result is kept. */

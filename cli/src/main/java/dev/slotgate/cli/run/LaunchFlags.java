@@ -89,6 +89,17 @@ public final class LaunchFlags {
     @Nullable
     Long timeoutSeconds;
 
+    @Option(
+            names = {"--memory-bytes", "--memoryBytes"},
+            paramLabel = "N",
+            description = "Cap the memory of all processes and /tmp together.")
+    @Nullable
+    Long memoryBytes;
+
+    @Option(names = "--cpus", paramLabel = "N", description = "Cap processor time, in cores, such as 1.5.")
+    @Nullable
+    Double cpus;
+
     @Option(names = "--processes", paramLabel = "N", description = "Limit processes and threads.")
     @Nullable
     Long processes;
@@ -133,7 +144,7 @@ public final class LaunchFlags {
     boolean terminal;
 
     public Request.Builder addTo(Request.Builder request, CommandLine command) {
-        Limits limits = new Limits(processes, fileBytes, cpuSeconds, tmpBytes);
+        Limits limits = new Limits(processes, fileBytes, cpuSeconds, tmpBytes, memoryBytes, cpus);
         return request.setCwd(cwd)
                 .setRead(read)
                 .setWrite(write)

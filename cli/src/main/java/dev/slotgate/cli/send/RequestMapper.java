@@ -113,6 +113,7 @@ final class RequestMapper {
         Object converted = switch (schema.getType()) {
             case STRING -> value instanceof Scalar scalar ? text(scalar, name, line) : null;
             case LONG -> value instanceof Scalar scalar ? wholeNumber(scalar) : null;
+            case DOUBLE -> value instanceof Scalar scalar ? decimal(scalar) : null;
             case BOOLEAN -> value instanceof Scalar scalar ? truth(scalar) : null;
             case ARRAY -> value instanceof Sequence items ? list(schema, items, name, line) : null;
             case MAP -> value instanceof Mapping entries ? entries(schema, entries, name) : null;
@@ -179,6 +180,16 @@ final class RequestMapper {
         }
     }
 
+    private static @Nullable Double decimal(Scalar scalar) {
+        try {
+            return scalar.text().length() > QUOTE_LIMIT
+                    ? null
+                    : new BigDecimal(scalar.text().strip()).doubleValue();
+        } catch (NumberFormatException notANumber) {
+            return null;
+        }
+    }
+
     private static @Nullable Boolean truth(Scalar scalar) {
         return switch (scalar.text().strip().toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> Boolean.TRUE;
@@ -196,6 +207,7 @@ final class RequestMapper {
     private static String describe(Schema schema) {
         return switch (schema.getType()) {
             case LONG -> "a whole number";
+            case DOUBLE -> "a number";
             case BOOLEAN -> "true or false";
             case ARRAY -> "a list";
             case MAP, RECORD -> "an object";

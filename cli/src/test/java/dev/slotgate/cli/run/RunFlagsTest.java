@@ -35,7 +35,7 @@ class RunFlagsTest {
                         "account blocked command connection cwd egress env failOnDenial host id kind labels limits network"
                                 + " outputDir outputs read readOnly secrets slot stdin terminal timeoutSeconds trace user write");
         assertThat(request.getEnv()).isEqualTo(Map.of("A", "\"b=c\""));
-        assertThat(request.getLimits()).isEqualTo(new Limits(1L, 2L, 3L, 4L));
+        assertThat(request.getLimits()).isEqualTo(new Limits(1L, 2L, 3L, 4L, null, null));
         assertThat(request.getNetwork()).isEqualTo("host");
         assertThat(request.getReadOnly()).containsExactly("ro");
         assertThat(request.getBlocked()).containsExactly("b");

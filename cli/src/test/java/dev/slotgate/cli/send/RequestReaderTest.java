@@ -41,7 +41,7 @@ class RequestReaderTest {
                 .setId("1")
                 .setUser("007")
                 .setCommand(List.of("sleep", "5", "é"))
-                .setLimits(new dev.slotgate.events.Limits(9L, null, null, null))
+                .setLimits(new dev.slotgate.events.Limits(9L, null, null, null, null, null))
                 .build();
         Map<String, String> files =
                 Map.of("a.json", JSON, "b.JSON", "[" + JSON + "]", "c.jsonl", "\n" + JSON, "d.YML", YAML, "e", YAML);

@@ -14,12 +14,15 @@ public final class Benchmark {
     private static final List<String> GROUPS =
             List.of("launch", "memory", "tracing", "publish", "cli", "egress", "audit");
 
+    /** Only by name, since it needs cgroup v2. */
+    private static final String LIMITS = "limits";
+
     private Benchmark() {}
 
     public static void main(String[] args) throws Exception {
         List<String> groups = args.length == 0 ? GROUPS : List.of(args);
-        if (!Owner.isRoot() || !GROUPS.containsAll(groups)) {
-            System.err.println("usage: sudo e2e/bench [" + String.join("|", GROUPS) + "]...");
+        if (!Owner.isRoot() || !groups.stream().allMatch(group -> GROUPS.contains(group) || group.equals(LIMITS))) {
+            System.err.println("usage: sudo e2e/bench [" + String.join("|", GROUPS) + "|" + LIMITS + "]...");
             System.exit(2);
         }
         System.out.println(machine());
@@ -41,6 +44,9 @@ public final class Benchmark {
             LaunchRows launches = new LaunchRows(instance);
             if (groups.contains("launch")) {
                 launches.warm();
+            }
+            if (groups.contains(LIMITS)) {
+                launches.caps();
             }
             if (groups.contains("memory")) {
                 launches.launchUpTo(LaunchRows.EARLY);

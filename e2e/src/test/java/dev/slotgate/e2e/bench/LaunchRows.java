@@ -5,6 +5,7 @@ import static dev.slotgate.e2e.bench.Table.millis;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.events.Limits;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import java.io.IOException;
@@ -108,6 +109,19 @@ final class LaunchRows {
         }
     }
 
+    /** It needs a host that can enforce limits. */
+    void caps() throws Exception {
+        Limits caps =
+                Limits.newBuilder().setMemoryBytes(128L << 20).setCpus(2.0).build();
+        launchUpTo(100);
+        Table.compare(
+                "A launch with memoryBytes and cpus, against one without",
+                " ms",
+                200,
+                millis(() -> launchTrue(caps)),
+                millis(this::launchTrue));
+    }
+
     private void rate(String measure, int rounds, Table.Work launch, Stopwatch bwrap) throws Exception {
         Table.Trial burst = millis(() -> concurrently(BURST, launch));
         Table.compare(
@@ -155,7 +169,12 @@ final class LaunchRows {
     }
 
     private void launchTrue() {
-        Draft launch = Draft.launch(instance.client(), "/bin/true").user("alice");
+        launchTrue(null);
+    }
+
+    private void launchTrue(Limits limits) {
+        Draft launch =
+                Draft.launch(instance.client(), "/bin/true").user("alice").with(fields -> fields.setLimits(limits));
         requireSuccess(
                 launch.outputs(GRANT + "/out-" + launched.incrementAndGet()).send());
     }

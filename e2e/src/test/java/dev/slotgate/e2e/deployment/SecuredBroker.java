@@ -3,10 +3,10 @@ package dev.slotgate.e2e.deployment;
 import dev.slotgate.e2e.harness.Checkout;
 import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Command;
+import dev.slotgate.e2e.harness.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.BindMode;
@@ -34,7 +34,7 @@ final class SecuredBroker {
                 .withEnv(settings)
                 .withEnv("KAFKA_LOG_DIRS", "/var/lib/kafka/data")
                 .withFileSystemBind(keys, keys, BindMode.READ_ONLY)
-                .waitingFor(Wait.forLogMessage(".*Kafka Server started.*", 1).withStartupTimeout(Duration.ofMinutes(2)))
+                .waitingFor(Wait.forLogMessage(".*Kafka Server started.*", 1).withStartupTimeout(Waits.LIMIT))
                 .start();
         return container;
     }

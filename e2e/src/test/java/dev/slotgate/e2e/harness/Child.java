@@ -15,7 +15,7 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** A process that a test started. It ends, with all that it started, when it is closed or the tests' JVM exits. */
 public final class Child implements AutoCloseable {
-    private static final int STOP_SECONDS = 30;
+    private static final long STOP_SECONDS = Waits.LIMIT.toSeconds() / 3;
 
     private final String commandLine;
     private final Path streams = Files.createTempDirectory("slotgate-child");

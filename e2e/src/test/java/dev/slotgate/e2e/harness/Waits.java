@@ -4,9 +4,10 @@ import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** How long the tests wait for anything. It only ends a test that would hang, so it suits the slowest machine. */
+/** How long the tests wait for anything. It only ends a test that would hang, so it suits the slowest machine. An emulated one multiplies it. */
 public final class Waits {
-    public static final Duration LIMIT = Duration.ofSeconds(90);
+    public static final Duration LIMIT =
+            Duration.ofSeconds(90).multipliedBy(Integer.getInteger("slotgate.patience", 1));
 
     private Waits() {}
 

@@ -123,6 +123,6 @@ class OperatorCommandsTest {
                 .write(
                         Topic.HOSTS,
                         host + "/launcher",
-                        Codec.encode(new Heartbeat(host, "launcher", time, "1", "other", List.of(), fault)));
+                        Codec.encode(new Heartbeat(host, "launcher", time, "1", "other", List.of(), fault, null)));
     }
 }

@@ -2,15 +2,21 @@ package dev.slotgate.e2e.programs;
 
 import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import dev.slotgate.e2e.harness.Connection;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Waits;
+import dev.slotgate.events.Denial;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Result;
+import dev.slotgate.events.Usage;
 import dev.slotgate.schemas.Code;
+import dev.slotgate.schemas.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,10 +60,11 @@ class LimitsTest {
 
     @Test
     void defaultsBoundProcessesAndScratchSpaceButNotMemory() {
-        String script = "ulimit -Hu; ulimit -v; df --output=size -B1M /tmp /dev/shm | tail -n 2 | xargs";
+        String script =
+                "cat /sys/fs/cgroup$(sed -n s/^0:://p /proc/self/cgroup)/pids.max 2>/dev/null || ulimit -Hu; ulimit -v; df --output=size -B1M /tmp /dev/shm | tail -n 2 | xargs";
 
-        assertResult(step(Limits.newBuilder(), "bash", "-c", script).send())
-                .printed((Owner.isRoot() ? 2048 : 2049) + "\nunlimited\n1024 1024\n");
+        assertThat(step(Limits.newBuilder(), "bash", "-c", script).send().getStdout())
+                .matches("204[89]\nunlimited\n1024 1024\n");
     }
 
     @Test
@@ -105,6 +112,73 @@ class LimitsTest {
 
         assertResult(result).failed(Code.EXIT_NONZERO).complained("No space left on device");
         assertThat(Integer.parseInt(result.getStdout().strip())).isBetween(1024, 1280);
+    }
+
+    @Test
+    void stepThatFailsAtItsProcessLimitIsToldSo() {
+        Result result = step(Limits.newBuilder().setProcesses(5L), "perl", "-e", FORK + "exit 3;")
+                .send();
+
+        assertResult(result).failed(Code.EXIT_NONZERO).says("exited with 3", "limits.processes (5)");
+        assertThat(result.getDenials())
+                .extracting(Denial::getCode, Denial::getFix)
+                .containsExactly(tuple("LIMIT_REACHED", "raise limits.processes"));
+    }
+
+    @Test
+    void stepThatFailsOnAFullTmpIsToldSoThoughItCleanedUp() {
+        Limits.Builder megabyte = Limits.newBuilder().setTmpBytes(1L << 20);
+        String fill = "head -c 3000000 /dev/zero > /tmp/big 2>&1; rm /tmp/big; exit $0";
+
+        assertResult(step(megabyte, "sh", "-c", fill, 1).send()).says("/tmp filled up at limits.tmpBytes (1048576)");
+        assertThat(step(megabyte, "sh", "-c", fill, 0).send().getDenials()).isEmpty();
+        assertThat(step(megabyte, "false").send().getDenials()).isEmpty();
+    }
+
+    @Test
+    void usageCountsTheStepsChildrenAndReachesTheTrailAndTheMetrics() {
+        String busy = "my $held = 'x' x (64 << 20); 1 while (times)[0] < 0.3";
+
+        Result result = step(Limits.newBuilder(), "sh", "-c", "perl -e \"$0\"; sleep 0.5", busy)
+                .send();
+
+        Usage usage = result.getUsage();
+        assertThat(usage.getPeakMemoryBytes()).isBetween(64L << 20, 256L << 20);
+        assertThat(usage.getCpuMillis()).isGreaterThanOrEqualTo(290);
+        assertThat(usage.getWallMillis()).isGreaterThanOrEqualTo(790);
+        assertThat(scenario.instance().metrics())
+                .contains("slotgate_step_cpu_seconds_sum", "slotgate_step_peak_memory_bytes_sum");
+        Waits.await("the usage in the trail")
+                .untilAsserted(() -> assertThat(scenario.instance()
+                                .cli("audit", "trace", result.getId())
+                                .run()
+                                .stdout())
+                        .contains(Text.of(usage)));
+    }
+
+    @Test
+    void policyGivesTheDefaultAndTheMost() {
+        scenario.instance()
+                .usePolicy(Site.USUAL_RULES, "limits: {default: {tmpBytes: 2097152}, max: {fileBytes: 1024}}");
+
+        assertResult(step(Limits.newBuilder(), "bash", "-c", "ulimit -f; df --output=size -B1M /tmp | xargs")
+                        .send())
+                .printed("1\n1M-blocks 2\n");
+        Denial refusal =
+                scenario.assertRefused(step(Limits.newBuilder().setFileBytes(1025L), "true"), Code.LIMIT_NOT_ALLOWED);
+        assertThat(refusal.getMessage()).contains("limits.fileBytes is 1025", "at most 1024");
+    }
+
+    @Test
+    void capThatTheHostCannotEnforceRunsNothing() {
+        // No host has that much, whether or not it has cgroups.
+        Limits petabyte = Limits.newBuilder().setMemoryBytes(1L << 50).build();
+
+        Denial refusal = scenario.assertRefused(
+                scenario.telltale().user(Connection.USER).with(fields -> fields.setLimits(petabyte)),
+                Code.LIMIT_UNENFORCEABLE);
+
+        assertThat(refusal.getMessage()).contains("limits.memoryBytes");
     }
 
     private CompletableFuture<Result> hold(Draft step) {

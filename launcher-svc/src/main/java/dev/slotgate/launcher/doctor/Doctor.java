@@ -10,6 +10,7 @@ import dev.slotgate.policy.Slot;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.sandbox.helper.ScratchFolder;
 import dev.slotgate.sandbox.helper.SelfTest;
+import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Shell;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,13 +40,14 @@ public final class Doctor {
     /** Without a usable policy, only what does not depend on one is tested. */
     public void examine(@Nullable Path policyFile) throws IOException, InterruptedException {
         try (ScratchFolder scratch = ScratchFolder.create(state);
-                Sandbox sandbox = Sandbox.in(scratch.folder())) {
+                Sandbox sandbox = Sandbox.in(scratch.folder(), StepCgroups.claim(OptionalLong.empty()))) {
             Optional<Policy> policy = read(policyFile);
             checkState();
             Privacy.ofCredentials(credentials).forEach(report);
             SelfTest trial = new SelfTest(sandbox);
             Kernel kernel = new Kernel(trial, new Sysctls(Path.of("/proc/sys")), report);
             kernel.examine();
+            report.accept(LimitsCheck.examine(sandbox.cgroups(), policy));
             if (policy.isPresent()) {
                 examine(policy.get(), trial, kernel);
             }

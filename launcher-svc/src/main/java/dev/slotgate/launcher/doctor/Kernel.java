@@ -66,17 +66,7 @@ final class Kernel {
         if (abi < 2) {
             return Finding.fault(LANDLOCK, found + " is too old: steps need ABI 2", "use Linux 5.19 or later");
         }
-        if (abi >= 9) {
-            return Finding.ok(LANDLOCK, found);
-        }
-        String limits = found + " is old: a step can connect to any Unix socket that it can see and whose mode lets it";
-        String fix = "use a kernel with ABI 9; until then keep sockets out of the workspace and of read grants";
-        return abi >= 6
-                ? Finding.warning(LANDLOCK, limits, fix)
-                : Finding.warning(
-                        LANDLOCK,
-                        limits + ", and network: host also opens the host's abstract sockets",
-                        fix + ", and set allowHostNetwork: false");
+        return Finding.ok(LANDLOCK, abi >= 9 ? found : found + ", so each step's PID 1 makes its connections for it");
     }
 
     private void trySandbox() throws InterruptedException {

@@ -14,12 +14,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What is said of kernels that a test cannot boot, and of settings that it must not change. */
 class KernelTest {
     @Test
-    void eachLandlockAbiIsToldItsOwnLimits() {
+    void landlockMustHaveAbi2() {
         assertThat(Kernel.landlock(1).level()).isEqualTo(Level.FAULT);
-        assertThat(Kernel.landlock(5).message()).contains("any Unix socket", "abstract sockets");
-        assertThat(Kernel.landlock(6).message()).contains("any Unix socket").doesNotContain("abstract");
-        assertThat(Kernel.landlock(8).level()).isEqualTo(Level.WARNING);
-        assertThat(Kernel.landlock(9).level()).isEqualTo(Level.OK);
+        assertThat(Kernel.landlock(2).level()).isEqualTo(Level.OK);
+        assertThat(Kernel.landlock(8).message()).contains("PID 1 makes its connections");
+        assertThat(Kernel.landlock(9).message()).isEqualTo("Landlock ABI 9");
     }
 
     @ParameterizedTest

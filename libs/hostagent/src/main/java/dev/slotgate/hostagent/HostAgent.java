@@ -60,8 +60,10 @@ public final class HostAgent implements AutoCloseable {
         intake = new Intake(settings.host(), platform.codec(), keys, platform.policy(), ledger, service);
         relay = new OutboxRelay(ledger.outbox(), platform.publisher());
         heartbeatsOf = (named, condition) -> new Heartbeats(platform, settings.host(), named, keys, condition);
-        heartbeats.add(heartbeatsOf.apply(
-                name, beat -> beat.setFault(fault().or(service::fault).orElse(null))));
+        heartbeats.add(heartbeatsOf.apply(name, beat -> {
+            service.describe(beat);
+            fault().ifPresent(beat::setFault);
+        }));
         Meters.outbox(name, ledger.outbox()::size);
     }
 

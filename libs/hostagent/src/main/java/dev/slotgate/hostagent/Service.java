@@ -1,6 +1,7 @@
 package dev.slotgate.hostagent;
 
 import dev.slotgate.events.Approved;
+import dev.slotgate.events.Heartbeat;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
@@ -22,8 +23,6 @@ public interface Service {
     /** Takes a job on, without blocking, and sees to it that the job is finished exactly once. */
     void start(Job job);
 
-    /** Why the service cannot do its work, if it knows of a reason. It is asked every second. */
-    default Optional<String> fault() {
-        return Optional.empty();
-    }
+    /** Adds what the service knows of itself, such as why it cannot work, to a heartbeat. It is asked every second. */
+    default void describe(Heartbeat.Builder beat) {}
 }

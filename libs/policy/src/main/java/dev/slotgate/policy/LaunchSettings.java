@@ -1,7 +1,10 @@
 package dev.slotgate.policy;
 
+import dev.slotgate.events.Approved;
+import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Keyword;
+import dev.slotgate.schemas.Limit;
 import dev.slotgate.schemas.Network;
 import dev.slotgate.schemas.TraceMode;
 import dev.slotgate.schemas.egress.EgressDestination;
@@ -31,5 +34,10 @@ public record LaunchSettings(Network network, TraceMode trace, Optional<Duration
                 .map(EgressDestination::parse)
                 .distinct()
                 .toList();
+    }
+
+    /** The limits that the request or the policy sets. */
+    public static Limits limits(Request request, Approved approved) {
+        return Limit.merge(request.getLimits(), approved.getPolicyLimits());
     }
 }

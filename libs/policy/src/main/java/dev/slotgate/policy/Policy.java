@@ -44,7 +44,7 @@ public final class Policy {
         }
     }
 
-    record Hosting(List<String> hosts, Users hostNetwork, int headlessScopes, Duration requestTtl) {
+    record Hosting(List<String> hosts, Users hostNetwork, int headlessScopes, Duration requestTtl, LimitPolicy limits) {
         Hosting {
             hosts = hosts.stream().distinct().sorted().toList();
         }
@@ -83,7 +83,12 @@ public final class Policy {
                         NOWHERE.resolve("secrets"),
                         roots),
                 new Accounts(new ServiceAccount(uid, gid, groups), gid, List.of(), Users.EVERYONE, true),
-                new Hosting(List.of(LOCAL_HOST), Users.EVERYONE, DEFAULT_HEADLESS_SCOPES, DEFAULT_REQUEST_TTL),
+                new Hosting(
+                        List.of(LOCAL_HOST),
+                        Users.EVERYONE,
+                        DEFAULT_HEADLESS_SCOPES,
+                        DEFAULT_REQUEST_TTL,
+                        LimitPolicy.NONE),
                 EgressPolicy.NONE,
                 true);
     }
@@ -194,6 +199,10 @@ public final class Policy {
         return egress;
     }
 
+    public LimitPolicy limits() {
+        return hosting.limits();
+    }
+
     public int headlessScopes() {
         return hosting.headlessScopes();
     }
@@ -237,9 +246,9 @@ public final class Policy {
                         hosting.hostNetwork().everyone(),
                         headlessScopes(),
                         requestTtl().toSeconds())));
-        // Hosts on different releases then agree on the hash of a policy that has no egress.
+        // Hosts on different releases then agree on the hash of a policy that has neither egress nor limits.
         String network = egress.meaning().equals(EgressPolicy.NONE.meaning()) ? "" : egress.meaning();
-        return Digests.sha256Hex((meaning + network).getBytes(UTF_8));
+        return Digests.sha256Hex((meaning + network + limits().meaning()).getBytes(UTF_8));
     }
 
     private static String digestOf(Collection<?> values) {

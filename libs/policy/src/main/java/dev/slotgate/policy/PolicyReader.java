@@ -32,6 +32,7 @@ final class PolicyReader {
             "appAccount",
             "allowHostNetwork",
             "egress",
+            "limits",
             "headlessScopes",
             "requestTtlSeconds");
 
@@ -135,7 +136,8 @@ final class PolicyReader {
                 keys.optional("requestTtlSeconds")
                         .flatMap(value -> value.number(1, MAX_REQUEST_TTL.toSeconds()))
                         .map(Duration::ofSeconds)
-                        .orElse(Policy.DEFAULT_REQUEST_TTL));
+                        .orElse(Policy.DEFAULT_REQUEST_TTL),
+                keys.optional("limits").map(LimitPolicy::read).orElse(LimitPolicy.NONE));
     }
 
     private List<String> hosts(PolicyValue list) {

@@ -2,6 +2,7 @@ package dev.slotgate.policy;
 
 import dev.slotgate.events.Account;
 import dev.slotgate.events.Approved;
+import dev.slotgate.events.Limits;
 import dev.slotgate.events.Notice;
 import dev.slotgate.events.Request;
 import dev.slotgate.policy.format.RequestFormat;
@@ -54,6 +55,7 @@ public final class Rules {
                     .setAccount(account(identity, policy))
                     .setNotices(notices(identity))
                     .setBoundSecrets(boundSecrets(request, policy))
+                    .setPolicyLimits(policyLimits(request, policy))
                     .build();
             Sizes.check(approved);
             return new Verdict.Allow(approved);
@@ -125,6 +127,11 @@ public final class Rules {
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    private static @Nullable Limits policyLimits(Request request, Policy policy) throws RefusedException {
+        Kind kind = Keyword.of(Kind.class, request.getKind());
+        return kind == Kind.LAUNCH || kind == Kind.EXPLAIN ? policy.limits().complete(request.getLimits()) : null;
     }
 
     /** A path in a command may come from anywhere, so it must not be enough to unlock a user's secrets. */

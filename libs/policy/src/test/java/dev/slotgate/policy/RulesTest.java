@@ -42,7 +42,7 @@ class RulesTest {
                         .setEnv(Map.of("A", "value"))
                         .setSecrets(Map.of("KEY", "api"))
                         .setStdin("input")
-                        .setLimits(new Limits(10L, null, null, null)),
+                        .setLimits(new Limits(10L, null, null, null, null, null)),
                 request("prepare").setWrite(List.of("a")),
                 request("explain").setPath("/etc/shadow").setAccess("READ").setRead(List.of("a")),
                 request("cancel").setTarget("r0"),
@@ -106,7 +106,7 @@ class RulesTest {
                 arguments("outputDir", launch().setOutputs(List.of("a"))),
                 arguments("timeoutSeconds", launch().setTimeoutSeconds(-1L)),
                 arguments("timeoutSeconds", launch().setTimeoutSeconds(Long.MAX_VALUE)),
-                arguments("limits.tmpBytes", launch().setLimits(new Limits(null, null, null, 0L))),
+                arguments("limits.tmpBytes", launch().setLimits(new Limits(null, null, null, 0L, null, null))),
                 arguments("failOnDenial", launch().setFailOnDenial(true).setTrace("opens")));
     }
 

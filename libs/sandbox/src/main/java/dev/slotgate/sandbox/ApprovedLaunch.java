@@ -1,7 +1,9 @@
 package dev.slotgate.sandbox;
 
 import dev.slotgate.events.Approved;
+import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
+import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Subject;
@@ -15,6 +17,10 @@ import java.util.Map;
  * @param subject whom its result and its denials are about
  */
 public record ApprovedLaunch(Request request, Approved approved, Policy policy, Subject subject, Extras extras) {
+    /** Those that the request or the policy sets. */
+    public Limits limits() {
+        return LaunchSettings.limits(request, approved);
+    }
 
     /**
      * What a personal run adds to the request.

@@ -53,6 +53,9 @@ public final class Explainer {
 
     public Result.Builder explain(ApprovedLaunch launch, LaunchReport report)
             throws RefusedException, InterruptedException {
+        sandbox.cgroups()
+                .requireEnforceable(
+                        launch.limits(), launch.approved().getAccount().getUid());
         steps.requireOutsideOwnFolders(launch.approved());
         String destination = launch.request().getDestination();
         // Nothing was denied to anybody, so the denial goes to whoever asked and not to the audit trail.

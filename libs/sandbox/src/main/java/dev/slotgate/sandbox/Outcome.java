@@ -10,6 +10,7 @@ import dev.slotgate.sandbox.outputs.Collected;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.NoticeCode;
+import dev.slotgate.schemas.Refusal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,10 +22,10 @@ record Outcome(
         Exit exit,
         Optional<StopSwitch.Reason> stopped,
         Optional<String> breach,
+        List<Refusal> limitsReached,
         List<Notice> notices,
         DenialLog denials,
         Collected outputs) {
-    private static final int SIGNALLED = 128;
     private static final Set<String> SKIPPED_GRANT =
             Set.of(NoticeCode.GRANT_MISSING.name(), NoticeCode.GRANT_UNREACHABLE.name());
 
@@ -44,11 +45,12 @@ record Outcome(
         if (exit instanceof Exit.Exited exited) {
             result.setExitCode(exited.code());
         } else if (exit instanceof Exit.Signalled signalled) {
-            result.setSignal(signalled.signal()).setExitCode(SIGNALLED + signalled.signal());
+            result.setSignal(signalled.signal()).setExitCode(Exit.SIGNALLED + signalled.signal());
         }
         stopped.map(this::stoppedEarly)
                 .or(this::lost)
                 .or(() -> breach.map(cause -> Verdict.failed(Code.BLOCK_UNENFORCEABLE, cause)))
+                .or(this::outOfMemory)
                 .or(this::denied)
                 .or(this::badExit)
                 .or(this::badOutput)
@@ -82,6 +84,13 @@ record Outcome(
                 : Optional.empty();
     }
 
+    private Optional<Verdict> outOfMemory() {
+        return limitsReached.stream()
+                .filter(limit -> limit.code() == Code.OUT_OF_MEMORY)
+                .findFirst()
+                .map(limit -> Verdict.failed(limit.code(), limit.message()));
+    }
+
     private Optional<Verdict> denied() {
         if (!launch.request().getFailOnDenial()) {
             return Optional.empty();
@@ -89,7 +98,11 @@ record Outcome(
         Stream<String> missingGrants = notices.stream()
                 .filter(notice -> SKIPPED_GRANT.contains(notice.getCode()))
                 .map(Notice::getMessage);
-        return Stream.concat(missingGrants, denials.denials().stream().map(Denial::getMessage))
+        return Stream.concat(
+                        missingGrants,
+                        denials.denials().stream()
+                                .filter(denial -> !denial.getCode().equals(Code.LIMIT_REACHED.name()))
+                                .map(Denial::getMessage))
                 .findFirst()
                 .or(() -> Optional.of(denials.dropped() + " denied calls went unrecorded")
                         .filter(unused -> denials.dropped() > 0))
@@ -98,16 +111,18 @@ record Outcome(
 
     private Optional<Verdict> badExit() {
         if (exit instanceof Exit.Signalled signalled) {
-            return Optional.of(nonzero("was ended by signal " + signalled.signal(), signalled.signal()));
+            return Optional.of(nonzero("was ended by signal " + signalled.signal()));
         }
         return exit instanceof Exit.Exited exited && exited.code() != 0
-                ? Optional.of(nonzero("exited with " + exited.code(), exited.code() - SIGNALLED))
+                ? Optional.of(nonzero("exited with " + exited.code()))
                 : Optional.empty();
     }
 
-    /** A shell passes on the signal that ended its child as 128 + n. */
-    private Verdict nonzero(String how, int signal) {
-        String limit = LimitReports.behind(signal, launch.request())
+    private Verdict nonzero(String how) {
+        String limit = limitsReached.stream()
+                .map(Refusal::message)
+                .reduce((one, other) -> one + ", and " + other)
+                .or(() -> new LimitReports(launch).suspicion(exit))
                 .map(cause -> ": " + cause)
                 .orElse("");
         return Verdict.failed(Code.EXIT_NONZERO, "the command " + how + limit);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slotgate.events.Approved;
-import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
@@ -54,7 +53,7 @@ public final class StepFactory {
                 home,
                 requireNonNullElse(request.getStdin(), "").getBytes(UTF_8),
                 LaunchSettings.of(request).network() == Network.HOST,
-                limits(requireNonNullElse(request.getLimits(), new Limits())),
+                StepLimits.of(launch.limits()),
                 view(grants, visible(launch, grants), grants.cwd()),
                 LaunchSettings.of(request).trace(),
                 launch.extras().gitSettings(),
@@ -101,13 +100,5 @@ public final class StepFactory {
                 grants.readOnly(),
                 grants.absent(),
                 cwd);
-    }
-
-    private static StepLimits limits(Limits asked) {
-        return new StepLimits(
-                requireNonNullElse(asked.getProcesses(), StepLimits.USUAL.processes()),
-                requireNonNullElse(asked.getFileBytes(), StepLimits.USUAL.fileBytes()),
-                requireNonNullElse(asked.getCpuSeconds(), StepLimits.USUAL.cpuSeconds()),
-                requireNonNullElse(asked.getTmpBytes(), StepLimits.USUAL.tmpBytes()));
     }
 }

@@ -17,11 +17,13 @@ import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.outputs.Collected;
 import dev.slotgate.sandbox.outputs.DeclaredOutputs;
 import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.sandbox.step.NameAnswer;
 import dev.slotgate.sandbox.step.StandardStream;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.sandbox.step.StepListener;
+import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -53,6 +55,10 @@ public final class StepRunner {
     public Result.Builder run(
             ApprovedLaunch launch, LaunchReport report, Function<Secrets, StepStreams> openStreams, StopSwitch stop)
             throws RefusedException, InterruptedException {
+        sandbox.cgroups()
+                .requireEnforceable(
+                        launch.limits(), launch.approved().getAccount().getUid());
+        LimitReports limits = new LimitReports(launch);
         Secrets secrets = Secrets.of(
                 launch.request(),
                 launch.approved(),
@@ -70,17 +76,21 @@ public final class StepRunner {
             RunningStep running =
                     sandbox.start(step, streams.input().orElse(null), new Listener(streams, denials, network.names()));
             streams.started();
-            report.notice(LimitReports.notices(launch.request(), step, running));
+            report.notice(limits.notices(running));
             Exit exit = supervise(running, launch, grants, stop, () -> network.keepUp(denials));
             network.finish(denials);
             report.notice(network.notices());
 
+            List<Refusal> reached = limits.behind(exit, running.consumption());
+            reached.forEach(denials::limitReached);
             denials.flush();
             report.notFound(denials.notFound());
             Collected files = masked(outputs.collect(), secrets);
             Optional<String> breach = running.brokenGuard().map(Guard::breach);
-            Result.Builder result =
-                    new Outcome(launch, exit, stop.reason(), breach, grants.notices(), denials, files).result();
+            Result.Builder result = new Outcome(
+                            launch, exit, stop.reason(), breach, reached, grants.notices(), denials, files)
+                    .result();
+            running.consumption().map(Consumption::usage).ifPresent(result::setUsage);
             streams.finish(result.setConnections(network.traffic()));
             return result;
         }

@@ -4,6 +4,7 @@ import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Refused;
 import dev.slotgate.events.Result;
+import dev.slotgate.events.Usage;
 import dev.slotgate.schemas.Keyword;
 import dev.slotgate.schemas.Kind;
 import io.micrometer.core.instrument.Gauge;
@@ -62,6 +63,18 @@ public final class Meters {
                 .serviceLevelObjectives(BUCKETS)
                 .register(Metrics.globalRegistry)
                 .record(Duration.between(decision.getRequestedAt(), result.getTime()));
+        Usage usage = result.getUsage();
+        if (usage != null) {
+            Metrics.timer("slotgate.step.wall").record(Duration.ofMillis(usage.getWallMillis()));
+            Metrics.timer("slotgate.step.cpu").record(Duration.ofMillis(usage.getCpuMillis()));
+            Metrics.summary("slotgate.step.peak.memory.bytes").record((double) usage.getPeakMemoryBytes());
+        }
+    }
+
+    /** The memory that a host's steps share, and how much of it their caps have taken. */
+    public static void stepMemory(Supplier<Number> shared, Supplier<Number> setAside) {
+        Gauge.builder("slotgate.step.memory.shared.bytes", shared).register(Metrics.globalRegistry);
+        Gauge.builder("slotgate.step.memory.set.aside.bytes", setAside).register(Metrics.globalRegistry);
     }
 
     public static void launches(Supplier<Number> running, Supplier<Number> queued) {

@@ -26,8 +26,10 @@ import dev.slotgate.policy.PolicyState;
 import dev.slotgate.sandbox.EgressService;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.sandbox.helper.ScratchFolder;
+import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.SchemaSource;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.schemas.UndecodableException;
 import dev.slotgate.service.records.Inbound;
@@ -62,7 +64,7 @@ public final class Rehearsal {
     private static final long NOBODY = 65534;
     private static final Duration LONGEST = Duration.ofSeconds(5);
 
-    private final Codec codec = new Codec(fingerprint -> Optional.empty());
+    private final Codec codec = new Codec(SchemaSource.NONE);
     private final Path folder;
     private final PolicyState policy;
     private final Admission admission;
@@ -119,7 +121,7 @@ public final class Rehearsal {
 
     private void launchAll() throws IOException, UndecodableException, InterruptedException {
         Capacity one = new Capacity(1, 1);
-        try (Sandbox sandbox = Sandbox.in(folder);
+        try (Sandbox sandbox = Sandbox.in(folder, StepCgroups.NONE);
                 Ledger ledger = new Ledger(folder.resolve("ledger.db"), Clock.systemUTC());
                 AuditStore store = new AuditStore(folder);
                 OutputPublisher output = new OutputPublisher(record -> CompletableFuture.allOf(), Optional.empty());

@@ -43,6 +43,6 @@ class FleetTest {
     }
 
     private static Heartbeat beat(String host, String policy, int age) {
-        return new Heartbeat(host, "launcher", NOW.minusSeconds(age), "1", policy, List.of(), null);
+        return new Heartbeat(host, "launcher", NOW.minusSeconds(age), "1", policy, List.of(), null, null);
     }
 }

@@ -1,8 +1,8 @@
 package dev.slotgate.hostagent.scheduling;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,9 +13,20 @@ import java.util.function.Predicate;
 
 /**
  * Starts work within the host's and each owner's capacity, and queues the rest. A place that comes free goes to the
- * waiting owner who has the fewest running; each owner's work starts in order.
+ * waiting owner who has the fewest running; each owner's work starts in order. Work that its {@link Budget} cannot afford yet
+ * holds back the owners who have more running, so that small items cannot starve a large one.
  */
 public final class Scheduler<T> {
+    /** What work needs besides a place. */
+    public interface Budget<T> {
+        default boolean tryTake(T item) {
+            return true;
+        }
+
+        default void giveBack(T item) {}
+    }
+
+    private final Budget<T> budget;
     private final Capacity running;
     private final Capacity queued;
     private final Function<T, String> ownerOf;
@@ -27,6 +38,17 @@ public final class Scheduler<T> {
 
     public Scheduler(
             Capacity running, Capacity queued, Function<T, String> ownerOf, Consumer<T> work, Executor threads) {
+        this(running, queued, new Budget<>() {}, ownerOf, work, threads);
+    }
+
+    public Scheduler(
+            Capacity running,
+            Capacity queued,
+            Budget<T> budget,
+            Function<T, String> ownerOf,
+            Consumer<T> work,
+            Executor threads) {
+        this.budget = budget;
         this.running = running;
         this.queued = queued;
         this.ownerOf = ownerOf;
@@ -36,13 +58,22 @@ public final class Scheduler<T> {
 
     /** Never blocks. False if the item can neither start nor wait. */
     public synchronized boolean offer(T item) {
-        String owner = ownerOf.apply(item);
-        if (mayStart(item)) {
-            start(item);
+        queue.add(item);
+        startWhatFits();
+        if (!queue.remove(item)) {
             return true;
         }
-        int waiting = (int) queue.stream().map(ownerOf).filter(owner::equals).count();
+        int waiting = (int)
+                queue.stream().map(ownerOf).filter(ownerOf.apply(item)::equals).count();
         return queued.hasRoom(queue.size(), waiting) && queue.add(item);
+    }
+
+    /** To be called now and then, if the budget can grow while no work ends. */
+    public synchronized void startWhatFits() {
+        for (Optional<T> next = takeNext(); next.isPresent(); next = takeNext()) {
+            queue.remove(next.get());
+            start(next.get());
+        }
     }
 
     /** Takes items out of the queue. Those that it returns will never start. */
@@ -66,6 +97,7 @@ public final class Scheduler<T> {
             try {
                 work.accept(item);
             } finally {
+                budget.giveBack(item);
                 finished(owner);
             }
         });
@@ -76,14 +108,21 @@ public final class Scheduler<T> {
     private synchronized void finished(String owner) {
         runningInAll--;
         runningByOwner.computeIfPresent(owner, (unused, count) -> count == 1 ? null : count - 1);
-        for (Optional<T> next = next(); next.isPresent(); next = next()) {
-            queue.remove(next.get());
-            start(next.get());
-        }
+        startWhatFits();
     }
 
-    private Optional<T> next() {
-        return queue.stream().filter(this::mayStart).min(Comparator.comparingInt(this::runningOf));
+    private Optional<T> takeNext() {
+        Map<String, T> firstOfEachOwner = new LinkedHashMap<>();
+        queue.forEach(item -> firstOfEachOwner.putIfAbsent(ownerOf.apply(item), item));
+        List<T> candidates =
+                firstOfEachOwner.values().stream().filter(this::mayStart).toList();
+        int fewest = candidates.stream().mapToInt(this::runningOf).min().orElse(0);
+        for (T item : candidates) {
+            if (runningOf(item) == fewest && budget.tryTake(item)) {
+                return Optional.of(item);
+            }
+        }
+        return Optional.empty();
     }
 
     private boolean mayStart(T item) {

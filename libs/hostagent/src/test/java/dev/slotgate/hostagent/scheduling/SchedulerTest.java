@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +58,36 @@ class SchedulerTest {
         endAll();
 
         assertThat(done).containsExactly("a1", "a3");
+    }
+
+    @Test
+    void workThatTheBudgetCannotAffordWaitsAndIsNotStarvedByABusyOwner() {
+        AtomicInteger free = new AtomicInteger(9);
+        Scheduler.Budget<String> itsNumber = new Scheduler.Budget<>() {
+            @Override
+            public boolean tryTake(String item) {
+                return free.get() >= cost(item) && free.addAndGet(-cost(item)) >= 0;
+            }
+
+            @Override
+            public void giveBack(String item) {
+                free.addAndGet(cost(item));
+            }
+        };
+        Capacity roomy = new Capacity(8, 8);
+        Scheduler<String> scheduler =
+                new Scheduler<>(roomy, roomy, itsNumber, item -> item.substring(0, 1), done::add, running::add);
+
+        Stream.of("a3", "b8", "a2", "b1", "c1").forEach(scheduler::offer);
+
+        assertThat(scheduler.running()).isEqualTo(2);
+        endAll();
+        assertThat(done).containsExactly("a3", "c1", "b8", "a2", "b1");
+        assertThat(free).hasValue(9);
+    }
+
+    private static int cost(String item) {
+        return Integer.parseInt(item.substring(1));
     }
 
     private Scheduler<String> scheduler(Capacity places, Capacity queue) {

@@ -7,6 +7,7 @@ import dev.slotgate.policy.Names;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoublePredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -23,6 +24,8 @@ import org.yaml.snakeyaml.nodes.Tag;
 public final class PolicyValue {
     /** No leading zero, which YAML would read as octal. */
     private static final Pattern WHOLE_NUMBER = Pattern.compile("0|[1-9][0-9]{0,17}");
+
+    private static final Pattern DECIMAL = Pattern.compile("(0|[1-9][0-9]*)(\\.[0-9]+)?|\\.[0-9]+");
 
     /** The ids above are the sandbox's: they own the user namespaces that count each step's processes. */
     private static final long MAX_ID = 0xFEFF_FFFFL;
@@ -122,6 +125,11 @@ public final class PolicyValue {
                                 && Long.parseLong(text) <= max,
                         "a whole number from " + min + " to " + max)
                 .map(Long::valueOf);
+    }
+
+    public Optional<Double> decimal(DoublePredicate valid, String expected) {
+        return scalar(text -> DECIMAL.matcher(text).matches() && valid.test(Double.parseDouble(text)), expected)
+                .map(Double::valueOf);
     }
 
     /** One of two keywords, in any letter case. */

@@ -2,7 +2,6 @@ package dev.slotgate.policy.format;
 
 import static dev.slotgate.policy.Names.quote;
 
-import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.Names;
@@ -10,6 +9,7 @@ import dev.slotgate.schemas.Access;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Keyword;
 import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.Limit;
 import dev.slotgate.schemas.Network;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
@@ -18,6 +18,7 @@ import dev.slotgate.schemas.TraceMode;
 import dev.slotgate.schemas.Transport;
 import dev.slotgate.schemas.egress.EgressDestination;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class RequestFormat {
     /** About 68 years, which no clock that counts in nanoseconds overflows on. */
     private static final long MAX_SECONDS = Integer.MAX_VALUE;
-
-    /** The kernel's PID_MAX_LIMIT. */
-    private static final long MAX_PROCESSES = 1L << 22;
-
-    private static final long MAX_SIZE = 1L << 50;
 
     private static final int MAX_DESTINATIONS = 256;
 
@@ -125,13 +121,12 @@ public final class RequestFormat {
     private static void checkNumbers(Request request) throws RefusedException {
         checkRange("timeoutSeconds", request.getTimeoutSeconds(), 0, MAX_SECONDS);
         checkRange("leaseSeconds", request.getLeaseSeconds(), 1, MAX_SECONDS);
-        Limits limits = request.getLimits();
-        if (limits != null) {
-            // Zero is refused because it has no one meaning: to tmpfs it is "no limit".
-            checkRange("limits.processes", limits.getProcesses(), 1, MAX_PROCESSES);
-            checkRange("limits.fileBytes", limits.getFileBytes(), 1, MAX_SIZE);
-            checkRange("limits.cpuSeconds", limits.getCpuSeconds(), 1, MAX_SECONDS);
-            checkRange("limits.tmpBytes", limits.getTmpBytes(), 1, MAX_SIZE);
+        for (Limit limit : Limit.values()) {
+            Optional<Double> wrong = limit.in(request.getLimits()).filter(value -> !limit.allows(value));
+            if (wrong.isPresent()) {
+                throw invalid(
+                        limit + " cannot be " + Limit.spell(wrong.get()), "use " + limit.range() + ", or leave it out");
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Digests;
+import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.egress.EgressDestination;
 import dev.slotgate.schemas.egress.EgressEvent;
@@ -90,6 +91,19 @@ public final class DenialLog {
 
     public void rejected(EgressEvent.Rejected rejected) {
         record(Operation.CONNECT.word(), "reach", egress.of(rejected), rejected.count());
+    }
+
+    public synchronized void limitReached(Refusal limit) {
+        Map<String, Denial> news = new LinkedHashMap<>();
+        count(
+                limit.message(),
+                1,
+                time -> subject.denial(Stage.RUNTIME, time, limit.message())
+                        .setCode(limit.code().name())
+                        .setMessage(limit.message())
+                        .setFix(limit.fix()),
+                news);
+        report(news);
     }
 
     /** A denial that no failed call stands behind. */

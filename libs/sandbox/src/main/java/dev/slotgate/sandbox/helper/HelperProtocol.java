@@ -2,12 +2,15 @@ package dev.slotgate.sandbox.helper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.slotgate.events.Usage;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.sandbox.limits.StepCgroup;
 import dev.slotgate.sandbox.mounts.Guard;
 import dev.slotgate.sandbox.mounts.MountContent;
 import dev.slotgate.sandbox.mounts.MountLayout;
 import dev.slotgate.sandbox.step.AccessProbe;
+import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.sandbox.step.StandardStream;
 import dev.slotgate.sandbox.step.Step;
@@ -27,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +63,7 @@ final class HelperProtocol {
     private static final byte REPORT_TYPED = 8;
     private static final byte REPORT_BREACH = 9;
     private static final byte REPORT_LOOKUP = 10;
+    private static final byte REPORT_USAGE = 11;
 
     private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
     private static final List<Access> PROBES = List.of(Access.READ, Access.WRITE);
@@ -85,12 +90,21 @@ final class HelperProtocol {
     }
 
     static byte[] plan(
-            Step step, MountLayout layout, Duration grace, @Nullable AccessProbe probe, @Nullable WindowSize terminal) {
+            Step step,
+            MountLayout layout,
+            Optional<StepCgroup> cgroup,
+            Duration grace,
+            @Nullable AccessProbe probe,
+            @Nullable WindowSize terminal) {
         HelperProtocol out = new HelperProtocol();
         out.account(step.account());
-        out.u64(step.limits().processes());
+        out.u64(
+                cgroup.filter(StepCgroup::countsProcesses).isPresent()
+                        ? 0
+                        : step.limits().processes());
         out.u64(step.limits().fileBytes());
         out.u64(step.limits().cpuSeconds());
+        out.string(cgroup.map(own -> own.folder().toString()).orElse(""));
         out.u32(grace.toMillis());
         out.u32(TRACE_MODES.indexOf(probe == null ? step.trace() : TraceMode.FULL));
         out.u32(probe == null ? 0 : PROBES.indexOf(probe.access()) + 1);
@@ -175,6 +189,7 @@ final class HelperProtocol {
             case REPORT_TYPED -> new Report.Typed(onlyNumber(body));
             case REPORT_BREACH -> new Report.Breach(onlyNumber(body));
             case REPORT_LOOKUP -> lookup(body);
+            case REPORT_USAGE -> used(body);
             default -> throw new IOException("a report has the unknown type " + type);
         };
     }
@@ -200,6 +215,17 @@ final class HelperProtocol {
             throw new IOException("a report of a lookup has " + body.length + " bytes");
         }
         return new Report.Lookup(Arrays.copyOf(body, PEER_BYTES), Arrays.copyOfRange(body, PEER_BYTES, body.length));
+    }
+
+    private static Report used(byte[] body) throws IOException {
+        if (body.length <= 3 * Long.BYTES) {
+            throw new IOException("a report of usage has " + body.length + " bytes");
+        }
+        ByteBuffer in = ByteBuffer.wrap(body);
+        Usage usage = new Usage(in.getLong() / 1000, in.getLong() / 1000, in.getLong());
+        boolean forkRefused = in.get() != 0;
+        Optional<String> filled = Optional.of(UTF_8.decode(in).toString()).filter(folder -> !folder.isEmpty());
+        return new Report.Used(new Consumption(usage, Optional.empty(), forkRefused, filled));
     }
 
     private static int onlyByte(byte[] body) throws IOException {

@@ -1,6 +1,7 @@
 package dev.slotgate.sandbox.helper;
 
 import dev.slotgate.sandbox.calls.FailedCall;
+import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.sandbox.step.StandardStream;
 import dev.slotgate.schemas.AbsolutePath;
@@ -26,6 +27,9 @@ sealed interface Report {
     /** A datagram that the step sent to its resolver. */
     @SuppressWarnings("ArrayRecordComponent")
     record Lookup(byte[] peer, byte[] query) implements Report {}
+
+    /** It comes just before the end. */
+    record Used(Consumption seen) implements Report {}
 
     record Ended(Exit exit) implements Report {}
 
@@ -69,6 +73,11 @@ sealed interface Report {
                 case "core dumps" ->
                     "the program in kernel.core_pattern would get a crashing step's secrets; give the launcher a hard "
                             + "limit on core files above 0 (LimitCORE= in a unit, or core in limits.conf)";
+                case "cgroup" ->
+                    "allow clone3 in any seccomp profile around the launcher, and leave the cgroups below its own to it";
+                case "sockets" ->
+                    "below Landlock ABI 9, PID 1 makes a step's connections: allow pidfd_getfd in any seccomp profile "
+                            + "around the launcher, and set the sysctl kernel.yama.ptrace_scope below 3";
                 case "resolver" -> "give the launcher CAP_NET_BIND_SERVICE, as slotgate-launcher.service does";
                 case "seccomp" -> "use a kernel built with CONFIG_SECCOMP_FILTER";
                 case "namespaces", "network", "mounts", "root" ->

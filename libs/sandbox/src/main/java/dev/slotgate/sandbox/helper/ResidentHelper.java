@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,8 +28,10 @@ final class ResidentHelper implements AutoCloseable {
     private @Nullable Process process;
     private boolean closed;
 
-    ResidentHelper(List<String> program, Path socketFolder) throws IOException {
-        command = Stream.concat(program.stream(), Stream.of(socketFolder.toString()))
+    ResidentHelper(List<String> program, Path socketFolder, Optional<Path> cgroup) throws IOException {
+        command = Stream.concat(
+                        program.stream(),
+                        Stream.concat(Stream.of(socketFolder), cgroup.stream()).map(Path::toString))
                 .toList();
         folder = SocketFolder.create(socketFolder);
     }
@@ -65,6 +68,9 @@ final class ResidentHelper implements AutoCloseable {
             try {
                 return new HelperConnection(folder.address());
             } catch (IOException e) {
+                // If it were told to stop, it would remove the steps' cgroup.
+                process.toHandle().destroyForcibly();
+                process.onExit().join();
                 LOG.warn("The sandbox helper is started again cause={}", end(process));
                 process = null;
             }

@@ -1,6 +1,9 @@
 package dev.slotgate.sandbox.helper;
 
+import dev.slotgate.events.Usage;
+import dev.slotgate.sandbox.limits.StepCgroup;
 import dev.slotgate.sandbox.mounts.Guard;
+import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.sandbox.step.StepListener;
 import java.io.IOException;
@@ -13,9 +16,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A started step. It outlives the thread that started it, but not the JVM. Any thread may call any method. */
 public final class RunningStep {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningStep.class);
     private static final Executor RELAYS = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "sandbox-relay");
         thread.setDaemon(true);
@@ -24,17 +30,27 @@ public final class RunningStep {
 
     private final HelperConnection helper;
     private final @Nullable StepInput input;
+    private final Optional<StepCgroup> cgroup;
     private final boolean countedAlone;
     private final List<Guard> guards;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final AtomicBoolean terminating = new AtomicBoolean();
     private volatile Optional<Guard> broken = Optional.empty();
+    private final long began = System.nanoTime();
+    private volatile @Nullable Consumption consumption;
     private volatile Exit exit = new Exit.Lost("the relay of the step's output failed");
 
-    private RunningStep(HelperConnection helper, @Nullable StepInput input, boolean countedAlone, List<Guard> guards) {
+    private RunningStep(
+            HelperConnection helper,
+            @Nullable StepInput input,
+            Optional<StepCgroup> cgroup,
+            boolean countedAlone,
+            List<Guard> guards) {
         this.helper = helper;
         this.input = input;
-        this.countedAlone = countedAlone;
+        this.cgroup = cgroup;
+        this.countedAlone =
+                countedAlone || cgroup.filter(StepCgroup::countsProcesses).isPresent();
         this.guards = guards;
     }
 
@@ -42,11 +58,12 @@ public final class RunningStep {
     static RunningStep relaying(
             HelperConnection helper,
             @Nullable StepInput input,
+            Optional<StepCgroup> cgroup,
             Report.Started started,
             List<Guard> guards,
             StepListener listener,
             Runnable afterwards) {
-        RunningStep step = new RunningStep(helper, input, started.countedAlone(), guards);
+        RunningStep step = new RunningStep(helper, input, cgroup, started.countedAlone(), guards);
         if (input != null) {
             input.connect(helper, RELAYS);
         }
@@ -81,7 +98,7 @@ public final class RunningStep {
         helper.send(HelperProtocol.kill());
     }
 
-    /** Whether its limit on processes counts its own and no others. Not so for uid 0, or without user namespaces. */
+    /** Whether its limit on processes counts its own and no others. Without a cgroup, that takes a user namespace and a uid other than 0. */
     public boolean isCountedAlone() {
         return countedAlone;
     }
@@ -89,6 +106,11 @@ public final class RunningStep {
     /** Once the step has ended: the guard for whose sake it was killed, if any. */
     public Optional<Guard> brokenGuard() {
         return broken;
+    }
+
+    /** Once the step has ended. Empty if it was lost on a host without cgroups. */
+    public Optional<Consumption> consumption() {
+        return Optional.ofNullable(consumption);
     }
 
     private void relay(StepListener listener) {
@@ -101,7 +123,18 @@ public final class RunningStep {
             exit = new Exit.Lost("the step's output could not be delivered: " + e);
         } finally {
             helper.close();
+            cgroup.ifPresent(this::countAndRemove);
             ended.countDown();
+        }
+    }
+
+    private void countAndRemove(StepCgroup own) {
+        try (own) {
+            Usage wallOnly = new Usage(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began), 0L, 0L);
+            consumption = own.correct(
+                    consumption().orElse(new Consumption(wallOnly, Optional.empty(), false, Optional.empty())));
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("A step's cgroup could not be read cause={}", e.toString());
         }
     }
 
@@ -121,6 +154,8 @@ public final class RunningStep {
                 });
             } else if (report instanceof Report.Breach breach) {
                 broken = Optional.of(guards.get(breach.guard()));
+            } else if (report instanceof Report.Used used) {
+                consumption = used.seen();
             } else if (report instanceof Report.Ended end) {
                 return end.exit();
             } else {

@@ -1,5 +1,7 @@
 package dev.slotgate.sandbox.helper;
 
+import dev.slotgate.sandbox.limits.StepCgroup;
+import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.sandbox.step.AccessProbe;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.sandbox.step.StepListener;
@@ -12,22 +14,29 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Starts steps under every layer of confinement, or not at all. Safe for concurrent use. */
 public final class Sandbox implements AutoCloseable {
     private final ResidentHelper resident;
     private final Spare spare;
+    private final StepCgroups cgroups;
 
-    Sandbox(List<String> helperCommand, Path socketFolder) throws IOException {
-        resident = new ResidentHelper(helperCommand, socketFolder);
+    Sandbox(List<String> helperCommand, Path socketFolder, StepCgroups cgroups) throws IOException {
+        this.cgroups = cgroups;
+        resident = new ResidentHelper(helperCommand, socketFolder, cgroups.folder());
         spare = new Spare(resident);
     }
 
     /** Unpacks the helper into a folder that no step can write. */
-    public static Sandbox in(Path folder) throws IOException {
+    public static Sandbox in(Path folder, StepCgroups cgroups) throws IOException {
         Path absolute = folder.toAbsolutePath();
-        return new Sandbox(List.of(ResidentHelper.unpack(absolute).toString()), absolute.resolve("helper"));
+        return new Sandbox(List.of(ResidentHelper.unpack(absolute).toString()), absolute.resolve("helper"), cgroups);
+    }
+
+    public StepCgroups cgroups() {
+        return cgroups;
     }
 
     /**
@@ -46,7 +55,7 @@ public final class Sandbox implements AutoCloseable {
             throw invalidCommand();
         }
         requireExecutable(step);
-        return new StepStart(resident, spare, step, null, input).run(listener);
+        return new StepStart(resident, spare, step, cgroupFor(step), null, input).run(listener);
     }
 
     /**
@@ -56,7 +65,18 @@ public final class Sandbox implements AutoCloseable {
      */
     public RunningStep ask(Step step, AbsolutePath path, Access access, StepListener listener) throws RefusedException {
         requireExecutable(step);
-        return new StepStart(resident, spare, step, new AccessProbe(path, access), null).run(listener);
+        return new StepStart(resident, spare, step, cgroupFor(step), new AccessProbe(path, access), null).run(listener);
+    }
+
+    private Optional<StepCgroup> cgroupFor(Step step) throws RefusedException {
+        try {
+            return cgroups.create(step.limits());
+        } catch (IOException e) {
+            throw unavailable(
+                            "cannot make the step's cgroup: " + e.getMessage(),
+                            "restart the launcher, and leave the cgroups below its own to it")
+                    .exception();
+        }
     }
 
     private static void requireExecutable(Step step) throws RefusedException {

@@ -1,5 +1,6 @@
 package dev.slotgate.sandbox.helper;
 
+import dev.slotgate.sandbox.limits.StepCgroup;
 import dev.slotgate.sandbox.mounts.HostSystem;
 import dev.slotgate.sandbox.mounts.MountLayout;
 import dev.slotgate.sandbox.mounts.MountPlanner;
@@ -29,29 +30,43 @@ final class StepStart {
     private final ResidentHelper resident;
     private final Spare spare;
     private final Step step;
+    private final Optional<StepCgroup> cgroup;
     private final @Nullable AccessProbe probe;
     private final @Nullable StepInput input;
 
-    StepStart(ResidentHelper resident, Spare spare, Step step, @Nullable AccessProbe probe, @Nullable StepInput input) {
+    StepStart(
+            ResidentHelper resident,
+            Spare spare,
+            Step step,
+            Optional<StepCgroup> cgroup,
+            @Nullable AccessProbe probe,
+            @Nullable StepInput input) {
         this.resident = resident;
         this.spare = spare;
         this.step = step;
+        this.cgroup = cgroup;
         this.probe = probe;
         this.input = input;
     }
 
+    /** The running step takes the cgroup over. */
     RunningStep run(StepListener listener) throws RefusedException {
-        Optional<RunningStep> running = attempt(Try.QUICK, listener);
-        return running.isPresent()
-                ? running.get()
-                : attempt(Try.AFRESH, listener).orElseThrow();
+        try {
+            Optional<RunningStep> running = attempt(Try.QUICK, listener);
+            return running.isPresent()
+                    ? running.get()
+                    : attempt(Try.AFRESH, listener).orElseThrow();
+        } catch (RefusedException | RuntimeException e) {
+            cgroup.ifPresent(StepCgroup::close);
+            throw e;
+        }
     }
 
     /** Empty if the quick try has failed, and it is certain that nothing ran. */
     private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
         MountLayout layout = layOut(kind);
         SandboxBase base = new SandboxBase(step.hostNetwork(), layout.common());
-        byte[] plan = HelperProtocol.plan(step, layout, GRACE, probe, input == null ? null : input.size());
+        byte[] plan = HelperProtocol.plan(step, layout, cgroup, GRACE, probe, input == null ? null : input.size());
         byte[] run = HelperProtocol.run(step, input != null);
         HelperConnection helper = helper(kind, base);
         helper.send(plan);
@@ -62,7 +77,7 @@ final class StepStart {
             Report first = helper.next();
             if (first instanceof Report.Started started) {
                 return Optional.of(RunningStep.relaying(
-                        helper, input, started, layout.guards(), listener, () -> spare.build(base)));
+                        helper, input, cgroup, started, layout.guards(), listener, () -> spare.build(base)));
             }
             refused = refusal(first);
             nothingRan = true;
@@ -82,9 +97,9 @@ final class StepStart {
         if (first instanceof Report.Failed failed) {
             return failed.refusal().exception();
         }
-        if (first instanceof Report.Ended ended) {
+        if (first instanceof Report.Used) {
             return unavailable(
-                    "the command's process ended before it started: " + ended.exit(),
+                    "the command's process was ended before it started",
                     "check that the host has memory to spare, and that nothing kills the helper's processes");
         }
         throw new IOException("unexpected report: " + first);

@@ -67,7 +67,7 @@ class FailClosedTest {
     void runsNothingWhenItCannotEnterItsUserNamespace() throws Exception {
         assumeTrue(TestHost.ROOT, "only under root does the command get a user namespace of its own");
         Refusal refusal = host.command("true")
-                .limits(new StepLimits(4, 0, 0, 0))
+                .limits(new StepLimits(4, 0, 0, 0, 0, 0))
                 .in(failing("setns", "EIO"))
                 .refusal();
         assertThat(refusal.message()).contains("cannot enter a user namespace");
@@ -76,7 +76,7 @@ class FailClosedTest {
     @Test
     void saysWhenProcessesAreNotCountedForTheStepAlone() throws Exception {
         assumeTrue(TestHost.ROOT, "only under root does the command get a user namespace of its own");
-        TestStep step = host.sh("for i in 1 2 3 4 5 6; do sleep 60 & done").limits(new StepLimits(4, 0, 0, 0));
+        TestStep step = host.sh("for i in 1 2 3 4 5 6; do sleep 60 & done").limits(new StepLimits(4, 0, 0, 0, 0, 0));
         assertThat(isCountedAlone(step)).isTrue();
         assertThat(isCountedAlone(step.as(TestHost.SELF))).isFalse();
 

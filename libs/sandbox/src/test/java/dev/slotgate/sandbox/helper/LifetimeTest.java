@@ -10,6 +10,7 @@ import dev.slotgate.sandbox.step.Step;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -68,9 +69,9 @@ class LifetimeTest {
         List<ProcessHandle> processes;
         MountLayout layout = MountPlanner.of(step, HostSystem.now());
         try (ResidentHelper resident = new ResidentHelper(
-                        List.of(host.helper().toString()), host.base().resolve("socket"));
+                        List.of(host.helper().toString()), host.base().resolve("socket"), Optional.empty());
                 HelperConnection helper = resident.fork(new SandboxBase(false, layout.common()), false)) {
-            helper.send(HelperProtocol.plan(step, layout, Duration.ZERO, null, null));
+            helper.send(HelperProtocol.plan(step, layout, Optional.empty(), Duration.ZERO, null, null));
             helper.send(HelperProtocol.run(step, false));
             assertThat(helper.next()).isInstanceOf(Report.Started.class);
             assertThat(helper.next()).isInstanceOf(Report.Output.class);

@@ -2,9 +2,6 @@ package dev.slotgate.sandbox.helper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
@@ -34,25 +31,6 @@ class OldLandlockTest {
                 assertThat(file).hasContent("text");
             }
         }
-
-        /** A documented limit. On a kernel with ABI 9, it also shows that these tests do run without its rights. */
-        @Test
-        void canConnectToAVisibleSocketOutsideItsGrants() throws Exception {
-            Path program = host.compile("make-call", "-pthread");
-            Path socket = host.folder("ws").resolve("socket");
-            try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
-                server.bind(UnixDomainSocketAddress.of(socket));
-                TestHost.chmod(socket, "rw-rw-rw-");
-
-                host.command(program.toString(), "connect", socket.toString())
-                        .read(program)
-                        .visible(socket.getParent())
-                        .succeed();
-
-                server.configureBlocking(false);
-                assertThat(server.accept()).isNotNull();
-            }
-        }
     }
 
     @Nested
@@ -75,6 +53,9 @@ class OldLandlockTest {
 
     @Nested
     class AccessProbes extends AccessProbeTest {}
+
+    @Nested
+    class UnixSockets extends UnixSocketsTest {}
 
     @Nested
     class TracedProcess extends TracedProcessTest {}

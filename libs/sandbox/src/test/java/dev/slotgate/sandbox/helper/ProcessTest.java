@@ -141,22 +141,22 @@ class ProcessTest {
     @Test
     void cannotExceedItsLimits() throws Exception {
         assertThat(host.sh("head -c 2000000 /dev/zero > /tmp/f")
-                        .limits(new StepLimits(0, 0, 0, 1 << 20))
+                        .limits(new StepLimits(0, 0, 0, 1 << 20, 0, 0))
                         .run()
                         .stderr())
                 .contains("No space left");
         assertThat(host.sh("exec head -c 2000 /dev/zero > f")
-                        .limits(new StepLimits(0, 1000, 0, 0))
+                        .limits(new StepLimits(0, 1000, 0, 0, 0, 0))
                         .run()
                         .exit())
                 .isEqualTo(new Exit.Signalled(25));
         assertThat(host.sh("while :; do :; done")
-                        .limits(new StepLimits(0, 0, 1, 0))
+                        .limits(new StepLimits(0, 0, 1, 0, 0, 0))
                         .run()
                         .exit())
                 .isEqualTo(new Exit.Signalled(24));
         assertThat(host.sh("for i in 1 2 3 4 5 6; do sleep 60 & done")
-                        .limits(new StepLimits(4, 0, 0, 0))
+                        .limits(new StepLimits(4, 0, 0, 0, 0, 0))
                         .run()
                         .stderr())
                 .containsIgnoringCase("fork");

@@ -2,6 +2,7 @@ package dev.slotgate.sandbox.helper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.sandbox.step.StepLimits;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The launcher's way to start steps: forks of one helper, with namespaces made ahead. */
 class ResidentTest {
-    private static final StepLimits USUAL = new StepLimits(64, 0, 0, 0);
+    private static final StepLimits USUAL = new StepLimits(64, 0, 0, 0, 0, 0);
 
     @RegisterExtension
     final TestHost host = new TestHost();
@@ -25,7 +26,7 @@ class ResidentTest {
     @BeforeEach
     void start() throws Exception {
         state = host.folder("state-" + "too-long-for-a-socket".repeat(6));
-        sandbox = Sandbox.in(state);
+        sandbox = Sandbox.in(state, StepCgroups.NONE);
     }
 
     @AfterEach
@@ -53,7 +54,7 @@ class ResidentTest {
 
     @Test
     void eachStepHasItsWholeAllowanceOfProcessesWhateverRanBeforeOrRunsBesideIt() throws Exception {
-        StepLimits four = new StepLimits(4, 0, 0, 0);
+        StepLimits four = new StepLimits(4, 0, 0, 0, 0, 0);
         String three = "sleep 600 & sleep 600 & sleep 600 & echo up; ";
         RunningStep beside = sh(three + "wait").limits(four).startUp();
 

@@ -21,7 +21,7 @@ class SpareTest {
     @RegisterExtension
     final TestHost host = new TestHost();
 
-    private static final StepLimits USUAL = new StepLimits(64, 0, 0, 1 << 20);
+    private static final StepLimits USUAL = new StepLimits(64, 0, 0, 1 << 20, 0, 0);
 
     private Sandbox sandbox;
 
@@ -74,7 +74,7 @@ class SpareTest {
         assertThat(sh(network).succeed()).isNotEqualTo(hostNetwork);
 
         awaitSpare();
-        TestStep roomier = sh("df -k --output=size /tmp").limits(new StepLimits(64, 0, 0, 2 << 20));
+        TestStep roomier = sh("df -k --output=size /tmp").limits(new StepLimits(64, 0, 0, 2 << 20, 0, 0));
         assertThat(roomier.succeed()).endsWith(" 2048\n");
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.sandbox.limits.StepCgroups;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -128,7 +129,7 @@ final class TestHost implements BeforeEachCallback, AfterEachCallback {
         List<String> command = new ArrayList<>(List.of(wrapper));
         command.add(helper.toString());
         try {
-            Sandbox sandbox = new Sandbox(command, temporaryIn("/var/tmp").resolve("socket"));
+            Sandbox sandbox = new Sandbox(command, temporaryIn("/var/tmp").resolve("socket"), StepCgroups.NONE);
             sandboxes.add(sandbox);
             return sandbox;
         } catch (IOException e) {

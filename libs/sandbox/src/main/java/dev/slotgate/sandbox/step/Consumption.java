@@ -1,0 +1,19 @@
+package dev.slotgate.sandbox.step;
+
+import dev.slotgate.events.Usage;
+import java.util.Optional;
+
+/**
+ * What a step used, and the limits that it ran into.
+ *
+ * @param filledFolder a private folder that was seen to be full
+ */
+public record Consumption(
+        Usage usage, Optional<MemoryKill> memoryKill, boolean forkRefused, Optional<String> filledFolder) {
+    /** Why the kernel killed the step. */
+    public enum MemoryKill {
+        AT_ITS_CAP,
+        /** The memory that it shared with other steps, or with the host, ran out. */
+        FOR_THE_HOST
+    }
+}
