@@ -36,6 +36,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- For the log of the test host's broker. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- The test host runs tests without Maven. -->
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-console</artifactId>
@@ -106,6 +113,23 @@
               </artifactItems>
               <outputDirectory>${project.build.directory}/older</outputDirectory>
               <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>install-tools-of-the-corpus</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <executable>${project.basedir}/install-tools</executable>
             </configuration>
           </execution>
         </executions>

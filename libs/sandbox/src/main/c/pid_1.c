@@ -17,6 +17,7 @@
 #include "supervise/usage.h"
 #include "trace/barrier.h"
 #include "trace/guard.h"
+#include "trace/service_folder.h"
 #include "trace/tracer.h"
 #include "trace/view.h"
 
@@ -51,6 +52,7 @@ static struct command prepare_command(const struct plan *plan, const struct invo
     guard_open(plan);
     usage_open(plan);
     deputy_open(plan);
+    service_folder_open(plan);
     if (plan->stops != TRACE_OFF) {
         stage("tracing");
         tracer_attach(plan, &command);

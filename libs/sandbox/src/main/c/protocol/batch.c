@@ -76,6 +76,10 @@ static void put_target(const struct target *target) {
         put_u8((unsigned)target->abstract.length);
         put(target->abstract.name, target->abstract.length);
         break;
+    case TARGET_SYSTEM_CALL:
+        put_string(target->refusal->name);
+        put_u8(target->refusal->reason);
+        break;
     }
 }
 

@@ -141,6 +141,7 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     struct cursor in = {frame->body, frame->length};
     struct plan plan;
     plan.account = take_account(&in);
+    plan.service_uid = take_u32(&in);
     plan.limits.processes = take_u64(&in);
     plan.limits.file_bytes = take_u64(&in);
     plan.limits.cpu_seconds = take_u64(&in);

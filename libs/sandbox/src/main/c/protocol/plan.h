@@ -99,6 +99,7 @@ struct base base_parse(const struct frame *frame);
 /* The rest of the sandbox. */
 struct plan {
     struct account account;
+    uid_t service_uid; /* Whose folders are prepared for the account; -1 if that does not apply. */
     struct limits limits;
     uint32_t grace_millis;
     enum trace trace; /* Which calls are reported. */

@@ -20,6 +20,7 @@
 #include "protocol/channel.h"
 #include "setup/filter.h"
 #include "setup/landlock.h"
+#include "setup/refusals.h"
 #include "trace/calls.h"
 #include "trace/set_id.h"
 
@@ -32,10 +33,6 @@
 #endif
 
 #define FIRST_X32_CALL 0x40000000
-#define NEW_NAMESPACES \
-    (CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET)
-#define NEW_TIME_NAMESPACE 0x80
-
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
 #define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
 #define UNLESS_SKIP(test, value, count) BPF_JUMP(BPF_JMP | (test) | BPF_K, value, 0, count)
@@ -66,21 +63,6 @@ static const struct sock_filter WAYS_OUT[] = {
     REFUSE(NR_IO_URING_ENTER, ENOSYS),
     REFUSE(NR_IO_URING_REGISTER, ENOSYS),
 
-    /* A handle names a file without a path. With the tracer's capabilities it would reach any of the host's. */
-    REFUSE(SYS_name_to_handle_at, EPERM),
-    REFUSE(SYS_open_by_handle_at, EPERM),
-
-    /* Keyrings and the kernel's log are shared with the host. */
-    REFUSE(SYS_add_key, EPERM),
-    REFUSE(SYS_request_key, EPERM),
-    REFUSE(SYS_keyctl, EPERM),
-    REFUSE(SYS_syslog, EPERM),
-
-    /* Large parts of the kernel that ordinary programs do without. */
-    REFUSE(SYS_bpf, EPERM),
-    REFUSE(SYS_perf_event_open, EPERM),
-    REFUSE(SYS_userfaultfd, EPERM),
-
     /* Both type into a terminal as if they were its user. */
     REFUSE_IF(SYS_ioctl, 1, BPF_JEQ, TIOCSTI, EPERM),
     REFUSE_IF(SYS_ioctl, 1, BPF_JEQ, TIOCLINUX, EPERM),
@@ -90,30 +72,6 @@ static const struct sock_filter WAYS_OUT[] = {
 
     /* A step that shares PID 1's uid could otherwise starve it. */
     REFUSE_IF(SYS_prlimit64, 0, BPF_JEQ, 1, EPERM),
-};
-
-/* The helper needs these until the sandbox stands. */
-static const struct sock_filter WAYS_TO_REBUILD[] = {
-    /* A filter cannot read its flags, one of which changes the cgroup. Libraries fall back to clone on ENOSYS. */
-    REFUSE(NR_CLONE3, ENOSYS),
-    /* A new user namespace would bring capabilities back. */
-    REFUSE_IF(SYS_clone, 0, BPF_JSET, NEW_NAMESPACES, EPERM),
-    REFUSE_IF(SYS_unshare, 0, BPF_JSET, NEW_NAMESPACES | NEW_TIME_NAMESPACE, EPERM),
-    REFUSE(SYS_setns, EPERM),
-
-    /* Mounts are what keeps paths hidden and read-only. */
-    REFUSE(SYS_mount, EPERM),
-    REFUSE(SYS_umount2, EPERM),
-    REFUSE(SYS_pivot_root, EPERM),
-    REFUSE(SYS_chroot, EPERM),
-    REFUSE(NR_OPEN_TREE, EPERM),
-    REFUSE(NR_OPEN_TREE_ATTR, EPERM),
-    REFUSE(NR_MOVE_MOUNT, EPERM),
-    REFUSE(NR_FSOPEN, EPERM),
-    REFUSE(NR_FSCONFIG, EPERM),
-    REFUSE(NR_FSMOUNT, EPERM),
-    REFUSE(NR_FSPICK, EPERM),
-    REFUSE(NR_MOUNT_SETATTR, EPERM),
 };
 
 #define CREATING (O_CREAT | (O_TMPFILE & ~O_DIRECTORY))
@@ -154,12 +112,6 @@ static const struct sock_filter WAYS_TO_DUMP_CORE[] = {
     LOAD(nr),
 };
 
-static const struct sock_filter WAYS_AROUND_THE_TRACER[] = {
-    REFUSE_IF(SYS_clone, 0, BPF_JSET, CLONE_UNTRACED, EPERM),
-    /* A listener outranks a tracer, and can let a call go on unseen. */
-    REFUSE_IF(SYS_seccomp, 1, BPF_JSET, SECCOMP_FILTER_FLAG_NEW_LISTENER, EPERM),
-};
-
 /* How C libraries spell fstat: a descriptor and AT_EMPTY_PATH. */
 #define ALLOW_FSTAT(call, flags)                                                                      \
     UNLESS_SKIP(BPF_JEQ, call, 6), LOAD(args[0]), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AT_FDCWD, 3, 0), \
@@ -193,6 +145,19 @@ static void append(struct sock_fprog *program, const struct sock_filter *rules, 
     program->len += bytes / sizeof *rules;
 }
 
+static void append_refusals(struct sock_fprog *program, bool traced) {
+    /* A filter cannot read its flags, one of which changes the cgroup. Libraries fall back to clone on ENOSYS. */
+    static const struct sock_filter CLONE3[] = {REFUSE(NR_CLONE3, ENOSYS)};
+    append(program, CLONE3, sizeof CLONE3);
+    uint32_t action = traced ? SECCOMP_RET_TRACE : SECCOMP_RET_ERRNO | EPERM;
+    for (const struct refusal *each = REFUSALS; each < REFUSALS + REFUSAL_COUNT; each++) {
+        if (each->reason == REFUSED_DEBUGGING && !traced) continue;
+        struct sock_filter always[] = {STOP(each->number, action)};
+        struct sock_filter with_bits[] = {RETURN_IF(each->number, each->argument, BPF_JSET, each->bits, action)};
+        each->bits ? append(program, with_bits, sizeof with_bits) : append(program, always, sizeof always);
+    }
+}
+
 static void append_calls_for_deputies(struct sock_fprog *program, uint32_t action) {
     struct sock_filter stops[] = {
         STOP_IF_UNIX_DATAGRAMS(SYS_socket, action),
@@ -206,7 +171,6 @@ static void append_calls_for_deputies(struct sock_fprog *program, uint32_t actio
 }
 
 static void append_tracing(struct sock_fprog *program, enum trace trace) {
-    append(program, WAYS_AROUND_THE_TRACER, sizeof WAYS_AROUND_THE_TRACER);
     append(program, NOT_WORTH_A_STOP, sizeof NOT_WORTH_A_STOP);
     append(program, FORKS, sizeof FORKS);
     append_calls_for_deputies(program, SECCOMP_RET_TRACE);
@@ -221,10 +185,14 @@ static void append_listening(struct sock_fprog *program) {
     append(program, NOT_WORTH_A_STOP, sizeof NOT_WORTH_A_STOP);
     append_calls_for_deputies(program, SECCOMP_RET_USER_NOTIF);
     for (const struct call *call = CALLS; call < CALLS + CALL_COUNT; call++) {
-        if (call->detail.kind != DETAIL_MODE) continue;
-        struct sock_filter wait[] = {
-            RETURN_IF(call->number, call->detail.argument, BPF_JSET, SET_ID_BITS, SECCOMP_RET_USER_NOTIF)};
-        append(program, wait, sizeof wait);
+        struct sock_filter always[] = {STOP(call->number, SECCOMP_RET_USER_NOTIF)};
+        struct sock_filter if_writing[] = {
+            RETURN_IF(call->number, call->detail.argument, BPF_JSET, O_ACCMODE, SECCOMP_RET_USER_NOTIF)};
+        if (call->detail.kind == DETAIL_OPEN_FLAGS && call->detail.argument != NO_ARGUMENT) {
+            append(program, if_writing, sizeof if_writing);
+        } else if (call->detail.kind == DETAIL_OPEN_FLAGS || call_changes_metadata(call)) {
+            append(program, always, sizeof always);
+        }
     }
 }
 
@@ -242,7 +210,7 @@ static void arrange_final_filter(unsigned kind) {
     static struct sock_filter arranged[FINAL_FILTERS][BPF_MAXINSNS];
     struct sock_filter listed[BPF_MAXINSNS];
     struct sock_fprog rules = {.filter = listed}, *program = &final_filters[kind];
-    append(&rules, WAYS_TO_REBUILD, sizeof WAYS_TO_REBUILD);
+    append_refusals(&rules, kind != SUPERVISOR && kind != TRACE_OFF);
     if (kind != SUPERVISOR) {
         append(&rules, WAYS_TO_CREATE_SET_ID_FILES, sizeof WAYS_TO_CREATE_SET_ID_FILES);
         append(&rules, WAYS_TO_DUMP_CORE, sizeof WAYS_TO_DUMP_CORE);

@@ -10,7 +10,7 @@
 void seccomp_begin(void);
 
 /*
- * Installs a step's second, which refuses mounts, namespaces and set-id files, and stops the traced calls. For TRACE_OFF it
+ * Installs a step's second, which refuses set-id files and the calls of refusals.h, and stops the traced calls. For TRACE_OFF it
  * returns the listener of held_call.h, and otherwise -1.
  */
 int seccomp_enforce(enum trace trace);

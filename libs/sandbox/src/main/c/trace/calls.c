@@ -108,6 +108,10 @@ bool call_is_on_socket(const struct call *call) {
     return call->operation == OP_CONNECT || call->operation == OP_BIND;
 }
 
+bool call_changes_metadata(const struct call *call) {
+    return call->need == NEED_OWN || call->detail.kind == DETAIL_XATTR_NAME;
+}
+
 bool call_forks(int number) {
 #ifdef __x86_64__
     if (number == SYS_fork || number == SYS_vfork) return true;

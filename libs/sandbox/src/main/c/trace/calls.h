@@ -51,5 +51,8 @@ bool call_only_looks(const struct call *call);
 
 bool call_is_on_socket(const struct call *call);
 
+/* Whether it sets an owner, a mode, times or an extended attribute. */
+bool call_changes_metadata(const struct call *call);
+
 /* Whether the call starts a process or a thread. None of those is in the table. */
 bool call_forks(int number);

@@ -8,10 +8,13 @@
 #include <stdint.h>
 #include <sys/un.h>
 
+#include "setup/refusals.h"
+
 /* In the order of Operation.java. */
 enum operation {
     OP_READ, OP_LIST, OP_WRITE, OP_CREATE, OP_EXECUTE, OP_STAT, OP_ACCESS, OP_READLINK, OP_CHDIR, OP_MKDIR, OP_REMOVE,
     OP_RENAME, OP_LINK, OP_SYMLINK, OP_CHMOD, OP_CHOWN, OP_UTIME, OP_XATTR, OP_WATCH, OP_CONNECT, OP_BIND,
+    OP_CALL,
 };
 
 /* In the order of Need.java. */
@@ -47,7 +50,7 @@ struct file_target {
     char written[PATH_MAX];
 };
 
-enum target_kind { TARGET_FILE = 1, TARGET_ADDRESS, TARGET_ABSTRACT_SOCKET };
+enum target_kind { TARGET_FILE = 1, TARGET_ADDRESS, TARGET_ABSTRACT_SOCKET, TARGET_SYSTEM_CALL };
 
 struct target {
     enum target_kind kind;
@@ -62,6 +65,7 @@ struct target {
             char name[sizeof(struct sockaddr_un)];
             size_t length;
         } abstract;
+        const struct refusal *refusal;
     };
 };
 

@@ -175,6 +175,13 @@ bool file_call_describe(const struct call *call, const struct made_call *made, s
     return has_new_name ? describe_new_name(call, made, evidence) : !is_plainly_absent(evidence);
 }
 
+bool file_call_foresee(const struct call *call, const struct made_call *made, struct evidence *evidence) {
+    evidence->operation = call->operation;
+    evidence->error = EPERM;
+    evidence->has_other = false;
+    return file_call_describe(call, made, evidence);
+}
+
 static void locate_path(pid_t thread, const char *path, bool follow, struct target *target) {
     struct file_target *file = &target->file;
     target->kind = TARGET_FILE;

@@ -7,6 +7,9 @@
 
 bool file_call_describe(const struct call *call, const struct made_call *made, struct evidence *evidence);
 
+/* For a call that has not been made yet: describes it as if it had been forbidden. */
+bool file_call_foresee(const struct call *call, const struct made_call *made, struct evidence *evidence);
+
 /* For a call whose path is in a socket address. */
 bool file_call_describe_path(const struct call *call, pid_t thread, const char *path, struct evidence *evidence);
 

@@ -42,10 +42,7 @@ static int objection_of(const struct guard *guard, const struct file_target *fil
 int guard_objection(const struct call *call, const struct made_call *made) {
     static struct evidence seen;
     if (guards == end || call_only_looks(call) || call_is_on_socket(call)) return 0;
-    seen.operation = call->operation;
-    seen.error = EPERM;
-    seen.has_other = false;
-    if (!file_call_describe(call, made, &seen)) return 0;
+    if (!file_call_foresee(call, made, &seen)) return 0;
     bool moves = call->operation == OP_RENAME || call->operation == OP_REMOVE;
     int error = 0;
     for (const struct guard *guard = guards; guard < end && !error; guard++) {

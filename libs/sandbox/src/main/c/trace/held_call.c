@@ -1,5 +1,7 @@
 #include "trace/held_call.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <linux/seccomp.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -7,7 +9,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "setup/memory.h"
 #include "sockets/deputy.h"
+#include "trace/file_calls.h"
+#include "trace/service_folder.h"
 #include "trace/set_id.h"
 #include "trace/tracer.h"
 
@@ -20,9 +25,20 @@ void held_call_receive(int listener) {
     held_call_serve(&held);
 }
 
+static bool opens_a_memory_setting(const struct call *call, const struct made_call *made) {
+    static struct evidence seen;
+    if (call->detail.kind != DETAIL_OPEN_FLAGS) return false;
+    bool writes = call->detail.argument == NO_ARGUMENT || (made->arguments[call->detail.argument] & O_ACCMODE);
+    return writes && file_call_foresee(call, made, &seen) && memory_is_setting(seen.target.file.place.path);
+}
+
 void held_call_serve(const struct held_call *held) {
     const struct call *call = call_numbered(held->made.number);
-    if (call && set_id_is_asked(call, &held->made)) {
+    if (call && opens_a_memory_setting(call, &held->made)) {
+        held_call_answer(held, -EACCES);
+    } else if (call && service_folder_is_target(call, &held->made)) {
+        held_call_answer(held, 0);
+    } else if (call && set_id_is_asked(call, &held->made)) {
         held_call_answer(held, -set_id_chmod(call, &held->made));
     } else if (!deputy_take(held)) {
         held_call_proceed(held);

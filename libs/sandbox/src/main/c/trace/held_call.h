@@ -1,6 +1,6 @@
 /*
  * A call that waits for PID 1 before the kernel has seen it. A traced step's waits in a ptrace stop, and an untraced step's at
- * a seccomp listener. PID 1 makes two kinds itself: those of set_id.h, and those of sockets/deputy.h.
+ * a seccomp listener. PID 1 answers some itself: see set_id.h, service_folder.h, setup/memory.h and sockets/deputy.h.
  */
 #pragma once
 

@@ -15,9 +15,18 @@
 
 #include "kernel.h"
 
+#ifdef __x86_64__
+#define CALL_NUMBER orig_rax
+#else
+#define CALL_NUMBER regs[8]
+#endif
+
+/* A 32-bit thread has fewer and smaller ones. */
 static bool read_registers(pid_t thread, struct user_regs_struct *registers) {
     struct iovec into = {registers, sizeof *registers};
-    return ptrace(PTRACE_GETREGSET, thread, NT_PRSTATUS, &into) == 0;
+    if (ptrace(PTRACE_GETREGSET, thread, NT_PRSTATUS, &into) < 0) return false;
+    if (into.iov_len < sizeof *registers) *registers = (struct user_regs_struct){.CALL_NUMBER = (uint64_t)CALL_OF_32_BITS};
+    return true;
 }
 
 #ifdef __x86_64__

@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/* Stands for any call that returns to a 32-bit program. */
+enum { CALL_OF_32_BITS = -32 };
+
 /* A system call that a thread has made. */
 struct made_call {
     pid_t thread;

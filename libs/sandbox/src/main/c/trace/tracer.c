@@ -58,6 +58,14 @@ static void report(const struct call *call, const struct made_call *made) {
     batch_add(&evidence);
 }
 
+static void report_refusal(pid_t thread, const struct refusal *refusal) {
+    static struct evidence evidence = {.operation = OP_CALL, .error = EPERM, .target.kind = TARGET_SYSTEM_CALL};
+    if (!reports) return;
+    evidence.target.refusal = refusal;
+    tracee_program(thread, evidence.program, sizeof evidence.program);
+    batch_add(&evidence);
+}
+
 void tracer_answer(struct made_call made, int64_t result) {
     const struct call *call = call_numbered(made.number);
     made.result = result;
@@ -70,6 +78,12 @@ static bool enter(pid_t thread) {
     tracee_entered(thread);
     struct held_call held = {.listener = -1};
     if (!tracee_call(thread, &held.made)) return true;
+    const struct refusal *refusal = refusal_of(held.made.number, held.made.arguments);
+    if (refusal) {
+        report_refusal(thread, refusal);
+        tracer_answer(held.made, -EPERM);
+        return true;
+    }
     /* By its number, because a filter of the step's own can stop any call, with any data. */
     const struct call *call = call_numbered(held.made.number);
     int objection = call ? guard_objection(call, &held.made) : 0;
@@ -82,6 +96,9 @@ static bool enter(pid_t thread) {
 static bool leave(pid_t thread) {
     struct made_call made;
     if (!tracee_call(thread, &made)) return true;
+    /* Only an exec returns to such a program, and the filter kills it at its first call. */
+    static const struct refusal FOREIGN_PROGRAM = {.name = "execve", .reason = REFUSED_32_BIT};
+    if (made.number == CALL_OF_32_BITS) report_refusal(thread, &FOREIGN_PROGRAM);
     const struct call *call = call_numbered(made.number);
     if (call && !call_only_looks(call) && !guard_holds()) return false;
     if (call) report(call, &made);

@@ -62,7 +62,7 @@ public final class ResultPrinter {
 
     public void denial(Denial denial) {
         String times = denial.getCount() > 1 ? " (" + denial.getCount() + " times)" : "";
-        line(denial.getCode() + "  " + denial.getMessage() + times);
+        line(denial.getCode() + "  " + denial.getMessage() + times + (denial.getExpected() ? " (expected)" : ""));
         facts(denial);
     }
 

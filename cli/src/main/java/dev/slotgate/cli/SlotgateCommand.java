@@ -14,6 +14,7 @@ import dev.slotgate.cli.policy.PolicyCommand;
 import dev.slotgate.cli.prepare.PrepareCommand;
 import dev.slotgate.cli.run.CancelCommand;
 import dev.slotgate.cli.run.ExplainCommand;
+import dev.slotgate.cli.run.LogsCommand;
 import dev.slotgate.cli.run.RunCommand;
 import dev.slotgate.cli.send.SendCommand;
 import dev.slotgate.cli.terminal.AttachCommand;
@@ -51,6 +52,7 @@ public final class SlotgateCommand {
             PrepareCommand.class,
             ExplainCommand.class,
             CancelCommand.class,
+            LogsCommand.class,
             PsCommand.class,
             AttachCommand.class,
             KeysCommand.class,

@@ -99,8 +99,19 @@ class ReleasedStateTest {
 
     private static void dropUnsetNewerFields(JsonNode node) {
         if (node instanceof ObjectNode record) {
-            Stream.of("destination", "remedy", "connections", "usage", "policyLimits", "memoryBytes", "cpus")
+            Stream.of(
+                            "destination",
+                            "remedy",
+                            "connections",
+                            "usage",
+                            "expected",
+                            "expectedDenials",
+                            "policyLimits",
+                            "memoryBytes",
+                            "cpus")
                     .filter(name -> record.path(name).isNull()
+                            || (record.path(name).isBoolean()
+                                    && !record.path(name).asBoolean())
                             || (record.path(name).isArray() && record.path(name).isEmpty()))
                     .forEach(record::remove);
         }

@@ -50,6 +50,7 @@ public enum Code {
     BLOCKED,
     PRIVATE_MOUNT,
     NETWORK,
+    SYSCALL_REFUSED,
     LIMIT_REACHED,
     UNEXPLAINED,
 

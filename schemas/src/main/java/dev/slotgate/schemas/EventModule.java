@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleDeserializers;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.slotgate.events.Remedy;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -69,7 +70,8 @@ public final class EventModule extends SimpleModule {
     private static final class EventWriter extends JsonSerializer<IndexedRecord> {
         @Override
         public void serialize(IndexedRecord event, JsonGenerator out, SerializerProvider values) throws IOException {
-            boolean all = values.getAttribute(SET_FIELDS_ONLY) == null;
+            // A remedy has one of two forms, which its fields tell apart.
+            boolean all = values.getAttribute(SET_FIELDS_ONLY) == null && !(event instanceof Remedy);
             out.writeStartObject();
             for (Schema.Field field : all ? event.getSchema().getFields() : fieldsSet(event)) {
                 values.defaultSerializeField(field.name(), event.get(field.pos()), out);

@@ -69,7 +69,9 @@ public final class Moments {
         if (!text.contains(":")) {
             return LocalDate.parse(text).atStartOfDay(zone).toInstant();
         }
-        String iso = text.replaceFirst(" ", "T").replaceFirst(" ?([+-][0-9]{2}):?([0-9]{2})$", "$1:$2");
+        String iso = text.replaceFirst(" ?UTC$", "Z")
+                .replaceFirst(" ", "T")
+                .replaceFirst(" ?([+-][0-9]{2}):?([0-9]{2})$", "$1:$2");
         TemporalAccessor time =
                 DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, ZonedDateTime::from, LocalDateTime::from);
         return time instanceof LocalDateTime local ? local.atZone(zone).toInstant() : Instant.from(time);

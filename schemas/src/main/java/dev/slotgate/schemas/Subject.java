@@ -4,6 +4,7 @@ import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Refused;
+import dev.slotgate.events.Remedy;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
@@ -74,6 +75,7 @@ public record Subject(
                         other == null ? null : Text.shorten(other.resolved().toString(), TEXT_LIMIT))
                 .setBlockedAt(refusal.blockedAt())
                 .setDestination(refusal.destination())
+                .setRemedy(refusal.command() == null ? null : new Remedy(null, null, refusal.command()))
                 .build();
     }
 

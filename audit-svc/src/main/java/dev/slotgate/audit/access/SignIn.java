@@ -28,6 +28,8 @@ public final class SignIn {
         private Templates() {}
 
         static native TemplateInstance signIn(String next, String problem);
+
+        static native TemplateInstance noSuchPage();
     }
 
     private final BearerToken token;
@@ -38,6 +40,10 @@ public final class SignIn {
 
     static String form(String next, String problem) {
         return Templates.signIn(next, problem).render();
+    }
+
+    static String noSuchPage() {
+        return Templates.noSuchPage().render();
     }
 
     /** The cookie is the link's own pass, so that no pass can be used to get a later one. */

@@ -47,18 +47,24 @@ final class TokenGuard {
                 .putHeader("Content-Security-Policy", CONTENT_POLICY)
                 .putHeader("Referrer-Policy", "no-referrer")
                 .putHeader("X-Content-Type-Options", "nosniff");
-        boolean page = request.method().equals(HttpMethod.GET)
-                && OPEN_TO_A_PASS.matcher(request.path()).matches();
+        boolean reads = request.method().equals(HttpMethod.GET);
+        boolean page = reads && OPEN_TO_A_PASS.matcher(request.path()).matches();
+        boolean forPeople = reads && !request.path().startsWith("/api");
         if (OPEN.matcher(request.path()).matches()
                 || token.get().isPresentedBy(request.getHeader(HttpHeaders.AUTHORIZATION))
                 || (page && hasPass(request))) {
             call.next();
+        } else if (forPeople && hasPass(request)) {
+            call.response()
+                    .setStatusCode(404)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, SignIn.HTML)
+                    .end(SignIn.noSuchPage());
         } else {
             call.response()
                     .setStatusCode(401)
                     .putHeader("WWW-Authenticate", "Bearer")
-                    .putHeader(HttpHeaders.CONTENT_TYPE, page ? SignIn.HTML : "application/json")
-                    .end(page ? SignIn.form(request.uri(), "") : NO_TOKEN);
+                    .putHeader(HttpHeaders.CONTENT_TYPE, forPeople ? SignIn.HTML : "application/json")
+                    .end(forPeople ? SignIn.form(request.uri(), "") : NO_TOKEN);
         }
     }
 

@@ -114,7 +114,7 @@ final class Answers {
                         .map(decision -> decision.getRequest().getCommand())
                         .orElse(List.of()),
                 attempt.status(),
-                attempt.result().map(Result::getCode).orElse(null),
+                attempt.code().orElse(null),
                 attempt.result().map(Result::getExitCode).orElse(null));
     }
 

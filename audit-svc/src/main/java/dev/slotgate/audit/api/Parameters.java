@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The query parameters of one call. A misspelt or repeated one is an error: ignoring it would widen the search. */
 public final class Parameters {
@@ -48,12 +49,12 @@ public final class Parameters {
     public DenialFilter denialFilter() {
         return new DenialFilter(
                 text("request").orElse(null),
-                text("user").orElse(null),
-                text("host").orElse(null),
-                text("code").map(code -> code.toUpperCase(Locale.ROOT)).orElse(null),
+                name("user").orElse(null),
+                name("host").orElse(null),
+                code(),
                 labels(),
                 text("path").orElse(null),
-                text("destination").map(DestinationKey::of).orElse(null),
+                name("destination").map(DestinationKey::of).orElse(null),
                 moment("since").orElse(null),
                 moment("until").orElse(null),
                 noise());
@@ -62,9 +63,12 @@ public final class Parameters {
     public RequestFilter requestFilter() {
         return new RequestFilter(
                 labels(),
-                text("user").orElse(null),
+                name("user").orElse(null),
                 choice("status", STATUSES).orElse(null),
-                moment("since").orElse(null));
+                name("host").orElse(null),
+                code(),
+                moment("since").orElse(null),
+                moment("until").orElse(null));
     }
 
     public Paging newestFirst(int limit) {
@@ -93,6 +97,15 @@ public final class Parameters {
                 throw new BadParameterException("\"" + name + "\" is not one of the parameters " + known);
             }
         }
+    }
+
+    private @Nullable String code() {
+        return name("code").map(code -> code.toUpperCase(Locale.ROOT)).orElse(null);
+    }
+
+    /** No such name begins or ends with a space. */
+    private Optional<String> name(String parameter) {
+        return text(parameter).map(written -> written.replace('\u00a0', ' ').strip());
     }
 
     private Optional<Instant> moment(String name) {
@@ -127,7 +140,7 @@ public final class Parameters {
         return parsed(
                 name,
                 text -> choices.stream()
-                        .filter(text::equalsIgnoreCase)
+                        .filter(text.strip()::equalsIgnoreCase)
                         .findFirst()
                         .orElseThrow(
                                 () -> new IllegalArgumentException("is not one of " + String.join(", ", choices))));

@@ -1,16 +1,23 @@
 package dev.slotgate.audit.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.slotgate.schemas.Moments;
 import java.net.URLEncoder;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A page and its filters, from which links to narrower and wider searches are made. */
 public record Address(String page, Map<String, List<String>> parameters) {
     private static final String CURSOR = "cursor";
+    private static final Pattern SHOWN_ESCAPE = Pattern.compile("\\\\u\\{([0-9a-f]{2,5})}|\\\\x([01][0-9a-f]|7f)");
+    private static final Pattern SHOWN_TIME = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d)( UTC)?");
 
     /** A form sends its empty fields too, and they filter nothing. */
     static Address of(String page, Map<String, List<String>> query) {
@@ -27,6 +34,40 @@ public record Address(String page, Map<String, List<String>> parameters) {
 
     static Address ofRequest(String id) {
         return of("/request").with("id", id);
+    }
+
+    /** For filters that were typed or copied from a page: no spaces around them, and each escape as its character. */
+    Address tidied() {
+        Map<String, List<String>> tidy = new TreeMap<>();
+        parameters.forEach((name, values) ->
+                tidy.put(name, values.stream().map(Address::tidy).toList()));
+        return new Address(page, tidy);
+    }
+
+    private static String tidy(String value) {
+        return SHOWN_ESCAPE
+                .matcher(value.replace('\u00a0', ' ').strip())
+                .replaceAll(escape -> Matcher.quoteReplacement(Character.toString(
+                        Integer.parseInt(requireNonNullElse(escape.group(1), escape.group(2)), 16))));
+    }
+
+    /** The pages show times to the second, so a search until such a time takes in all of that second. */
+    Map<String, List<String>> search() {
+        Map<String, List<String>> search = new TreeMap<>(parameters);
+        search.computeIfPresent(
+                "until",
+                (name, values) -> values.stream().map(Address::endOfSecond).toList());
+        return search;
+    }
+
+    private static String endOfSecond(String time) {
+        try {
+            return SHOWN_TIME.matcher(time.strip()).matches()
+                    ? Moments.parse(time, Clock.systemUTC()).plusSeconds(1).toString()
+                    : time;
+        } catch (IllegalArgumentException reportedBySearch) {
+            return time;
+        }
     }
 
     /** Another search, so it starts at its first page. */

@@ -42,15 +42,23 @@ public final class Console {
      * @param version what {@link #changes} said before the page was made
      * @param behind the store cannot follow the topic at present
      */
-    public record Frame(Address address, String version, boolean behind) {}
+    public record Frame(Address address, String version, boolean behind) {
+        public List<Code> codes() {
+            return List.of(Code.values());
+        }
+
+        public List<String> statuses() {
+            return Parameters.STATUSES;
+        }
+    }
 
     @CheckedTemplate(basePath = "console")
     static final class Templates {
         private Templates() {}
 
-        static native TemplateInstance denials(Frame frame, Overview overview, Page<Denial> page, List<Code> codes);
+        static native TemplateInstance denials(Frame frame, Overview overview, Page<Denial> page);
 
-        static native TemplateInstance requests(Frame frame, Page<Attempt> page, List<String> statuses);
+        static native TemplateInstance requests(Frame frame, Page<Attempt> page);
 
         static native TemplateInstance request(Frame frame, Story story);
 
@@ -72,12 +80,15 @@ public final class Console {
     @GET
     public Response denials(UriInfo uri) {
         return page(uri, frame -> {
-            Parameters parameters = new Parameters(frame.address().parameters());
+            Parameters parameters = new Parameters(frame.address().search());
             DenialFilter filter = parameters.denialFilter();
             Paging paging = parameters.newestFirst(ROWS);
             parameters.rejectOthers();
             Overview overview = Overview.of(store.sightings(filter, Overview.LIMIT + 1), filter, Instant.now());
-            return ok(Templates.denials(frame, overview, store.denialsByTime(filter, paging), List.of(Code.values())));
+            return orTidied(
+                    frame,
+                    overview.total() == 0,
+                    Templates.denials(frame, overview, store.denialsByTime(filter, paging)));
         });
     }
 
@@ -85,11 +96,12 @@ public final class Console {
     @Path("requests")
     public Response requests(UriInfo uri) {
         return page(uri, frame -> {
-            Parameters parameters = new Parameters(frame.address().parameters());
+            Parameters parameters = new Parameters(frame.address().search());
             RequestFilter filter = parameters.requestFilter();
             Paging paging = parameters.newestFirst(ROWS);
             parameters.rejectOthers();
-            return ok(Templates.requests(frame, store.requests(filter, paging), Parameters.STATUSES));
+            Page<Attempt> found = store.requests(filter, paging);
+            return orTidied(frame, found.items().isEmpty(), Templates.requests(frame, found));
         });
     }
 
@@ -98,7 +110,7 @@ public final class Console {
     @Path("request")
     public Response request(UriInfo uri) {
         return page(uri, frame -> {
-            Parameters parameters = new Parameters(frame.address().parameters());
+            Parameters parameters = new Parameters(frame.address().search());
             String id = parameters.required("id");
             boolean noise = parameters.noise();
             parameters.rejectOthers();
@@ -123,7 +135,8 @@ public final class Console {
     @Path("changes")
     @Produces(MediaType.TEXT_PLAIN)
     public String changes() {
-        return feed.position().hashCode() + "-" + Instant.now().getEpochSecond() / RENEWAL_SECONDS;
+        return feed.position().hashCode() + "-" + feed.isFollowing() + "-"
+                + Instant.now().getEpochSecond() / RENEWAL_SECONDS;
     }
 
     private Response page(UriInfo uri, Function<Frame, Response> content) {
@@ -137,6 +150,16 @@ public final class Console {
         } catch (KafkaException e) {
             return problem(frame, Response.Status.SERVICE_UNAVAILABLE, "The broker cannot be read", e.getMessage());
         }
+    }
+
+    /** A label or a path may really end in a space, so the filters are first taken as they are. */
+    private static Response orTidied(Frame frame, boolean foundNothing, TemplateInstance page) {
+        Address tidied = frame.address().tidied();
+        return foundNothing && !tidied.equals(frame.address())
+                ? Response.status(Response.Status.SEE_OTHER)
+                        .header("Location", tidied)
+                        .build()
+                : ok(page);
     }
 
     private static Response ok(TemplateInstance page) {

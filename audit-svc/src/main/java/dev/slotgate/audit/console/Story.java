@@ -6,10 +6,14 @@ import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Limits;
+import dev.slotgate.events.Remedy;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Limit;
+import dev.slotgate.schemas.RequestFacts;
+import dev.slotgate.schemas.Suggestion;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All that one request's page shows. A request may lack its decision or its result, or have nothing but a denial. */
@@ -24,7 +28,13 @@ public record Story(
         List<Explained> denials,
         boolean hasMoreDenials) {
 
-    public record Explained(Denial denial, List<DrawnPath> paths, FixToCopy remedy) {}
+    public record Explained(Denial denial, List<DrawnPath> paths) {
+        /** The remedy alone, or null if there is none. */
+        public @Nullable String toCopy() {
+            Remedy remedy = denial.getRemedy();
+            return remedy == null ? null : remedy.getCommand() == null ? remedy.getValue() : remedy.getCommand();
+        }
+    }
 
     static Story of(Trace trace) {
         Attempt attempt = trace.attempt();
@@ -37,21 +47,31 @@ public record Story(
                 Milestone.of(trace),
                 GrantRow.of(attempt),
                 trace.denials().items().stream()
-                        .map(denial -> new Explained(
-                                denial, DrawnPath.of(denial, attempt.grants()), FixToCopy.of(denial.getFix())))
+                        .map(denial -> new Explained(denial, DrawnPath.of(denial, attempt.grants())))
                         .toList(),
                 trace.denials().next() != null);
     }
 
     public List<String> labels() {
-        return attempt.labels().entrySet().stream()
-                .map(label -> label.getKey() + "=" + label.getValue())
-                .sorted()
-                .toList();
+        return Wording.labelPairs(attempt);
     }
 
     public boolean hasOnlyDenials() {
         return attempt.equals(Attempt.NONE);
+    }
+
+    /** The labels and the target are shown apart, as links. */
+    public List<RequestFacts.Fact> facts() {
+        return request == null
+                ? List.of()
+                : RequestFacts.of(request, attempt.stdinBytes().orElse(0L)).stream()
+                        .filter(fact ->
+                                !Set.of("labels", "target", "command", "limits").contains(fact.name()))
+                        .toList();
+    }
+
+    public List<String> suggestion() {
+        return Suggestion.of(denials.stream().map(Explained::denial).toList()).lines();
     }
 
     /** Those of the request, and those that the policy added. */

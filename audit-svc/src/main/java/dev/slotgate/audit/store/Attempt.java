@@ -101,6 +101,10 @@ public record Attempt(
         return result().map(result -> result.getStatus().name()).orElse(enforced == null ? PENDING : RUNNING);
     }
 
+    public Optional<String> code() {
+        return result().map(Result::getCode);
+    }
+
     public List<EnforcedGrant> grants() {
         return enforced == null ? List.of() : enforcement(enforced).getGrants();
     }

@@ -26,6 +26,7 @@ public final class AuditStore implements AutoCloseable {
     public AuditStore(Path folder) {
         database = new AuditDatabase(folder.resolve(FILE));
         bodies = database.read(Bodies::load);
+        database.write(sql -> new Projection(sql, bodies).completeOlderRows());
         // A rebuild may have been cut short.
         salvage();
     }
@@ -60,7 +61,7 @@ public final class AuditStore implements AutoCloseable {
         });
     }
 
-    /** Ordered by path if the filter has one, which keeps that search quick, and else by time. */
+    /** Ordered by path if the filter has an absolute one, which keeps that search quick, and else by time. */
     public Page<Denial> denials(DenialFilter filter, Paging paging) {
         return database.read(sql -> new DenialSearch(sql, filter, paging).run(bodies));
     }

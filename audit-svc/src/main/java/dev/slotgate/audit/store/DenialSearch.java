@@ -1,6 +1,7 @@
 package dev.slotgate.audit.store;
 
 import dev.slotgate.events.Denial;
+import dev.slotgate.schemas.AbsolutePath;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +39,7 @@ final class DenialSearch {
 
     Page<Denial> run(Bodies bodies) {
         String folder = folder();
-        if (folder == null) {
+        if (folder == null || isRelative()) {
             return runByTime(bodies);
         }
         noiseLevels().forEach(noise -> PATH_COLUMNS.forEach(column -> selectByPath(noise, column, folder)));
@@ -69,6 +70,11 @@ final class DenialSearch {
         if (folder != null) {
             query.add("AND (FALSE");
             PATH_COLUMNS.forEach(column -> query.add("OR " + isWithin(column), folder, folder, folder));
+            if (isRelative()) {
+                // The store does not know the workspace, so those names may stand anywhere in a path.
+                String names = AbsolutePath.ROOT.resolve(folder.replace("\0", "")) + "/";
+                query.add("OR instr(resolved_path || '/', ?) OR instr(other_path || '/', ?)", names, names);
+            }
             query.add(")");
         }
         Cursor after = paging.after();
@@ -105,6 +111,11 @@ final class DenialSearch {
                             after.requestId(),
                             after.seq());
         }
+    }
+
+    private boolean isRelative() {
+        String path = filter.path();
+        return path != null && !path.isEmpty() && !path.startsWith("/");
     }
 
     /** Without its last slashes, so the root is the empty text. */

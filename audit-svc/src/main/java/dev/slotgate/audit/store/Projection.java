@@ -132,15 +132,41 @@ final class Projection {
                 .one();
         Attempt attempt = best.attempt();
         long time = attempt.time().toEpochMilli();
-        sql.execute("""
-                INSERT INTO requests (request_id, attempt, time, last_heard, user, status) VALUES (?, ?, ?, ?, ?, ?)
+        sql.execute(
+                """
+                INSERT INTO requests (request_id, attempt, time, last_heard, user, status, host, code)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (request_id) DO UPDATE
-                    SET attempt = excluded.attempt, time = excluded.time, user = excluded.user,
-                        status = excluded.status, last_heard = max(last_heard, excluded.last_heard)""", id, best.seq(), time, heard, attempt.user().orElse(null), attempt.status());
+                    SET attempt = excluded.attempt, time = excluded.time, user = excluded.user, status = excluded.status,
+                        host = excluded.host, code = excluded.code, last_heard = max(last_heard, excluded.last_heard)""",
+                id,
+                best.seq(),
+                time,
+                heard,
+                attempt.user().orElse(null),
+                attempt.status(),
+                attempt.host().orElse(null),
+                attempt.code().orElse(""));
         sql.execute("DELETE FROM labels WHERE request_id = ?", id);
         for (Map.Entry<String, String> label : attempt.labels().entrySet()) {
             sql.execute("INSERT INTO labels VALUES (?, ?, ?, ?)", id, label.getKey(), label.getValue(), time);
         }
+    }
+
+    /** Gives the rows of an older store their host and code, which SQL cannot read from the events. */
+    void completeOlderRows() {
+        List<Attempt> some;
+        do {
+            some = sql.select(
+                            "SELECT a.* FROM requests r JOIN attempts a ON a.seq = r.attempt WHERE r.code IS NULL LIMIT 500")
+                    .map((row, context) -> bodies.attempt(row))
+                    .list();
+            some.forEach(attempt -> sql.execute(
+                    "UPDATE requests SET host = ?, code = ? WHERE request_id = ?",
+                    attempt.host().orElse(null),
+                    attempt.code().orElse(""),
+                    attempt.requestId()));
+        } while (!some.isEmpty());
     }
 
     @SuppressWarnings("EnumOrdinal") // AttemptRank is declared in the order of rank.

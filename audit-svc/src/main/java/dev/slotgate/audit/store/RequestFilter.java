@@ -9,6 +9,9 @@ public record RequestFilter(
         List<Label> labels,
         @Nullable String user,
         @Nullable String status,
-        @Nullable Instant since) {
+        @Nullable String host,
+        @Nullable String code,
+        @Nullable Instant since,
+        @Nullable Instant until) {
     public record Label(String name, String value) {}
 }

@@ -20,7 +20,10 @@ final class RequestSearch {
                 .add("CROSS JOIN attempts a WHERE a.seq = r.attempt")
                 .andEqual("r.user", filter.user())
                 .andEqual("r.status", filter.status())
-                .andSince(time, filter.since(), paging);
+                .andEqual("r.host", filter.host())
+                .andEqual("r.code", filter.code())
+                .andSince(time, filter.since(), paging)
+                .andUntil(time, filter.until(), paging);
         if (!labels.isEmpty()) {
             query.add(
                     "AND l.name = ? AND l.value = ?",

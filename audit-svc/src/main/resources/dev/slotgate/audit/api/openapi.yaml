@@ -52,7 +52,10 @@ paths:
         - $ref: "#/components/parameters/label"
         - $ref: "#/components/parameters/user"
         - $ref: "#/components/parameters/status"
+        - {name: host, in: query, schema: {type: string}}
+        - {name: code, in: query, description: The result's code., schema: {type: string}}
         - $ref: "#/components/parameters/since"
+        - {name: until, in: query, description: The first time that does not match., schema: {type: string}}
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -76,7 +79,10 @@ paths:
         - $ref: "#/components/parameters/label"
         - $ref: "#/components/parameters/user"
         - $ref: "#/components/parameters/status"
+        - {name: host, in: query, schema: {type: string}}
+        - {name: code, in: query, description: The result's code., schema: {type: string}}
         - $ref: "#/components/parameters/since"
+        - {name: until, in: query, description: The first time that does not match., schema: {type: string}}
         - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -190,8 +196,9 @@ components:
         destination: {type: [string, "null"], description: "HOST:PORT, or the host alone for a lookup."}
         remedy:
           type: [object, "null"]
-          description: An entry to add to one of the request's lists.
-          properties: {field: {type: [string, "null"]}, value: {type: [string, "null"]}}
+          description: An entry to add to one of the request's lists, or else a command to run on the host.
+          properties: {field: {type: string}, value: {type: string}, command: {type: string}}
+        expected: {type: boolean, description: It matches one of the request's expectedDenials.}
     RequestSummary:
       type: object
       properties:

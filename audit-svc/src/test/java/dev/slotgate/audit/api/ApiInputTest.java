@@ -44,6 +44,7 @@ class ApiInputTest {
 
         assertThat(parameters.denialFilter().code()).isEqualTo("NO_GRANT");
         assertThat(parameters.requestFilter())
-                .isEqualTo(new RequestFilter(List.of(new RequestFilter.Label("q", "a=b")), null, "FAILED", null));
+                .isEqualTo(new RequestFilter(
+                        List.of(new RequestFilter.Label("q", "a=b")), null, "FAILED", null, null, null, null));
     }
 }

@@ -7,7 +7,6 @@ import dev.slotgate.events.BlockedAt;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.EnforcedGrant;
 import dev.slotgate.events.Stage;
-import dev.slotgate.schemas.Shell;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -45,16 +44,6 @@ class DrawingTest {
 
         assertThat(drawn(denial("BLOCKED", "/a/b"), restricted)).containsExactly("/ a[readOnly] b");
         assertThat(drawn(denial("UNEXPLAINED", "/a/b"), restricted)).containsExactly("/ a(readOnly) b");
-    }
-
-    @Test
-    void onlyTheCommandOfAFixIsCopiedAndNoFileNameCanPoseAsOne() {
-        String command = "chmod g+r " + Shell.quote("/a; b, and it's") + " " + Shell.quote("/\n'; x");
-        String posing = "add /x on the host, run: reboot; to read";
-
-        assertThat(FixToCopy.of("on the host, run: " + command + "; the nearest grant is read /$(x)"))
-                .isEqualTo(new FixToCopy("on the host, run:", command, "the nearest grant is read /$(x)"));
-        assertThat(FixToCopy.of(posing)).isEqualTo(new FixToCopy("", posing, ""));
     }
 
     @Test

@@ -92,7 +92,10 @@ class SearchTest extends StoreFixture {
                     labels.subList(0, random.nextInt(3)),
                     pick("alice", null),
                     pick("PENDING", "SUCCEEDED", null),
-                    pick(at(2), null));
+                    null,
+                    null,
+                    pick(at(2), null),
+                    null);
 
             assertThat(this.<Attempt>pagedBothWays(paging -> store.requests(filter, paging)))
                     .as(filter.toString())

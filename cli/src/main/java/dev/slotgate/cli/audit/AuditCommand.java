@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
             DenialsCommand.class,
             RequestsCommand.class,
             TraceCommand.class,
+            SuggestCommand.class,
             WhatIfCommand.class,
             ReplayCommand.class,
             RebuildCommand.class

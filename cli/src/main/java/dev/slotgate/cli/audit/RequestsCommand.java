@@ -39,6 +39,14 @@ final class RequestsCommand implements Callable<Integer> {
     @Nullable
     String user;
 
+    @Option(names = "--host", paramLabel = "HOST", description = "Only on this host.")
+    @Nullable
+    String host;
+
+    @Option(names = "--code", paramLabel = "CODE", description = "Only with a result that has this code.")
+    @Nullable
+    String code;
+
     @Option(names = "--status", paramLabel = "STATUS", description = "One of ${COMPLETION-CANDIDATES}.")
     @Nullable
     State status;
@@ -46,6 +54,10 @@ final class RequestsCommand implements Callable<Integer> {
     @Option(names = "--since", paramLabel = "WHEN", converter = Since.class, description = Since.HELP)
     @Nullable
     Instant since;
+
+    @Option(names = "--until", paramLabel = "WHEN", converter = Since.class, description = "Only before this.")
+    @Nullable
+    Instant until;
 
     @Mixin
     RowPrinter listing = new RowPrinter();
@@ -57,7 +69,10 @@ final class RequestsCommand implements Callable<Integer> {
         return new Search("requests")
                 .with("user", user)
                 .with("status", status)
+                .with("host", host)
+                .with("code", code)
                 .with("since", since)
+                .with("until", until)
                 .withLabels(labels, spec);
     }
 

@@ -6,31 +6,24 @@ import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.EnforcedGrant;
-import dev.slotgate.events.Limits;
 import dev.slotgate.events.ModeChange;
 import dev.slotgate.events.Refused;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Traffic;
-import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.EventJson;
-import dev.slotgate.schemas.EventModule;
 import dev.slotgate.schemas.Limit;
+import dev.slotgate.schemas.RequestFacts;
 import dev.slotgate.schemas.Shell;
 import dev.slotgate.schemas.Text;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The API's rows for people. Every line goes through {@link ResultPrinter}, which makes it safe for a terminal. */
@@ -38,7 +31,6 @@ final class TrailPrinter {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX").withZone(ZoneId.systemDefault());
     private static final String COLUMNS = "%-20s  %-36s  %-10s  %-8s  %-11s  %s";
-    private static final Set<String> IN_HEADLINE = Set.of("id", "kind");
     private static final int COMMAND_CHARS = 60;
 
     private final ResultPrinter out;
@@ -54,7 +46,7 @@ final class TrailPrinter {
         denial(denial);
         out.fact("request", denial.getRequestId());
         out.fact("who", who(denial.getUser(), denial.getAccount(), denial.getHost()));
-        out.fact("labels", pairs(denial.getLabels()));
+        out.fact("labels", RequestFacts.pairs(denial.getLabels()));
         out.fact("time", TIME.format(denial.getTime()));
     }
 
@@ -63,7 +55,8 @@ final class TrailPrinter {
             out.line(COLUMNS.formatted("TIME", "ID", "USER", "ACCOUNT", "STATUS", "WHAT"));
             begun = true;
         }
-        String command = words(row.path("command").valueStream().map(JsonNode::asText));
+        String command = RequestFacts.words(
+                row.path("command").valueStream().map(JsonNode::asText).toList());
         String labels = row.path("labels")
                 .propertyStream()
                 .map(label -> label.getKey() + "=" + label.getValue().asText())
@@ -143,21 +136,7 @@ final class TrailPrinter {
         Request request = decision.getRequest();
         out.line("Request %s: %s at %s"
                 .formatted(request.getId(), request.getKind(), TIME.format(decision.getRequestedAt())));
-        for (Schema.Field field : EventModule.fieldsSet(request)) {
-            String name = field.name();
-            Object value = request.get(field.pos());
-            if (name.equals("env")) {
-                out.fact(name, words(request.getEnv().keySet().stream().sorted()));
-            } else if (name.equals("stdin")) {
-                out.fact(name, stdinBytes + " bytes");
-            } else if (value instanceof Limits limits) {
-                out.fact(name, Limit.spell(limits));
-            } else if (value instanceof List<?> list) {
-                out.fact(name, words(list.stream().map(Object::toString)));
-            } else if (!IN_HEADLINE.contains(name)) {
-                out.fact(name, value instanceof Map<?, ?> map ? pairs(map) : value.toString());
-            }
-        }
+        RequestFacts.of(request, stdinBytes).forEach(fact -> out.fact(fact.name(), fact.value()));
     }
 
     private void decided(Decision decision) {
@@ -165,7 +144,7 @@ final class TrailPrinter {
         if (decision.getVerdict() instanceof Approved approved) {
             out.line("Approved: "
                     + who(approved.getOwner(), approved.getAccount().getName(), decision.getHost()));
-            out.fact("limits", Limit.spell(LaunchSettings.limits(decision.getRequest(), approved)));
+            out.fact("limits", Limit.spell(approved.getPolicyLimits()));
         } else {
             out.line("Refused: " + ((Refused) decision.getVerdict()).getDenial().getCode());
         }
@@ -201,6 +180,16 @@ final class TrailPrinter {
             out.fact("dropped", result.getDenialsDropped() + " denied calls were counted but not recorded");
         }
         result.getStderr().lines().forEach(line -> out.fact("stderr", line));
+        if (result.getStdoutBytes() + result.getStderrBytes() > 0) {
+            out.fact(
+                    "printed",
+                    "%d bytes on stdout and %d on stderr; to see them, run: slotgate logs %s%s"
+                            .formatted(
+                                    result.getStdoutBytes(),
+                                    result.getStderrBytes(),
+                                    result.getId().startsWith("-") ? "-- " : "",
+                                    Shell.quote(result.getId())));
+        }
     }
 
     private boolean section(String title, JsonNode items) {
@@ -224,14 +213,5 @@ final class TrailPrinter {
 
     private static String spaced(@Nullable String... parts) {
         return Stream.of(parts).filter(part -> part != null && !part.isEmpty()).collect(Collectors.joining(" "));
-    }
-
-    /** Quoted as for a shell, so that it is clear where each word ends. */
-    private static String words(Stream<String> words) {
-        return words.map(Shell::quote).collect(Collectors.joining(" "));
-    }
-
-    private static String pairs(Map<?, ?> map) {
-        return words(new TreeMap<>(map).entrySet().stream().map(entry -> entry.getKey() + "=" + entry.getValue()));
     }
 }

@@ -1,7 +1,9 @@
 package dev.slotgate.cli.audit;
 
+import dev.slotgate.events.Account;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Decision;
+import dev.slotgate.events.Place;
 import dev.slotgate.events.Refused;
 import dev.slotgate.events.Request;
 import dev.slotgate.policy.Policy;
@@ -34,6 +36,8 @@ record WhatIf(Policy policy) {
             new Term(
                     "the secrets that stay out of the step",
                     approved -> approved.getBoundSecrets().toString()),
+            new Term("the account's ids", WhatIf::ids),
+            new Term("the paths", WhatIf::paths),
             new Term("the policy's limits", approved -> "[" + Limit.spell(approved.getPolicyLimits()) + "]"));
 
     /** {@code before} and {@code after} are each an account or a code; {@code message} explains a new refusal, or new terms of an approval. */
@@ -100,5 +104,18 @@ record WhatIf(Policy policy) {
         } catch (RefusedException unroutable) {
             return new Verdict.Refuse(unroutable.refusal(), request.getUser());
         }
+    }
+
+    private static String ids(Approved approved) {
+        Account account = approved.getAccount();
+        return account.getUid() + ":" + account.getGid() + " with the groups " + account.getGroups();
+    }
+
+    private static String paths(Approved approved) {
+        return Stream.of(approved.getRead(), approved.getWrite(), approved.getBlocked(), approved.getReadOnly())
+                .flatMap(List::stream)
+                .map(Place::getPath)
+                .toList()
+                .toString();
     }
 }

@@ -10,7 +10,9 @@ import dev.slotgate.policy.PolicyFile;
 import dev.slotgate.schemas.EventJson;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,6 +40,9 @@ final class WhatIfCommand implements Callable<Integer> {
     @Nullable
     Instant since;
 
+    @Option(names = "--fail-on-change", description = "Exit 1 if any decision differs.")
+    boolean failOnChange;
+
     @Mixin
     RowPrinter listing = new RowPrinter();
 
@@ -54,11 +59,26 @@ final class WhatIfCommand implements Callable<Integer> {
                     .forEach(problem -> spec.commandLine().getErr().println(CheckCommand.describe(policy, problem)));
             return ExitCode.USAGE;
         }
+        AtomicLong compared = new AtomicLong();
+        AtomicLong differing = new AtomicLong();
         Stream<JsonNode> differences = service.connect()
                 .all(new Search("decisions").with("since", since))
-                .flatMap(json -> whatIf.compare(EventJson.read(Decision.class, json)).stream())
+                .flatMap(json -> {
+                    Optional<WhatIf.Difference> difference = whatIf.compare(EventJson.read(Decision.class, json));
+                    compared.incrementAndGet();
+                    differing.addAndGet(difference.isPresent() ? 1 : 0);
+                    return difference.stream();
+                })
                 .map(WhatIfCommand::row);
-        return listing.print(differences, TrailPrinter::difference);
+        int exit = listing.print(differences, TrailPrinter::difference);
+        if (exit != ExitCode.OK) {
+            return exit;
+        }
+        spec.commandLine()
+                .getErr()
+                .println("slotgate: compared %d %s, and %d would be decided differently"
+                        .formatted(compared.get(), compared.get() == 1 ? "request" : "requests", differing.get()));
+        return failOnChange && differing.get() > 0 ? ExitCode.FAILED : ExitCode.OK;
     }
 
     private static JsonNode row(WhatIf.Difference difference) {

@@ -1,11 +1,8 @@
 package dev.slotgate.cli.personal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.slotgate.events.Denial;
-import dev.slotgate.events.Remedy;
-import dev.slotgate.sandbox.denials.Fixes;
 import dev.slotgate.schemas.Shell;
+import dev.slotgate.schemas.Suggestion;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,8 +17,11 @@ public final class NextCommand {
 
     /** Empty if no grant would help. A named grant ends the default one, so that is then named too. */
     public static Optional<String> of(List<String> arguments, PersonalGrants grants, List<Denial> denials) {
-        List<String> flags =
-                denials.stream().flatMap(NextCommand::flagFor).distinct().toList();
+        Suggestion more = Suggestion.of(denials);
+        List<String> flags = Stream.of(
+                        flags("--read", more.read()), flags("--write", more.write()), flags("--egress", more.egress()))
+                .flatMap(each -> each)
+                .toList();
         if (flags.isEmpty()) {
             return Optional.empty();
         }
@@ -34,11 +34,8 @@ public final class NextCommand {
                 .collect(Collectors.joining(" ")));
     }
 
-    private static Stream<String> flagFor(Denial denial) {
-        Remedy remedy = denial.getRemedy();
-        return remedy == null
-                ? Fixes.flagIn(denial.getFix()).stream()
-                : Stream.of("--" + remedy.getField() + " " + Shell.quote(requireNonNull(remedy.getValue())));
+    private static Stream<String> flags(String flag, List<String> values) {
+        return values.stream().map(value -> flag + " " + Shell.quote(value));
     }
 
     /** Its name, if the shell finds this very script by it. */

@@ -3,7 +3,10 @@ package dev.slotgate.cli.personal;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.ResultPrinter;
 import dev.slotgate.cli.instance.Caller;
+import dev.slotgate.events.ExpectedDenial;
 import dev.slotgate.events.Request;
+import dev.slotgate.hostfs.Links;
+import dev.slotgate.sandbox.mounts.View;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.PathPattern;
 import java.io.IOException;
@@ -16,9 +19,10 @@ import java.util.stream.Stream;
 /**
  * The paths that the caller has named, as their shell means them, links included.
  *
+ * @param links on the way to the grants, so that the command can use the same spellings
  * @param byDefault no grant was named, so the current folder is the one
  */
-public record PersonalGrants(Request request, Path here, boolean byDefault) {
+public record PersonalGrants(Request request, Path here, boolean byDefault, List<Links.Link> links) {
 
     public static PersonalGrants of(Request flagged, Path here) {
         boolean byDefault =
@@ -30,8 +34,21 @@ public record PersonalGrants(Request request, Path here, boolean byDefault) {
                 .setBlocked(resolve(here, flagged.getBlocked()))
                 .setReadOnly(resolve(here, flagged.getReadOnly()))
                 .setOutputDir(flagged.getOutputDir() == null ? null : resolve(here, flagged.getOutputDir()))
+                .setExpectedDenials(flagged.getExpectedDenials().stream()
+                        .map(entry -> entry.getPath() == null
+                                ? entry
+                                : ExpectedDenial.newBuilder(entry)
+                                        .setPath(resolve(here, entry.getPath()))
+                                        .build())
+                        .toList())
                 .build();
-        return new PersonalGrants(request, here, byDefault);
+        List<Links.Link> links = Stream.concat(flagged.getRead().stream(), flagged.getWrite().stream())
+                .map(AbsolutePath.of(here.toString())::resolve)
+                .flatMap(path -> Links.chain(path).links().stream())
+                .filter(link -> !View.isSystemPath(link.path())
+                        && !link.path().toString().matches("/(proc|dev)/.*"))
+                .toList();
+        return new PersonalGrants(request, here, byDefault, links);
     }
 
     boolean cover(Path path) {

@@ -101,7 +101,10 @@ public final class PersonalRun {
                                         policy,
                                         subject,
                                         new ApprovedLaunch.Extras(
-                                                around.visible(), around.gitSettings(), egress.variables())),
+                                                around.visible(),
+                                                grants.links(),
+                                                around.gitSettings(),
+                                                egress.variables())),
                                 report,
                                 // At once, so that not even kill -9 leaves it behind.
                                 secrets -> streams.whenStarted(scratch::close),

@@ -2,6 +2,7 @@ package dev.slotgate.cli.run;
 
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.RequestFlags;
+import dev.slotgate.events.ExpectedDenial;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Network;
@@ -134,6 +135,12 @@ public final class LaunchFlags {
             description = "Fail if anything was denied, even on exit 0.")
     boolean failOnDenial;
 
+    @Option(
+            names = {"--expect-denial", "--expectedDenials"},
+            paramLabel = "code=C,path=P,destination=D",
+            description = "A denial that must not fail the step. Give any of the three parts.")
+    List<String> expectedDenials = new ArrayList<>();
+
     @Option(names = "--connection", paramLabel = "NAME", description = "Grant one of the owner's browser scopes.")
     @Nullable
     String connection;
@@ -161,8 +168,27 @@ public final class LaunchFlags {
                 .setLimits(limits.equals(new Limits()) ? null : limits)
                 .setTrace(RequestFlags.keyword(command, "--trace", TraceMode.class, trace))
                 .setFailOnDenial(failOnDenial)
+                .setExpectedDenials(expectedDenials.stream()
+                        .map(written -> expectedDenial(command, written))
+                        .toList())
                 .setConnection(connection)
                 .setTerminal(terminal);
+    }
+
+    /** A path may hold commas. */
+    private static ExpectedDenial expectedDenial(CommandLine command, String written) {
+        ExpectedDenial entry = new ExpectedDenial();
+        for (String part : written.split(", *(?=(code|path|destination)=)", -1)) {
+            String[] pair = part.split("=", 2);
+            if (pair.length < 2 || !entry.hasField(pair[0]) || entry.get(pair[0]) != null) {
+                throw new ParameterException(
+                        command,
+                        "--expect-denial takes code=CODE, path=PATH and destination=NAME, each at most once and joined by commas, not \""
+                                + written + "\"");
+            }
+            entry.put(pair[0], pair[1]);
+        }
+        return entry;
     }
 
     private @Nullable String stdin(CommandLine command) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.slotgate.cli.SlotgateCommand;
 import dev.slotgate.cli.personal.PersonalGrants;
+import dev.slotgate.events.ExpectedDenial;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.EventModule;
@@ -23,7 +24,8 @@ class RunFlagsTest {
         Request request = parse(("run --id i --host h --label k=v --user u --slot s --account APP --cwd c --read r"
                         + " --write w --blocked b --read-only ro --output-dir o --output f --env A=\"b=c\" --secret S=n"
                         + " --stdin in --network HOST --timeout 0 --processes 1 --file-bytes 2 --cpu-seconds 3"
-                        + " --tmp-bytes 4 --trace opens --fail-on-denial --egress a.test --connection main --terminal -- true")
+                        + " --tmp-bytes 4 --memory-bytes 5 --cpus 1.5 --expect-denial code=C,path=a,b"
+                        + " --trace opens --fail-on-denial --egress a.test --connection main --terminal -- true")
                 .split(" "));
 
         assertThat(String.join(
@@ -32,10 +34,11 @@ class RunFlagsTest {
                                 .map(Schema.Field::name)
                                 .toList()))
                 .isEqualTo(
-                        "account blocked command connection cwd egress env failOnDenial host id kind labels limits network"
+                        "account blocked command connection cwd egress env expectedDenials failOnDenial host id kind labels limits network"
                                 + " outputDir outputs read readOnly secrets slot stdin terminal timeoutSeconds trace user write");
         assertThat(request.getEnv()).isEqualTo(Map.of("A", "\"b=c\""));
-        assertThat(request.getLimits()).isEqualTo(new Limits(1L, 2L, 3L, 4L, null, null));
+        assertThat(request.getLimits()).isEqualTo(new Limits(1L, 2L, 3L, 4L, 5L, 1.5));
+        assertThat(request.getExpectedDenials()).containsExactly(new ExpectedDenial("C", "a,b", null));
         assertThat(request.getNetwork()).isEqualTo("host");
         assertThat(request.getReadOnly()).containsExactly("ro");
         assertThat(request.getBlocked()).containsExactly("b");

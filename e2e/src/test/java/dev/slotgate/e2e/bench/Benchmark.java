@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** Runs the named groups, or all, on {@code slotgate up} with its defaults. It prints figures, and judges none. */
 public final class Benchmark {
     private static final List<String> GROUPS =
-            List.of("launch", "memory", "tracing", "publish", "cli", "egress", "audit");
+            List.of("launch", "memory", "tracing", "workloads", "publish", "cli", "egress", "audit");
 
     /** Only by name, since it needs cgroup v2. */
     private static final String LIMITS = "limits";
@@ -55,6 +55,9 @@ public final class Benchmark {
             if (groups.contains("tracing")) {
                 launches.python();
                 launches.find();
+            }
+            if (groups.contains("workloads")) {
+                WorkloadRows.measure(instance);
             }
             if (groups.contains("publish")) {
                 PublishRow.measure(instance);

@@ -1,5 +1,6 @@
 package dev.slotgate.e2e.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.e2e.harness.Owner;
@@ -13,10 +14,12 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Cookie;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -69,6 +72,29 @@ final class Browser implements AutoCloseable {
     List<String> texts(String selector) {
         Object found = run("return [...document.querySelectorAll(arguments[0])].map(e => e.innerText)", selector);
         return ((List<?>) found).stream().map(Object::toString).toList();
+    }
+
+    void awaitTexts(String selector, Object... expected) {
+        Waits.await(selector)
+                .untilAsserted(() -> assertThat(texts(selector))
+                        .isEqualTo(Stream.of(expected).map(Object::toString).toList()));
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** Presses on an element, and lets go only after {@code meanwhile}. */
+    void clickSlowly(String selector, Runnable meanwhile) {
+        new Actions(driver)
+                .clickAndHold(driver.findElement(By.cssSelector(selector)))
+                .perform();
+        meanwhile.run();
+        new Actions(driver).release().perform();
+    }
+
+    void replaceCookies(String value) {
+        driver.manage().getCookies().forEach(cookie -> driver.manage().addCookie(new Cookie(cookie.getName(), value)));
     }
 
     Object run(String script, Object... arguments) {

@@ -8,7 +8,6 @@ import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Waits;
-import dev.slotgate.events.Denial;
 import dev.slotgate.events.Result;
 import java.io.IOException;
 import java.net.URI;
@@ -42,29 +41,30 @@ class ConsoleTest {
             assertThat(browser.address()).endsWith("/");
 
             browser.type("input[name=label]", "scenario=" + scenario.name() + "\n");
-            awaitTexts(browser, "#denials td.wide code", plain);
+            browser.awaitTexts("#denials td.wide code", plain);
             assertThat(browser.address()).endsWith("/?label=scenario%3D" + scenario.name());
 
             browser.run("window.neverReloaded = true");
             Result live = labelled(scenario, scenario.launch("cat", hostile)).send();
-            awaitTexts(browser, "#denials td.wide code", hostile, plain);
+            browser.awaitTexts("#denials td.wide code", hostile, plain);
             assertThat(browser.run("return window.neverReloaded")).isEqualTo(true);
             assertThat(browser.texts("#causes li")).containsExactly("NO_GRANT\n2");
             assertThat(browser.texts("#paths a")).containsExactlyInAnyOrder(hostile.toString(), plain.toString());
             assertHarmless(browser);
 
             browser.click("#denials a.id");
-            awaitTexts(browser, ".path .blocks code", HOSTILE);
-            awaitTexts(browser, ".timeline b", "Sent and approved", "Prepared", "Denied", "Finished");
+            browser.awaitTexts(".path .blocks code", HOSTILE);
+            browser.awaitTexts(".timeline b", "Sent and approved", "Prepared", "Denied", "Finished");
             assertThat(browser.texts(".fix code"))
-                    .containsExactly(live.getDenials().get(0).getFix());
+                    .containsExactly(
+                            "read:\n  - \"" + hostile.toString().replace("\\", "\\\\") + "\"", hostile.toString());
             assertThat(browser.texts("dd a.tag")).contains("note=\"><b>" + "\\u{202e}");
             assertHarmless(browser);
 
             browser.open(scenario.instance().signInLink().resolve("/?label=scenario%3D" + scenario.name()));
             browser.click("input[name=noise]");
             browser.click(".filters button");
-            awaitTexts(browser, "#denials td.wide code", hostile, "/proc/sys/kernel/hostname", plain);
+            browser.awaitTexts("#denials td.wide code", hostile, "/proc/sys/kernel/hostname", plain);
         }
     }
 
@@ -73,14 +73,13 @@ class ConsoleTest {
         List<String> paths = IntStream.range(0, 60)
                 .mapToObj(number -> scenario.file("file-" + number, "").toString())
                 .toList();
-        Result result = labelled(scenario, scenario.launch("cat").arguments(paths.toArray()))
-                .send();
+        labelled(scenario, scenario.launch("cat").arguments(paths.toArray())).send();
         String rows = "#denials td.wide code";
 
         try (Browser browser = new Browser()) {
             browser.open(scenario.instance().signInLink());
             browser.open(scenario.instance().signInLink().resolve("/?label=scenario%3D" + scenario.name()));
-            awaitTexts(browser, "#causes li", "NO_GRANT\n60");
+            browser.awaitTexts("#causes li", "NO_GRANT\n60");
             List<String> shown = new ArrayList<>(browser.texts(rows));
             browser.click("a[href*=cursor]");
             Waits.await("the older page").until(() -> browser.texts(rows).size() == 10);
@@ -90,12 +89,12 @@ class ConsoleTest {
             browser.click("#denials a.id");
             Waits.await("the request's page")
                     .until(() -> !browser.texts("button.copy").isEmpty());
-            browser.click("button.copy");
+            browser.click(".denial button.copy");
             Waits.await("the copy").until(() -> browser.texts("button.copy").contains("Copied"));
             browser.open(scenario.instance().signInLink().resolve("/"));
             browser.type("input[name=path]", Keys.chord(Keys.CONTROL, "v"));
             assertThat(browser.run("return document.querySelector('input[name=path]').value"))
-                    .isIn(result.getDenials().stream().map(Denial::getFix).toList());
+                    .isIn(paths);
         }
     }
 
@@ -104,14 +103,14 @@ class ConsoleTest {
         try (Browser browser = new Browser()) {
             browser.open(scenario.instance().signInLink().resolve("/hosts"));
             browser.type("input[name=token]", "wrong\n");
-            awaitTexts(browser, ".alert", "That is not this instance's token.");
+            browser.awaitTexts(".alert", "That is not this instance's token.");
 
             browser.type("input[name=token]", token(scenario) + "\n");
             String hash = scenario.site().policy().hash().substring(0, 12);
-            awaitTexts(browser, "#hosts td[data-label=Policy]", hash, hash, hash);
+            browser.awaitTexts("#hosts td[data-label=Policy]", hash, hash, hash);
 
             browser.click(".bar button");
-            awaitTexts(browser, ".door button", "Sign in");
+            browser.awaitTexts(".door button", "Sign in");
         }
     }
 
@@ -175,12 +174,5 @@ class ConsoleTest {
         assertThat(browser.run("return window.owned")).isNull();
         assertThat(browser.texts("main script, main img")).isEmpty();
         assertThat(browser.complaints()).isEmpty();
-    }
-
-    private static void awaitTexts(Browser browser, String selector, Object... expected) {
-        Waits.await(selector)
-                .untilAsserted(() -> assertThat(browser.texts(selector))
-                        .isEqualTo(
-                                List.of(expected).stream().map(Object::toString).toList()));
     }
 }

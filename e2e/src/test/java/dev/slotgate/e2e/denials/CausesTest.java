@@ -36,12 +36,19 @@ class CausesTest {
     @Test
     void addingTheGrantCuresNoGrant(Scenario scenario) {
         Path logs = scenario.folder("logs");
-        Path near = scenario.folder("log");
+        Path near = scenario.path("log");
 
         Denial denial =
                 assertCured(Code.NO_GRANT, () -> scenario.launch("ls", logs).read(near));
 
-        assertThat(denial.getFix()).isEqualTo("add " + logs + " to read; the nearest grant is read " + near);
+        assertThat(denial.getFix())
+                .isEqualTo("the grant " + near + " does not exist, and looks like a slip: correct it, or add " + logs
+                        + " to read");
+        assertThat(Calls.onlyDenial(scenario.launch("ls", logs)
+                                .read(scenario.folder("other"))
+                                .send())
+                        .getFix())
+                .isEqualTo("add " + logs + " to read");
     }
 
     @Test

@@ -87,7 +87,8 @@ class EveryCallTest {
 
         assertDenied(result, Code.NO_GRANT, Call.Effect.WRITES, Call.Effect.OWNS);
         assertThat(result.getDenials())
-                .allSatisfy(denial -> assertThat(denial.getFix()).endsWith("the nearest grant is read " + area));
+                .allSatisfy(denial ->
+                        assertThat(denial.getFix()).startsWith("add " + area).endsWith(" to write"));
     }
 
     @Test

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** Does what a denial's {@code fix} says, as a person would who knew nothing else. */
 final class Fix {
-    private static final Pattern RUN = Pattern.compile("on the host, run: (.+?)(?:, and |; |$)");
+    private static final Pattern RUN = Pattern.compile("on the host, run: (.+)$");
     private static final Pattern ADD = Pattern.compile("add (/\\S+) to (read|write)");
     private static final Pattern LIFT = Pattern.compile("take (/\\S+) out of (blocked|readOnly)");
 

@@ -11,7 +11,6 @@ import java.util.Map;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.BindMode;
 import org.testcontainers.containers.GenericContainer;
-import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.utility.DockerImageName;
 
 /** The compose file's broker: its image under Testcontainers where Docker runs, and else the same Kafka from jars. */
@@ -34,8 +33,11 @@ final class SecuredBroker {
                 .withEnv(settings)
                 .withEnv("KAFKA_LOG_DIRS", "/var/lib/kafka/data")
                 .withFileSystemBind(keys, keys, BindMode.READ_ONLY)
-                .waitingFor(Wait.forLogMessage(".*Kafka Server started.*", 1).withStartupTimeout(Waits.LIMIT))
                 .start();
+        Command health = Command.of(kafka.healthCheck().toArray());
+        Waits.await("the broker's health check")
+                .failFast(() -> !container.isRunning())
+                .until(() -> health.run().code() == 0);
         return container;
     }
 

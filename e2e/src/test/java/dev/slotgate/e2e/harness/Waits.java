@@ -6,8 +6,9 @@ import org.awaitility.core.ConditionFactory;
 
 /** How long the tests wait for anything. It only ends a test that would hang, so it suits the slowest machine. An emulated one multiplies it. */
 public final class Waits {
-    public static final Duration LIMIT =
-            Duration.ofSeconds(90).multipliedBy(Integer.getInteger("slotgate.patience", 1));
+    private static final int SLOWDOWN = Integer.getInteger("slotgate.slowdown", 1);
+
+    public static final Duration LIMIT = Duration.ofSeconds(90).multipliedBy(SLOWDOWN);
 
     private Waits() {}
 
@@ -15,7 +16,7 @@ public final class Waits {
         return Awaitility.await(what)
                 .atMost(LIMIT)
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(50))
+                .pollInterval(Duration.ofMillis(50).multipliedBy(SLOWDOWN))
                 .dontCatchUncaughtExceptions()
                 .pollInSameThread();
     }

@@ -105,7 +105,7 @@ class InstalledFleetTest {
         System.out.println(sh(IN_THIS_GUEST + """
                 journalctl -q -u 'slotgate-*' -o cat | grep -v ' INFO ' | tail -n 60 || true
                 docker compose logs --no-color | grep -E 'WARN|ERROR|Exception' | tail -n 30 || true
-                docker compose down -v
+                docker compose down -v -t 0
                 """));
     }
 

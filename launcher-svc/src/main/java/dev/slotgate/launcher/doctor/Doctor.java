@@ -56,6 +56,7 @@ public final class Doctor {
 
     private void examine(Policy policy, SelfTest trial, Kernel kernel) throws InterruptedException {
         new Roots(policy).examine().forEach(report);
+        FolderGroups.examine(policy).forEach(report);
         Privacy.ofSecrets(policy).forEach(report);
         EgressCheck.examine(policy, egress).forEach(report);
         HostAccounts.examine(policy).forEach(report);

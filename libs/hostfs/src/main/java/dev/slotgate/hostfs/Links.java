@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Text;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
@@ -15,6 +16,12 @@ import jnr.constants.platform.Errno;
 /** Says where a path leads. The answer is a name to report, never a reason to allow anything. */
 public final class Links {
     private static final int MOST_LINKS = 40;
+
+    /** A link, by its link-free path, and what it holds. */
+    public record Link(AbsolutePath path, String text) {}
+
+    /** The links that a path passes, in order, and where it ends. */
+    public record Chain(List<Link> links, AbsolutePath end) {}
 
     private Links() {}
 
@@ -35,18 +42,22 @@ public final class Links {
 
     /** As {@link #follow}, for a path that could not be opened directly. */
     static AbsolutePath followEach(AbsolutePath path) {
+        return chain(path).end();
+    }
+
+    public static Chain chain(AbsolutePath path) {
         // A link's target is any bytes. Latin-1 carries them through strings unharmed.
         Deque<String> ahead = new ArrayDeque<>(split(path.toString().getBytes(UTF_8)));
         AbsolutePath reached = AbsolutePath.ROOT;
-        int followed = 0;
+        List<Link> followed = new ArrayList<>();
         while (!ahead.isEmpty()) {
             AbsolutePath next = reached.resolve(ahead.removeFirst());
-            Optional<byte[]> target = followed < MOST_LINKS ? target(next) : Optional.empty();
+            Optional<byte[]> target = followed.size() < MOST_LINKS ? target(next) : Optional.empty();
             if (target.isEmpty()) {
                 reached = next;
                 continue;
             }
-            followed++;
+            followed.add(new Link(decoded(next), Text.decode(target.get())));
             if (target.get()[0] == '/') {
                 reached = AbsolutePath.ROOT;
             }
@@ -55,7 +66,11 @@ public final class Links {
                 ahead.addFirst(names.get(i));
             }
         }
-        return AbsolutePath.of(Text.decode(reached.toString().getBytes(ISO_8859_1)));
+        return new Chain(List.copyOf(followed), decoded(reached));
+    }
+
+    private static AbsolutePath decoded(AbsolutePath latin1) {
+        return AbsolutePath.of(Text.decode(latin1.toString().getBytes(ISO_8859_1)));
     }
 
     private static Optional<byte[]> target(AbsolutePath latin1) {

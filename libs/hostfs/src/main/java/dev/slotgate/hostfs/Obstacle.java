@@ -14,7 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param reason a clause that names the place, such as "/srv/out is 0:0 0755"
  * @param blockedAt set where an existing file or folder is the cause
  */
-public record Obstacle(String reason, String fix, @Nullable BlockedAt blockedAt) {
+public record Obstacle(
+        String reason,
+        String fix,
+        @Nullable BlockedAt blockedAt,
+        @Nullable String command) {
+    public Obstacle(String reason, String fix, @Nullable BlockedAt blockedAt) {
+        this(reason, fix, blockedAt, null);
+    }
+
+    /** As {@link #at}, where one command on the host removes it. {@code why} says why Slotgate does not run that itself. */
+    public static Obstacle curedBy(String command, String why, Descriptor inode, String detail) throws IOException {
+        Obstacle found = at(inode, detail, why + ", so on the host, run: " + command);
+        return new Obstacle(found.reason, found.fix, found.blockedAt, command);
+    }
+
     public static Obstacle missing(AbsolutePath path) {
         return new Obstacle(path + " does not exist", "create it, or correct the path", null);
     }
@@ -54,6 +68,7 @@ public record Obstacle(String reason, String fix, @Nullable BlockedAt blockedAt)
 
     /** Adds this obstacle's inode, if it has one, to a refusal. */
     public Refusal blame(Refusal refusal) {
-        return blockedAt == null ? refusal : refusal.blockedAt(blockedAt);
+        Refusal blamed = blockedAt == null ? refusal : refusal.blockedAt(blockedAt);
+        return command == null ? blamed : blamed.curedBy(command);
     }
 }

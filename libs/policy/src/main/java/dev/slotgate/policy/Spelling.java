@@ -22,6 +22,13 @@ public final class Spelling {
         }));
     }
 
+    /** Whether one looks like a slip for the other: a letter's case, or one edit for every four letters. */
+    public static boolean areAlike(String one, String other) {
+        return Math.max(one.length(), other.length()) <= MAX_COMPARED
+                && 4 * editDistance(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT))
+                        <= Math.max(one.length(), other.length());
+    }
+
     private static int editDistance(String from, String to) {
         int[] previous = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 0; i < from.length(); i++) {

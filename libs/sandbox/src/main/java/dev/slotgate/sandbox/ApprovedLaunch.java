@@ -3,6 +3,7 @@ package dev.slotgate.sandbox;
 import dev.slotgate.events.Approved;
 import dev.slotgate.events.Limits;
 import dev.slotgate.events.Request;
+import dev.slotgate.hostfs.Links;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.schemas.AbsolutePath;
@@ -26,10 +27,15 @@ public record ApprovedLaunch(Request request, Approved approved, Policy policy, 
      * What a personal run adds to the request.
      *
      * @param visible folders that are present but cannot be read
+     * @param links those on the way to the grants, as the caller has spelt them
      * @param gitSettings lines of a git configuration, below the repository's own in rank
      * @param boundVariables the values of secrets that the policy binds under their variables' names
      */
-    public record Extras(List<AbsolutePath> visible, String gitSettings, Map<String, String> boundVariables) {
-        public static final Extras NONE = new Extras(List.of(), "", Map.of());
+    public record Extras(
+            List<AbsolutePath> visible,
+            List<Links.Link> links,
+            String gitSettings,
+            Map<String, String> boundVariables) {
+        public static final Extras NONE = new Extras(List.of(), List.of(), "", Map.of());
     }
 }

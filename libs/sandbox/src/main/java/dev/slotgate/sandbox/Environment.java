@@ -31,6 +31,10 @@ final class Environment {
         env.put("LOGNAME", account);
         env.put("LANG", "C.UTF-8");
         env.put("TMPDIR", "/tmp");
+        // Each prevents an attempt that nobody asked for and that would be denied.
+        env.put("GIT_OPTIONAL_LOCKS", "0");
+        env.put("npm_config_update_notifier", "false");
+        env.put("PIP_DISABLE_PIP_VERSION_CHECK", "1");
         if (launch.request().getTerminal()) {
             env.put("TERM", "xterm-256color");
         }

@@ -19,6 +19,7 @@ record LimitReports(ApprovedLaunch launch) {
     private static final int SIGKILL = 9;
     private static final int SIGXCPU = 24;
     private static final int SIGXFSZ = 25;
+    private static final int SIGSYS = 31;
 
     /** The limits that may be why a step has failed, the likeliest first. None for a step that succeeded. */
     List<Refusal> behind(Exit exit, Optional<Consumption> consumption) {
@@ -46,6 +47,10 @@ record LimitReports(ApprovedLaunch launch) {
 
     /** For a step that was killed with no cause on record. */
     Optional<String> suspicion(Exit exit) {
+        if (exit.isBySignal(SIGSYS)) {
+            return Optional.of(
+                    "the sandbox ends a 32-bit program, and any that makes a 32-bit system call, with that signal");
+        }
         return value(Limit.CPU_SECONDS)
                 .filter(seconds -> exit.isBySignal(SIGKILL))
                 .map(seconds -> "one possible cause is a process that ignored SIGXCPU at %s (%s)"

@@ -101,11 +101,12 @@ record Outcome(
         return Stream.concat(
                         missingGrants,
                         denials.denials().stream()
-                                .filter(denial -> !denial.getCode().equals(Code.LIMIT_REACHED.name()))
+                                .filter(denial -> !denial.getExpected()
+                                        && !denial.getCode().equals(Code.LIMIT_REACHED.name()))
                                 .map(Denial::getMessage))
                 .findFirst()
                 .or(() -> Optional.of(denials.dropped() + " denied calls went unrecorded")
-                        .filter(unused -> denials.dropped() > 0))
+                        .filter(unused -> denials.droppedUnexpected()))
                 .map(cause -> Verdict.failed(Code.DENIED_AT_RUNTIME, "failOnDenial is set, and " + cause));
     }
 

@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +58,11 @@ public final class StepFactory {
                 view(grants, visible(launch, grants), grants.cwd()),
                 LaunchSettings.of(request).trace(),
                 launch.extras().gitSettings(),
-                egress);
+                egress,
+                launch.extras().links(),
+                launch.policy().slot(grants.account().name()).isPresent()
+                        ? OptionalLong.of(launch.policy().service().uid())
+                        : OptionalLong.empty());
     }
 
     /** The same sandbox for {@code explain}. It enters neither HOME nor cwd, which may not have been prepared yet. */

@@ -3,6 +3,7 @@ package dev.slotgate.sandbox;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
 import dev.slotgate.policy.BrowserScope;
+import dev.slotgate.policy.Expectation;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.sandbox.calls.FailedCall;
 import dev.slotgate.sandbox.denials.DenialContext;
@@ -71,7 +72,7 @@ public final class StepRunner {
                     DeclaredOutputs.expect(grants, launch.request().getOutputs());
             Step step = steps.of(launch, grants, secrets, network.setup());
             DenialLog denials =
-                    new DenialLog(context(launch, step, network), launch.subject(), secrets, report::denied);
+                    new DenialLog(context(launch, grants, step, network), launch.subject(), secrets, report::denied);
 
             RunningStep running =
                     sandbox.start(step, streams.input().orElse(null), new Listener(streams, denials, network.names()));
@@ -83,7 +84,7 @@ public final class StepRunner {
 
             List<Refusal> reached = limits.behind(exit, running.consumption());
             reached.forEach(denials::limitReached);
-            denials.flush();
+            denials.finish(!exit.equals(new Exit.Exited(0)));
             report.notFound(denials.notFound());
             Collected files = masked(outputs.collect(), secrets);
             Optional<String> breach = running.brokenGuard().map(Guard::breach);
@@ -96,14 +97,18 @@ public final class StepRunner {
         }
     }
 
-    static DenialContext context(ApprovedLaunch launch, Step step, StepNetwork network) {
+    static DenialContext context(ApprovedLaunch launch, OpenGrants grants, Step step, StepNetwork network) {
         return new DenialContext(
                 step,
                 new EffectiveAccess(step),
                 launch.policy(),
                 launch.approved().getOwner(),
                 network.names(),
-                network::isLost);
+                network::isLost,
+                grants.missing(),
+                launch.request().getExpectedDenials().stream()
+                        .map(entry -> Expectation.of(entry, launch.policy().workspace()))
+                        .toList());
     }
 
     private static Collected masked(Collected outputs, Secrets secrets) {

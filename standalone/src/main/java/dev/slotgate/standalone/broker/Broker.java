@@ -54,11 +54,12 @@ public final class Broker implements AutoCloseable {
         }
         Endpoint controller = new Endpoint(Ports.prefer(0), Secret.generate());
         try {
-            if (!Files.exists(folder.resolve("meta.properties"))) {
+            boolean isNew = !Files.exists(folder.resolve("meta.properties"));
+            if (isNew) {
                 format(folder);
             }
             KafkaRaftServer server = new KafkaRaftServer(
-                    KafkaConfig.fromProps(BrokerSettings.of(folder, clients, controller), false), Time.SYSTEM);
+                    KafkaConfig.fromProps(BrokerSettings.of(folder, clients, controller, isNew), false), Time.SYSTEM);
             server.startup();
             return new Broker(server, clients, controller);
         } catch (Exception e) {

@@ -13,11 +13,11 @@ final class BrokerSettings {
 
     private BrokerSettings() {}
 
-    static Properties of(Path folder, Endpoint clients, Endpoint controller) {
+    static Properties of(Path folder, Endpoint clients, Endpoint controller, boolean isNew) {
         BrokerSettings broker = new BrokerSettings();
         broker.oneNode(folder, controller);
         broker.listeners(clients, controller);
-        broker.quickStart();
+        broker.quickStart(isNew);
         broker.smallFootprint();
         return broker.settings;
     }
@@ -54,14 +54,15 @@ final class BrokerSettings {
         set("listener.name.controller.plain.sasl.jaas.config", accepting(controller.password()));
     }
 
-    private void quickStart() {
+    private void quickStart(boolean isNew) {
         set("group.initial.rebalance.delay.ms", 0);
         set("group.coordinator.append.linger.ms", 0);
         set("controller.quorum.append.linger.ms", 0);
         set("offsets.topic.num.partitions", 1);
-        // After a kill, the broker cannot register again until its old session has timed out.
-        set("broker.session.timeout.ms", 2500);
-        set("broker.heartbeat.interval.ms", 100);
+        // A broker that starts again cannot register until its old session has timed out.
+        set("broker.session.timeout.ms", isNew ? 60_000 : 3000);
+        // A heartbeat that takes longer than this is given up. If all do, as on a slow machine, the broker is fenced.
+        set("broker.heartbeat.interval.ms", 500);
         // There is no other broker to hand partitions to.
         set("controlled.shutdown.enable", false);
     }

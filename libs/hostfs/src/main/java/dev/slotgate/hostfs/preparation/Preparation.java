@@ -170,22 +170,24 @@ public final class Preparation {
     }
 
     private Obstacle ownEntry(Descriptor folder) throws IOException {
-        return Obstacle.at(
+        return Obstacle.curedBy(
+                "setfacl -x u:%d %s"
+                        .formatted(account.uid(), Shell.quote(folder.path().toString())),
+                "Slotgate overrules no such entry",
                 folder,
-                ", and its ACL has an entry that restricts %s".formatted(account.name()),
-                "run setfacl -x u:%d %s, since Slotgate overrules no such entry"
-                        .formatted(account.uid(), Shell.quote(folder.path().toString())));
+                ", and its ACL has an entry that restricts %s".formatted(account.name()));
     }
 
     private Obstacle foreignGroup(Descriptor folder, Intent intent) throws IOException {
-        return Obstacle.at(
-                folder,
-                ", and %s is not in group %d"
-                        .formatted(account.name(), folder.status().gid()),
-                "run chgrp %d %s, since Slotgate never changes a group"
+        return Obstacle.curedBy(
+                "chgrp %d %s"
                         .formatted(
                                 intent.ifMissing().gid(),
-                                Shell.quote(folder.path().toString())));
+                                Shell.quote(folder.path().toString())),
+                "Slotgate never changes a group",
+                folder,
+                ", and %s is not in group %d"
+                        .formatted(account.name(), folder.status().gid()));
     }
 
     private void requireCreatable(Intent intent, Optional<Descriptor> parent) throws IOException, RefusedException {

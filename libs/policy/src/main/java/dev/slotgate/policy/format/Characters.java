@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses text that the kernel would read differently from the rules: C stops at a NUL, and UTF-8 has no surrogates. */
@@ -30,6 +31,9 @@ final class Characters {
     private static boolean anyText(@Nullable Object value, Predicate<String> test) {
         if (value instanceof Collection<?> items) {
             return !items.isEmpty() && items.stream().anyMatch(item -> anyText(item, test));
+        }
+        if (value instanceof IndexedRecord record) {
+            return record.getSchema().getFields().stream().anyMatch(field -> anyText(record.get(field.pos()), test));
         }
         if (value instanceof Map<?, ?> map) {
             return anyText(map.keySet(), test) || anyText(map.values(), test);

@@ -29,6 +29,7 @@ record Fields(List<String> required, List<String> optional) {
             "limits",
             "trace",
             "failOnDenial",
+            "expectedDenials",
             "connection",
             "terminal");
 

@@ -2,9 +2,12 @@ package dev.slotgate.policy.format;
 
 import static dev.slotgate.policy.Names.quote;
 
+import dev.slotgate.events.ExpectedDenial;
 import dev.slotgate.events.Request;
+import dev.slotgate.policy.Expectation;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.Names;
+import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Access;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Keyword;
@@ -32,6 +35,7 @@ public final class RequestFormat {
     private static final long MAX_SECONDS = Integer.MAX_VALUE;
 
     private static final int MAX_DESTINATIONS = 256;
+    private static final int MAX_EXPECTATIONS = 256;
 
     private RequestFormat() {}
 
@@ -47,6 +51,7 @@ public final class RequestFormat {
         checkPaths(request);
         checkLaunch(request);
         checkEgress(request);
+        checkExpectations(request);
     }
 
     static RefusedException invalid(String message, String fix) {
@@ -175,6 +180,22 @@ public final class RequestFormat {
                 && Keyword.of(Kind.class, request.getKind()) == Kind.EXPLAIN
                 && destination("destination", asked).isWildcard()) {
             throw invalid("destination cannot be a wildcard", "ask about one host");
+        }
+    }
+
+    private static void checkExpectations(Request request) throws RefusedException {
+        if (request.getExpectedDenials().size() > MAX_EXPECTATIONS) {
+            throw invalid(
+                    "expectedDenials has more than " + MAX_EXPECTATIONS + " entries",
+                    "name the folders that hold the paths");
+        }
+        for (ExpectedDenial entry : request.getExpectedDenials()) {
+            try {
+                Expectation.of(entry, AbsolutePath.ROOT);
+            } catch (IllegalArgumentException e) {
+                throw invalid(
+                        "an entry of expectedDenials " + e.getMessage(), "give each a code, a path or a destination");
+            }
         }
     }
 

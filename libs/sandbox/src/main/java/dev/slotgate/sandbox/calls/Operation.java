@@ -28,5 +28,7 @@ public enum Operation implements Keyword {
     WATCH,
     /** Connecting, or sending to an address. */
     CONNECT,
-    BIND
+    BIND,
+    /** A system call that is never allowed. */
+    CALL
 }

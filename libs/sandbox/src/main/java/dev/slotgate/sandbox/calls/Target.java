@@ -24,6 +24,17 @@ public sealed interface Target {
     /** An IPv4 or IPv6 peer. The text is the address alone, without port or brackets. */
     record Address(String text, int port, boolean loopback) implements Target {}
 
+    /** A system call that is refused whatever its target. */
+    record SystemCall(String name, Reason reason) implements Target {
+        /** In the order of refusals.h. */
+        public enum Reason {
+            SANDBOXING,
+            DEBUGGING,
+            SHARED_KERNEL,
+            PROGRAM_OF_32_BITS
+        }
+    }
+
     /** A Unix socket without a path. The name lacks its leading NUL. */
     record AbstractSocket(String name) implements Target {}
 }

@@ -1,7 +1,6 @@
 package dev.slotgate.sandbox.denials;
 
 import dev.slotgate.events.BlockedAt;
-import dev.slotgate.events.Remedy;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import java.util.function.Supplier;
@@ -12,7 +11,7 @@ sealed interface Cause {
     /**
      * The call was denied.
      *
-     * @param resolved absent for a network address
+     * @param resolved absent unless it is about a path
      * @param why completes "alice cannot read x: ..."
      * @param fix put into words only for a denial that is kept, since a step may meet millions
      */
@@ -21,20 +20,9 @@ sealed interface Cause {
             String written,
             @Nullable AbsolutePath resolved,
             String why,
-            Supplier<String> fix,
-            @Nullable BlockedAt blockedAt,
-            @Nullable Remedy remedy)
-            implements Cause {
-        Denied(
-                Code code,
-                String written,
-                @Nullable AbsolutePath resolved,
-                String why,
-                Supplier<String> fix,
-                @Nullable BlockedAt blockedAt) {
-            this(code, written, resolved, why, fix, blockedAt, null);
-        }
-    }
+            Supplier<Advice> fix,
+            @Nullable BlockedAt blockedAt)
+            implements Cause {}
 
     /** The path does not exist, on the host either. */
     record NotFound(AbsolutePath path) implements Cause {}

@@ -29,7 +29,7 @@ final class Causes {
 
     List<Judged> of(FailedCall call) {
         List<Judged> judged = Stream.concat(Stream.of(call.target()), Stream.ofNullable(call.other()))
-                .map(target -> new Judged(call, target, find(call, target)))
+                .flatMap(target -> find(call, target).stream().map(cause -> new Judged(call, target, cause)))
                 .toList();
         // A rename or link of something that does not exist was not denied, whatever its other path.
         if (judged.get(0).finding() instanceof Cause.NotFound) {
@@ -52,7 +52,8 @@ final class Causes {
     /** Equal for calls that are alike in resolved path, operation and errno. */
     static String identity(FailedCall call, Cause.Denied denied) {
         return call.operation() + " " + call.errno() + " "
-                + (denied.resolved() == null ? denied.written() : denied.resolved());
+                + (denied.resolved() == null ? denied.written() : denied.resolved())
+                + (denied.code() == Code.SYSCALL_REFUSED ? " " + denied.why() : "");
     }
 
     Denial.Builder describe(Subject subject, Instant time, Judged judged, Cause.Denied denied) {
@@ -60,23 +61,21 @@ final class Causes {
         AbsolutePath resolved = denied.resolved();
         Target partner = judged.target().equals(call.target()) ? call.other() : call.target();
         String shown = denied.written().isEmpty() ? String.valueOf(resolved) : denied.written();
+        boolean isCall = judged.target() instanceof Target.SystemCall;
+        Advice advice = denied.fix().get();
         Denial.Builder denial = subject.denial(Stage.RUNTIME, time, identity(call, denied))
                 .setCode(denied.code().name())
                 .setMessage("%s cannot %s %s: %s"
                         .formatted(context.account().name(), verb(call, judged.target()), shown, denied.why()))
-                .setFix(denied.fix().get())
-                .setPath(denied.written().isEmpty() ? null : denied.written())
+                .setFix(advice.words())
+                .setRemedy(advice.remedy())
+                .setPath(denied.written().isEmpty() || isCall ? null : denied.written())
                 .setResolvedPath(resolved == null ? null : resolved.toString())
-                .setOperation(call.operation().word())
+                .setOperation(isCall ? denied.written() : call.operation().word())
                 .setErrno(call.errno())
                 .setProgram(call.program().isEmpty() ? null : call.program())
-                .setNoise(isNoise(judged, denied))
                 .setBlockedAt(denied.blockedAt())
-                .setDestination(
-                        denied.code() == Code.NETWORK && judged.target() instanceof Target.Address
-                                ? denied.written()
-                                : null)
-                .setRemedy(denied.remedy());
+                .setDestination(destination(judged, denied));
         if (partner instanceof Target.File file) {
             denial.setOtherPath(file.written())
                     .setOtherResolvedPath(file.resolved().toString());
@@ -84,13 +83,22 @@ final class Causes {
         return denial;
     }
 
-    private Cause find(FailedCall call, Target target) {
+    private List<Cause> find(FailedCall call, Target target) {
         if (target instanceof Target.File file) {
-            return isUnreadable(file) ? new Cause.Innocent() : paths.of(attempt(call, file));
+            return isUnreadable(file) ? List.of(new Cause.Innocent()) : paths.of(attempt(call, file));
         }
-        return target instanceof Target.Address address
-                ? network.of(call.errno(), address)
-                : network.of(call.errno(), (Target.AbstractSocket) target);
+        if (target instanceof Target.SystemCall refused) {
+            return List.of(
+                    RefusedCalls.of(refused, call.program(), context.policy().isPersonal()));
+        }
+        return List.of(
+                target instanceof Target.Address address
+                        ? network.of(call.errno(), address)
+                        : network.of(call.errno(), (Target.AbstractSocket) target));
+    }
+
+    static @Nullable String destination(Judged judged, Cause.Denied denied) {
+        return denied.code() == Code.NETWORK && judged.target() instanceof Target.Address ? denied.written() : null;
     }
 
     private static FileAttempt attempt(FailedCall call, Target.File file) {
@@ -118,8 +126,9 @@ final class Causes {
                 written,
                 resolved,
                 "the kernel said " + call.errno() + ", and neither the grants nor a mode account for it",
-                () -> "check whether the call needs a privilege, which no step has; then look on the host for an ACL"
-                        + " (getfacl), a file attribute (lsattr), a mount option (findmnt) or a security module",
+                () -> Advice.of(
+                        "check whether the call needs a privilege, which no step has, or a sandbox of the program's own forbids it;"
+                                + " then look on the host for an ACL (getfacl), a file attribute (lsattr), a mount option (findmnt) or a security module"),
                 null);
     }
 
@@ -140,6 +149,7 @@ final class Causes {
             case XATTR -> "use the attributes of";
             case CONNECT -> "connect to";
             case BIND -> "listen on";
+            case CALL -> "call";
         };
     }
 }

@@ -2,12 +2,14 @@ package dev.slotgate.sandbox.denials;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.UnixAccount;
+import dev.slotgate.policy.Expectation;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.sandbox.mounts.EffectiveAccess;
 import dev.slotgate.sandbox.mounts.View;
 import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.schemas.AbsolutePath;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -21,7 +23,9 @@ public record DenialContext(
         Policy policy,
         @Nullable String owner,
         NameTable names,
-        BooleanSupplier egressIsLost) {
+        BooleanSupplier egressIsLost,
+        List<AbsolutePath> missingGrants,
+        List<Expectation> expectations) {
     UnixAccount account() {
         return step.account();
     }
@@ -37,7 +41,13 @@ public record DenialContext(
     }
 
     boolean isUnderARoot(AbsolutePath path) {
-        return policy.roots().stream().anyMatch(root -> !root.equals(AbsolutePath.ROOT) && path.isWithin(root));
+        return rootOf(path).isPresent();
+    }
+
+    Optional<AbsolutePath> rootOf(AbsolutePath path) {
+        return policy.roots().stream()
+                .filter(root -> !root.equals(AbsolutePath.ROOT) && path.isWithin(root))
+                .max(Comparator.comparingInt(AbsolutePath::depth));
     }
 
     /** Whether the step sees the path only because every step does, as with /etc and /usr. */

@@ -7,6 +7,7 @@ import dev.slotgate.sandbox.calls.Operation;
 import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.Subject;
@@ -18,9 +19,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One launch's denials, in bounded memory however much the step is denied. A denial is audited when it is first met,
@@ -30,6 +33,12 @@ public final class DenialLog {
     static final int MOST_DISTINCT = 10_000;
     private static final int MOST_LISTED = 100;
     private static final int MOST_UNSENT_CHARS = 4 << 20;
+
+    private enum Weight {
+        NOISE,
+        EXPECTED,
+        UNEXPECTED
+    }
 
     private static final class DenialCounter {
         final Instant firstMet = Instant.now();
@@ -50,6 +59,10 @@ public final class DenialLog {
     private final Map<String, Denial> listed = new LinkedHashMap<>();
     private final Set<String> notFound = new LinkedHashSet<>();
     private final Map<String, Denial> unsent = new LinkedHashMap<>();
+    private final Map<String, Denial> news = new LinkedHashMap<>();
+    private final HeldProbes probes = new HeldProbes();
+    private boolean unexpected;
+    private boolean droppedUnexpected;
     private long unsentChars;
     private long dropped;
 
@@ -64,21 +77,20 @@ public final class DenialLog {
     }
 
     public synchronized void record(List<FailedCall> calls) {
-        Map<String, Denial> news = new LinkedHashMap<>();
         for (FailedCall call : calls) {
             for (Causes.Judged judged : causes.of(call)) {
                 if (judged.finding() instanceof Cause.Denied denied) {
-                    count(
-                            Causes.identity(judged.call(), denied),
-                            judged.call().count(),
-                            time -> causes.describe(subject, time, judged, denied),
-                            news);
+                    boolean noise = causes.isNoise(judged, denied);
+                    Optional<Probe> probe = noise ? Optional.empty() : Probe.of(context, judged, denied);
+                    if (probe.isEmpty() || !probes.hold(probe.get(), judged, denied)) {
+                        count(judged, denied, call.count(), noise);
+                    }
                 } else if (judged.finding() instanceof Cause.NotFound missing) {
                     remember(missing.path());
                 }
             }
         }
-        report(news);
+        report();
     }
 
     public void lookedUp(NameTable.Lookup lookup) {
@@ -94,48 +106,60 @@ public final class DenialLog {
     }
 
     public synchronized void limitReached(Refusal limit) {
-        Map<String, Denial> news = new LinkedHashMap<>();
         count(
                 limit.message(),
                 1,
+                weigh(limit.code(), null, null),
                 time -> subject.denial(Stage.RUNTIME, time, limit.message())
                         .setCode(limit.code().name())
                         .setMessage(limit.message())
-                        .setFix(limit.fix()),
-                news);
-        report(news);
+                        .setFix(limit.fix()));
+        report();
     }
 
     /** A denial that no failed call stands behind. */
     private synchronized void record(String operation, String verb, Cause.Denied denied, long times) {
         String identity = operation + " " + denied.written() + " " + denied.why();
-        Map<String, Denial> news = new LinkedHashMap<>();
-        count(
-                identity,
-                times,
-                time -> subject.denial(Stage.RUNTIME, time, identity)
-                        .setCode(denied.code().name())
-                        .setMessage("%s cannot %s %s: %s"
-                                .formatted(context.account().name(), verb, denied.written(), denied.why()))
-                        .setFix(denied.fix().get())
-                        .setOperation(operation)
-                        .setDestination(denied.written())
-                        .setRemedy(denied.remedy()),
-                news);
-        report(news);
+        count(identity, times, weigh(denied.code(), null, denied.written()), time -> {
+            Advice advice = denied.fix().get();
+            return subject.denial(Stage.RUNTIME, time, identity)
+                    .setCode(denied.code().name())
+                    .setMessage("%s cannot %s %s: %s"
+                            .formatted(context.account().name(), verb, denied.written(), denied.why()))
+                    .setFix(advice.words())
+                    .setRemedy(advice.remedy())
+                    .setOperation(operation)
+                    .setDestination(denied.written());
+        });
+        report();
     }
 
-    private void report(Map<String, Denial> news) {
+    /** Once the step has ended. Its probes are noise, unless it failed and nothing else was denied that could be why. */
+    public synchronized void finish(boolean failed) {
+        List<HeldProbes.Held> held = probes.all();
+        held.stream()
+                .filter(each -> !probes.wasOnlyLooking(each))
+                .forEach(each -> count(each.judged, each.denied, each.count, false));
+        boolean noise = !failed || unexpected;
+        held.stream()
+                .filter(probes::wasOnlyLooking)
+                .forEach(each -> count(each.judged, each.denied, each.count, noise || !each.kind.canExplainAFailure()));
+        report();
+        flush();
+    }
+
+    private void report() {
         if (!news.isEmpty()) {
             audit.accept(List.copyOf(news.values()));
+            news.clear();
         }
         if (unsentChars > MOST_UNSENT_CHARS) {
             flush();
         }
     }
 
-    /** Audits the counts that have grown since they were last audited. Call it when the step has ended. */
-    public synchronized void flush() {
+    /** Audits the counts that have grown since they were last audited. */
+    private void flush() {
         if (!unsent.isEmpty()) {
             audit.accept(List.copyOf(unsent.values()));
         }
@@ -143,11 +167,26 @@ public final class DenialLog {
         unsentChars = 0;
     }
 
-    private void count(
-            String identity, long times, Function<Instant, Denial.Builder> describe, Map<String, Denial> news) {
+    private Weight weigh(Code code, @Nullable AbsolutePath resolved, @Nullable String destination) {
+        return context.expectations().stream().anyMatch(entry -> entry.matches(code, resolved, destination))
+                ? Weight.EXPECTED
+                : Weight.UNEXPECTED;
+    }
+
+    private void count(Causes.Judged judged, Cause.Denied denied, long times, boolean noise) {
+        count(
+                Causes.identity(judged.call(), denied),
+                times,
+                noise ? Weight.NOISE : weigh(denied.code(), denied.resolved(), Causes.destination(judged, denied)),
+                time -> causes.describe(subject, time, judged, denied));
+    }
+
+    private void count(String identity, long times, Weight weight, Function<Instant, Denial.Builder> describe) {
         String key = Digests.id(identity);
+        unexpected |= weight == Weight.UNEXPECTED;
         if (counters.size() == MOST_DISTINCT && !counters.containsKey(key)) {
             dropped += times;
+            droppedUnexpected |= weight == Weight.UNEXPECTED;
             return;
         }
         DenialCounter counter = counters.computeIfAbsent(key, unused -> new DenialCounter());
@@ -155,9 +194,14 @@ public final class DenialLog {
         Denial known = listed.getOrDefault(key, unsent.get(key));
         Denial described = known != null
                 ? known
-                : secrets.mask(describe.apply(counter.firstMet).build());
+                : secrets.mask(describe.apply(counter.firstMet)
+                        .setNoise(weight == Weight.NOISE)
+                        .setExpected(weight == Weight.EXPECTED)
+                        .build());
         Denial denial = Denial.newBuilder(described).setCount(counter.count).build();
-        if (!denial.getNoise() && (listed.containsKey(key) || listed.size() < MOST_LISTED)) {
+        // Expected ones must leave room for the denial that fails the step.
+        int room = weight == Weight.EXPECTED ? MOST_LISTED / 2 : MOST_LISTED;
+        if (weight != Weight.NOISE && (listed.containsKey(key) || listed.size() < room)) {
             listed.put(key, denial);
         }
         if (counter.count >= 2 * counter.audited) {
@@ -186,6 +230,11 @@ public final class DenialLog {
     /** How many denied calls the audit trail lacks. */
     public synchronized long dropped() {
         return dropped;
+    }
+
+    /** Whether one of those was neither noise nor expected. */
+    public synchronized boolean droppedUnexpected() {
+        return droppedUnexpected;
     }
 
     /** The first hundred workspace paths that the step looked for and that do not exist. */

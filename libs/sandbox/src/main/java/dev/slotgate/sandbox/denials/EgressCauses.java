@@ -1,6 +1,5 @@
 package dev.slotgate.sandbox.denials;
 
-import dev.slotgate.events.Remedy;
 import dev.slotgate.sandbox.calls.Target;
 import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.schemas.Code;
@@ -48,9 +47,8 @@ record EgressCauses(DenialContext context) {
                 shown,
                 null,
                 "it is not in egress",
-                () -> fix,
-                null,
-                approved ? new Remedy("egress", entry) : null);
+                () -> approved ? Advice.add("egress", entry, fix) : Advice.of(fix),
+                null);
     }
 
     Cause.Denied lost(EgressDestination destination) {
@@ -116,6 +114,6 @@ record EgressCauses(DenialContext context) {
     }
 
     private static Cause.Denied denied(String destination, String why, String fix) {
-        return new Cause.Denied(Code.NETWORK, destination, null, why, () -> fix, null);
+        return new Cause.Denied(Code.NETWORK, destination, null, why, () -> Advice.of(fix), null);
     }
 }

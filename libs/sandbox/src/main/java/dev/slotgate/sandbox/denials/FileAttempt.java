@@ -32,6 +32,11 @@ record FileAttempt(Operation operation, String errno, Target.File file, Absolute
         return file.need() == Need.REMOVE || (file.need() == Need.CREATE && !insideIt);
     }
 
+    /** Whether a link in the path's last place is itself what the call is about. */
+    boolean aimsAtALink() {
+        return changesParent() || operation == Operation.READLINK;
+    }
+
     /** The file or folder on which the call needed its right. */
     AbsolutePath subject() {
         return changesParent() ? path.parent().orElse(path) : path;

@@ -1,42 +1,32 @@
 package dev.slotgate.sandbox.denials;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.slotgate.events.BlockedAt;
 import dev.slotgate.events.Request;
 import dev.slotgate.hostfs.HostFiles;
+import dev.slotgate.policy.Spelling;
 import dev.slotgate.policy.paths.PathRules;
 import dev.slotgate.sandbox.calls.Barrier;
 import dev.slotgate.sandbox.calls.Need;
-import dev.slotgate.sandbox.calls.Operation;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Shell;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Words the fixes. It proposes a grant only after asking the policy's own rules whether they would approve it. */
-public final class Fixes {
-    private static final Pattern FLAG = Pattern.compile(
-            "^add (--(?:read|write) (?:[^\\s'\\\\]|\\\\.|(?<=\\$)'(?:[^'\\\\]|\\\\.)*+'|'[^']*')++) to the present grants");
+final class Fixes {
     private static final AbsolutePath TMP = AbsolutePath.of("/tmp");
+    private static final AbsolutePath VAR_TMP = AbsolutePath.of("/var/tmp");
 
     private final DenialContext context;
 
     Fixes(DenialContext context) {
         this.context = context;
-    }
-
-    /** The flag that a fix of a personal run adds, with its path quoted for a shell. */
-    public static Optional<String> flagIn(String fix) {
-        return FLAG.matcher(fix).results().map(found -> found.group(1)).findFirst();
     }
 
     boolean lacksGrant(FileAttempt attempt) {
@@ -60,25 +50,26 @@ public final class Fixes {
                 && context.account().isIn(inode.getGid());
     }
 
-    String grant(FileAttempt attempt, @Nullable Barrier alsoInTheWay) {
-        String mode = alsoInTheWay == null || objection(toGrant(attempt)).isPresent()
-                ? regroup(attempt)
-                : ", and " + ModeFix.of(context, attempt, alsoInTheWay);
-        return addGrant(attempt) + mode + nearestGrant(attempt);
+    Advice grant(FileAttempt attempt, @Nullable Barrier alsoInTheWay) {
+        Optional<Advice> mode =
+                alsoInTheWay == null || objection(toGrant(attempt)).isPresent()
+                        ? regroup(attempt)
+                        : Optional.of(ModeFix.of(context, attempt, alsoInTheWay));
+        Advice grant = addGrant(attempt).after(slip(attempt));
+        return mode.map(grant::andThen).orElse(grant);
     }
 
     /** Preparation refuses a slot any folder of the service's whose group it lacks, whatever the mode allows. */
-    private String regroup(FileAttempt attempt) {
+    private Optional<Advice> regroup(FileAttempt attempt) {
         AbsolutePath path = toGrant(attempt);
         if (!attempt.changes() || !isPrepared(path) || objection(path).isPresent()) {
-            return "";
+            return Optional.empty();
         }
-        return HostFiles.at(path.toString().getBytes(UTF_8))
+        return HostFiles.at(path)
                 .filter(found -> found.isFolder()
                         && found.uid() == context.policy().service().uid())
                 .filter(found -> !context.account().isIn(found.gid()))
-                .map(found -> ", and " + ModeFix.regroup(context, path))
-                .orElse("");
+                .map(found -> ModeFix.regroup(context, path));
     }
 
     private boolean isPrepared(AbsolutePath path) {
@@ -86,64 +77,68 @@ public final class Fixes {
                 && context.policy().hostRoots().stream().noneMatch(path::isWithin);
     }
 
-    String permit(FileAttempt attempt, Barrier barrier) {
-        String grant = lacksGrant(attempt) ? ", and " + addGrant(attempt) : "";
-        return ModeFix.of(context, attempt, barrier) + grant + nearestGrant(attempt);
+    Advice permit(FileAttempt attempt, Barrier barrier) {
+        Advice mode = ModeFix.of(context, attempt, barrier);
+        return lacksGrant(attempt) ? mode.after(addGrant(attempt).words() + ", and ") : mode;
     }
 
-    String reveal(FileAttempt attempt) {
+    Advice reveal(FileAttempt attempt) {
         AbsolutePath path = toGrant(attempt);
-        if (path.isWithin(TMP)
-                && !context.isUnderARoot(path)
-                && !context.policy().isPersonal()) {
-            return "every step has a /tmp of its own, so share files through a granted folder" + nearestGrant(attempt);
+        if (!context.isUnderARoot(path) && !context.policy().isPersonal()) {
+            if (path.isWithin(TMP)) {
+                return Advice.of("every step has a /tmp of its own, so share files through a granted folder");
+            }
+            if (path.isWithin(VAR_TMP)) {
+                return Advice.of(
+                        "no step has the host's /var/tmp: use $TMPDIR, or share files through a granted folder");
+            }
         }
-        return addGrant(attempt) + nearestGrant(attempt);
+        return addGrant(attempt).after(slip(attempt));
     }
 
-    String lift(AbsolutePath restriction, String field, FileAttempt attempt) {
-        boolean granted = DenialContext.covering(context.grants(attempt.changes()), attempt.subject())
-                .isPresent();
-        String grant = granted ? "" : ", and " + addGrant(attempt);
-        return "if the step is meant to do this, take " + restriction + " out of " + field + grant
-                + nearestGrant(attempt);
+    /** No added entry ends such a denial, so it has no remedy. */
+    Advice lift(AbsolutePath restriction, String field, FileAttempt attempt) {
+        Advice lift = Advice.of("if the step is meant to do this, take " + restriction + " out of " + field);
+        return DenialContext.covering(context.grants(attempt.changes()), attempt.subject())
+                        .isPresent()
+                ? lift
+                : lift.andThen(addGrant(attempt));
     }
 
-    String relaunch(AbsolutePath grant) {
-        return "launch the step again; if " + grant
-                + " must be replaced while steps run, grant the folder that holds it";
+    Advice relaunch(AbsolutePath grant) {
+        return Advice.of("launch the step again; if " + grant
+                + " must be replaced while steps run, grant the folder that holds it");
     }
 
-    private String addGrant(FileAttempt attempt) {
-        AbsolutePath path = toGrant(attempt);
-        String access = attempt.changes() ? "write" : "read";
+    private Advice addGrant(FileAttempt attempt) {
+        return addGrant(toGrant(attempt), attempt.changes());
+    }
+
+    Advice addGrant(AbsolutePath path, boolean writing) {
+        String access = writing ? "write" : "read";
         Optional<Refusal> objection = objection(path);
         if (objection.isEmpty()) {
-            return context.policy().isPersonal()
-                    ? "add --" + access + " " + Shell.quote(path.toString()) + " to the present grants"
-                    : "add " + path + " to " + access;
+            return Advice.add(
+                    access,
+                    path.toString(),
+                    context.policy().isPersonal()
+                            ? "add --" + access + " " + Shell.quote(path.toString()) + " to the present grants"
+                            : "add " + path + " to " + access);
         }
         if (objection.get().code() == Code.PATH_OUTSIDE_ROOTS) {
-            return context.isTheSystems(path)
-                    ? "use a granted folder instead, since system paths are read-only"
-                    : "use a granted folder instead, or add " + path + " to the policy's hostRoots and then to "
-                            + access;
+            return Advice.of(
+                    context.isTheSystems(path)
+                            ? "use a granted folder instead, since system paths are read-only"
+                            : "use a granted folder instead, or add " + path + " to the policy's hostRoots and then to "
+                                    + access);
         }
-        return "this cannot be granted, because " + objection.get().message().replaceFirst("^read ", "") + ": "
-                + objection.get().fix();
+        return Advice.of(
+                "this cannot be granted, because " + objection.get().message().replaceFirst("^read ", "") + ": "
+                        + objection.get().fix());
     }
 
-    private static AbsolutePath toGrant(FileAttempt attempt) {
-        // A socket is replaced whenever its server restarts, so its folder is what to grant.
-        AbsolutePath path = attempt.operation() == Operation.CONNECT
-                ? attempt.path().parent().orElse(attempt.path())
-                : attempt.subject();
-        // A request cannot name what is not UTF-8, only a folder that holds it.
-        return attempt.isUtf8()
-                ? path
-                : new AbsolutePath(path.names().stream()
-                        .takeWhile(name -> !name.contains("\\x"))
-                        .toList());
+    private AbsolutePath toGrant(FileAttempt attempt) {
+        return new GrantChoice(context).forCall(attempt);
     }
 
     private Optional<Refusal> objection(AbsolutePath path) {
@@ -171,27 +166,20 @@ public final class Fixes {
         }
     }
 
-    /** The grant that shares the most folders with the path: often the one that was meant to cover it. */
-    private String nearestGrant(FileAttempt attempt) {
-        record Grant(AbsolutePath path, String access) {}
-        AbsolutePath path = attempt.path();
-        return Stream.concat(
-                        context.view().write().stream().map(grant -> new Grant(grant.path(), "write")),
-                        context.view().read().stream().map(grant -> new Grant(grant.path(), "read")))
-                .max(Comparator.<Grant>comparingInt(grant -> shared(grant.path(), path))
-                        .thenComparing(grant -> !context.policy().isPersonal()
-                                && grant.path().isWithin(context.policy().workspace()))
-                        .thenComparingInt(grant -> -grant.path().depth()))
-                .map(grant -> "; the nearest grant is " + grant.access() + " " + grant.path())
-                .orElse("; the step has no grant");
-    }
-
-    private static int shared(AbsolutePath one, AbsolutePath other) {
-        int depth = 0;
-        while (depth < Math.min(one.depth(), other.depth())
-                && one.names().get(depth).equals(other.names().get(depth))) {
-            depth++;
+    /** Points out a grant that does not exist, and that is the path or a folder above it but for one name. */
+    private String slip(FileAttempt attempt) {
+        List<String> meant = attempt.path().names();
+        for (AbsolutePath grant : context.missingGrants()) {
+            List<Integer> differing = IntStream.range(0, Math.min(grant.depth(), meant.size()))
+                    .filter(i -> !grant.names().get(i).equals(meant.get(i)))
+                    .boxed()
+                    .toList();
+            if (grant.depth() <= meant.size()
+                    && differing.size() == 1
+                    && Spelling.areAlike(grant.names().get(differing.get(0)), meant.get(differing.get(0)))) {
+                return "the grant " + grant + " does not exist, and looks like a slip: correct it, or ";
+            }
         }
-        return depth;
+        return "";
     }
 }

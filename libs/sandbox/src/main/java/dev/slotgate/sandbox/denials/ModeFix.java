@@ -12,11 +12,10 @@ import java.util.List;
 
 /** The smallest command that takes a barrier of owner and mode away, ready to paste into a shell. */
 final class ModeFix {
-    private static final String ON_THE_HOST = "on the host, run: ";
 
     private ModeFix() {}
 
-    static String of(DenialContext context, FileAttempt attempt, Barrier barrier) {
+    static Advice of(DenialContext context, FileAttempt attempt, Barrier barrier) {
         UnixAccount account = context.account();
         BlockedAt inode = barrier.inode();
         AbsolutePath blocking = AbsolutePath.of(inode.getPath());
@@ -24,22 +23,23 @@ final class ModeFix {
         String rights = blocking.equals(attempt.subject()) || !barrier.onTheWay() ? rights(attempt) : "x";
         if (!attempt.file().onHost()) {
             // The tracer reports a mode in the sandbox's own folders only where the step set it.
-            return "in the step, run: chmod u+" + rights + " " + path;
+            return Advice.of("in the step, run: chmod u+" + rights + " " + path);
         }
         if (context.isTheSystems(blocking)) {
-            return "leave the mode of this system path as it is; if the step needs what it holds, put a copy in a"
-                    + " granted folder";
+            return Advice.of(
+                    "leave the mode of this system path as it is; if the step needs what it holds, put a copy in a"
+                            + " granted folder");
         }
         if (!barrier.onTheWay() && (attempt.file().need() == Need.OWN || has(account, inode, rights))) {
             // The mode allows it, so the rule is the sticky bit's or chmod's: only the file's owner may.
             String chown = "chown -h " + account.uid() + " " + quote(attempt, attempt.path());
-            return ON_THE_HOST + guard(context, attempt, attempt.path()) + chown;
+            return Advice.onTheHost(guard(context, attempt, attempt.path()) + chown);
         }
         if (account.uid() == inode.getUid()) {
-            return ON_THE_HOST + "chmod u+" + rights + " " + path;
+            return Advice.onTheHost("chmod u+" + rights + " " + path);
         }
         String chgrp = account.isIn(inode.getGid()) ? "" : "chgrp " + groupFor(context, blocking) + " " + path + " && ";
-        return ON_THE_HOST + guard(context, attempt, blocking) + chgrp + "chmod g+" + rights + " " + path;
+        return Advice.onTheHost(guard(context, attempt, blocking) + chgrp + "chmod g+" + rights + " " + path);
     }
 
     /** Within a write grant, the step may have put a link on the way since, to lead the command to a file of its choice. */
@@ -55,8 +55,8 @@ final class ModeFix {
         return "";
     }
 
-    static String regroup(DenialContext context, AbsolutePath folder) {
-        return ON_THE_HOST + "chgrp " + groupFor(context, folder) + " " + Shell.quote(folder.toString());
+    static Advice regroup(DenialContext context, AbsolutePath folder) {
+        return Advice.onTheHost("chgrp " + groupFor(context, folder) + " " + Shell.quote(folder.toString()));
     }
 
     /** As preparation would choose: a shared folder that went to one slot's group would shut the others out. */

@@ -67,7 +67,7 @@ final class NetworkCauses {
                 name,
                 null,
                 "that abstract socket belongs to a process outside the step",
-                () -> "have the server listen on a socket file, and add its folder to write",
+                () -> Advice.of("have the server listen on a socket file, and add its folder to write"),
                 null);
     }
 

@@ -32,13 +32,22 @@ final class PathCauses {
         this.fixes = new Fixes(context);
     }
 
-    Cause of(FileAttempt attempt) {
+    /** More than one only for a hidden chain of links. */
+    List<Cause> of(FileAttempt attempt) {
+        Cause cause = first(attempt);
+        return cause instanceof Cause.Denied denied && denied.code() == Code.PRIVATE_MOUNT
+                ? new LinkChain(context, fixes).denials(attempt, denied)
+                : List.of(cause);
+    }
+
+    private Cause first(FileAttempt attempt) {
         return restricted(attempt)
                 .or(() -> impassable(attempt))
                 .or(() -> absent(attempt))
                 .or(() -> replaced(attempt))
                 .or(() -> ungranted(attempt))
                 .or(() -> forbiddenByMode(attempt))
+                .or(() -> givenAway(attempt))
                 .orElseGet(Cause.Innocent::new);
     }
 
@@ -129,6 +138,18 @@ final class PathCauses {
                 .map(barrier -> unixPermissions(attempt, barrier));
     }
 
+    private static Optional<Cause> givenAway(FileAttempt attempt) {
+        return Optional.of(denied(
+                        Code.UNIX_PERMISSIONS,
+                        attempt,
+                        "a step cannot give a file to another account, or to a group that it is not in",
+                        () -> Advice.of(
+                                "leave the owner as it is, as cp --no-preserve=ownership and tar --no-same-owner do"),
+                        null))
+                .filter(unused -> attempt.operation() == Operation.CHOWN
+                        && attempt.errno().equals("EPERM"));
+    }
+
     private Cause unixPermissions(FileAttempt attempt, Barrier barrier) {
         BlockedAt inode = barrier.inode();
         String why = "%s is %d:%d %s".formatted(inode.getPath(), inode.getUid(), inode.getGid(), inode.getMode());
@@ -149,9 +170,8 @@ final class PathCauses {
 
     private static AbsolutePath onHost(FileAttempt attempt) {
         AbsolutePath path = attempt.path();
-        boolean aimsAtALink = attempt.changesParent() || attempt.operation() == Operation.READLINK;
         return path.parent()
-                .filter(folder -> aimsAtALink)
+                .filter(folder -> attempt.aimsAtALink())
                 .map(folder -> Links.follow(folder).resolve(path.name()))
                 .orElseGet(() -> Links.follow(path));
     }
@@ -180,7 +200,7 @@ final class PathCauses {
     }
 
     private static Cause denied(
-            Code code, FileAttempt attempt, String why, Supplier<String> fix, @Nullable BlockedAt blockedAt) {
+            Code code, FileAttempt attempt, String why, Supplier<Advice> fix, @Nullable BlockedAt blockedAt) {
         return new Cause.Denied(code, attempt.file().written(), attempt.path(), why, fix, blockedAt);
     }
 }

@@ -43,6 +43,7 @@ public final class OpenGrants implements AutoCloseable {
     private final Map<AbsolutePath, CheckedPath> blocked = new TreeMap<>();
     private final Map<AbsolutePath, CheckedPath> readOnly = new TreeMap<>();
     private final List<AbsolutePath> absent = new ArrayList<>();
+    private final List<AbsolutePath> missing = new ArrayList<>();
     private final @Nullable CheckedPath cwd;
     private final Optional<Descriptor> outputDir;
     private final List<Runnable> releases = new ArrayList<>();
@@ -102,6 +103,7 @@ public final class OpenGrants implements AutoCloseable {
                                     closed.get().fix()),
                     path));
         } else if (!add(place, into) && !requested.isImplicit(place) && !pending.containsKey(path)) {
+            missing.add(path);
             notices.add(NoticeCode.GRANT_MISSING.notice(
                     "the %s grant %s does not exist, and was skipped".formatted(access, path), path));
         }
@@ -186,6 +188,11 @@ public final class OpenGrants implements AutoCloseable {
     /** The blocked paths that do not exist, by their link-free names. */
     public List<AbsolutePath> absent() {
         return List.copyOf(absent);
+    }
+
+    /** The grants that were skipped because they do not exist. */
+    public List<AbsolutePath> missing() {
+        return List.copyOf(missing);
     }
 
     /** Null if the approval names none, or if nothing was prepared and it does not exist yet. */

@@ -31,6 +31,7 @@ final class FailedCallReader {
     private static final int TARGET_ADDRESS = 2;
     private static final int TARGET_ABSTRACT_SOCKET = 3;
 
+    private static final int TARGET_SYSTEM_CALL = 4;
     private static final int BARRIER_NONE = 0;
     private static final int BARRIER_ON_THE_WAY = 2;
 
@@ -68,6 +69,8 @@ final class FailedCallReader {
             case TARGET_FILE -> file();
             case TARGET_ADDRESS -> new Target.Address(text(), (int) within("port", u32(), 0, MAX_PORT), flag());
             case TARGET_ABSTRACT_SOCKET -> new Target.AbstractSocket(Text.decode(bytes(u8())));
+            case TARGET_SYSTEM_CALL ->
+                new Target.SystemCall(text(), oneOf("reason", List.of(Target.SystemCall.Reason.values())));
             default -> throw malformed("kind of target", kind);
         };
     }

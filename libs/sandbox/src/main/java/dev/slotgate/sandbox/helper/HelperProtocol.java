@@ -98,6 +98,7 @@ final class HelperProtocol {
             @Nullable WindowSize terminal) {
         HelperProtocol out = new HelperProtocol();
         out.account(step.account());
+        out.u32(step.serviceUid().orElse(-1));
         out.u64(
                 cgroup.filter(StepCgroup::countsProcesses).isPresent()
                         ? 0

@@ -30,7 +30,8 @@ public final class EffectiveAccess {
     public boolean allowsWriting(AbsolutePath path) {
         return switch (nearest(path).rights()) {
             case WRITE, DEVICE, TERMINALS -> true;
-            case NONE, LIST, READ -> false;
+            // What can be written in /proc never comes up for an explanation.
+            case NONE, LIST, READ, PROCESSES -> false;
         };
     }
 

@@ -19,6 +19,7 @@ public record HostSystem(
         List<AbsolutePath> privateSettings,
         AccountFiles accounts,
         NameFiles names,
+        LinkedSettings linkedSettings,
         long lookedAt) {
     private static final Duration FRESH = Duration.ofSeconds(1);
     private static final boolean AS_ROOT = Credentials.process().uid() == 0;
@@ -27,11 +28,13 @@ public record HostSystem(
 
     public static HostSystem now() throws IOException, RefusedException {
         List<MountClaim> claims = SystemPaths.ofHost();
+        HostSystem last = latest;
         HostSystem system = new HostSystem(
                 AS_ROOT ? PublicTrees.forAnyAccount(claims) : claims,
                 AS_ROOT ? List.of() : PublicTrees.privateIn(SystemPaths.ETC, folder -> true),
                 AccountFiles.ofHost(),
                 NameFiles.ofHost(),
+                LinkedSettings.ofHost(last == null ? null : last.linkedSettings),
                 System.nanoTime());
         latest = system;
         return system;

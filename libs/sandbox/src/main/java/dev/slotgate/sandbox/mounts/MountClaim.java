@@ -1,6 +1,7 @@
 package dev.slotgate.sandbox.mounts;
 
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.Links;
 import dev.slotgate.schemas.AbsolutePath;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ record MountClaim(
         PIN,
         VISIBLE,
         CWD,
+        /** Something of the sandbox's own, where the host's files are not shown. */
+        FILLER,
         PASSAGE
     }
 
@@ -41,6 +44,15 @@ record MountClaim(
 
     static MountClaim system(AbsolutePath path, MountContent content, MountRights rights) {
         return new MountClaim(Role.SYSTEM, path, content, rights, null);
+    }
+
+    static MountClaim link(Links.Link link) {
+        return system(link.path(), new MountContent.Link(link.text()), MountRights.NONE)
+                .as(Role.FILLER);
+    }
+
+    MountClaim as(Role other) {
+        return new MountClaim(other, path, content, rights, checked);
     }
 
     static MountClaim blocked(CheckedPath path) {

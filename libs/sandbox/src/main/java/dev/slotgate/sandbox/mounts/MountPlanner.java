@@ -76,7 +76,7 @@ public final class MountPlanner {
             case WRITE, READ -> !outer.isWritableBind();
             case SYSTEM -> outer.isPublicTree() || !(claim.isBind() && outer.isBind() && around.readable());
             case VISIBLE -> !outer.isBind() || outer.role() == MountClaim.Role.SYSTEM;
-            case CWD, PASSAGE -> !outer.isBind();
+            case CWD, FILLER, PASSAGE -> !outer.isBind();
         };
         if (!needed) {
             return Optional.empty();

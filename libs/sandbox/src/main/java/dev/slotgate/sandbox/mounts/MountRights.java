@@ -12,7 +12,9 @@ public enum MountRights {
     WRITE(Mount.NO_DEVICES, Right.READ | Right.WRITE),
     /** A device is writable on a read-only mount, while the mode of the host's node is safe from uid 0. */
     DEVICE(Mount.READ_ONLY, Right.DEVICE),
-    TERMINALS(0, Right.DEVICE);
+    TERMINALS(0, Right.DEVICE),
+    /** Modes keep an ordinary account to its own processes' entries. */
+    PROCESSES(Mount.NO_DEVICES, Right.READ | Right.WRITE_FILE | Right.TRUNCATE);
 
     /** The kernel's MOUNT_ATTR_* flags. */
     private static final class Mount {

@@ -1,5 +1,6 @@
 package dev.slotgate.sandbox.mounts;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.slotgate.sandbox.network.HostsFile;
@@ -7,21 +8,24 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.egress.EgressDestination;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The /etc/resolv.conf and /etc/hosts of a step that has a network of its own. They send every lookup to its resolver. */
-record NameFiles(boolean hasResolver, Optional<List<HostsFile.Entry>> hosts) {
+record NameFiles(boolean coversResolver, Optional<List<HostsFile.Entry>> hosts) {
     static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
     static final AbsolutePath HOSTS = AbsolutePath.of("/etc/hosts");
 
-    /** A file that the host lacks needs no cover: programs then ask 127.0.0.1. */
+    /** A resolver file that is missing, or sets nothing, needs no cover: programs then ask 127.0.0.1. */
     static NameFiles ofHost() throws IOException {
+        Path resolver = HostPaths.toFile(RESOLVER);
         return new NameFiles(
-                Files.exists(HostPaths.toFile(RESOLVER), LinkOption.NOFOLLOW_LINKS),
+                Files.isReadable(resolver)
+                        && !Files.readAllLines(resolver, ISO_8859_1).stream()
+                                .allMatch(line -> line.matches("\\s*([#;].*)?")),
                 Files.exists(HostPaths.toFile(HOSTS)) ? Optional.of(HostsFile.read()) : Optional.empty());
     }
 
@@ -35,7 +39,7 @@ record NameFiles(boolean hasResolver, Optional<List<HostsFile.Entry>> hosts) {
                         .collect(Collectors.joining()))
                 .map(text -> file(HOSTS, text));
         return Stream.concat(
-                        aliases, hasResolver ? Stream.of(file(RESOLVER, "nameserver 127.0.0.1\n")) : Stream.empty())
+                        aliases, coversResolver ? Stream.of(file(RESOLVER, "nameserver 127.0.0.1\n")) : Stream.empty())
                 .toList();
     }
 

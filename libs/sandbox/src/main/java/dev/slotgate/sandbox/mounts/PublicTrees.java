@@ -1,6 +1,7 @@
 package dev.slotgate.sandbox.mounts;
 
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.Credentials;
 import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.HostFiles;
 import dev.slotgate.hostfs.Mount;
@@ -9,12 +10,14 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Keeps the system paths to what any user of the host may read. Under root, the helper shows a tree through an overlay that
@@ -22,11 +25,11 @@ import java.util.stream.IntStream;
  * root's own ids, and in /etc for all others. Where there can be no overlay, the private files are found and hidden.
  */
 final class PublicTrees {
-    private static final int OTHERS_READ = 04;
-    private static final int OTHERS_ENTER = 01;
+    static final int OTHERS_READ = 04;
+    static final int OTHERS_ENTER = 01;
 
     /** What runtimes size their pools from. The whole of /sys is too large to search. */
-    private static final List<AbsolutePath> SIZES = java.util.stream.Stream.of(
+    private static final List<AbsolutePath> SIZES = Stream.of(
                     "devices/system/cpu", "devices/system/node", "kernel/mm/transparent_hugepage", "fs/cgroup")
             .map(SystemPaths.SYS::resolve)
             .toList();
@@ -47,11 +50,28 @@ final class PublicTrees {
         }
         List<AbsolutePath> closed = privateIn(SystemPaths.PROC, PublicTrees::holdsTheHostsSettings);
         closed.addAll(privateIn(SIZES.get(0), folder -> true));
+        for (AbsolutePath shared : kernelEntries()) {
+            if (!closed.contains(shared)) {
+                boolean folder = Files.isDirectory(HostPaths.toFile(shared));
+                replaced.add(MountClaim.bind(
+                        MountClaim.Role.SYSTEM, HostPaths.unchecked(shared, shared, folder), MountRights.READ));
+            }
+        }
         for (AbsolutePath path : closed) {
             replaced.add(MountClaim.system(
                     path, MountContent.mask(Files.isDirectory(HostPaths.toFile(path))), MountRights.NONE));
         }
         return replaced;
+    }
+
+    /** All in /proc that is no process's. Root could write these, or change their modes for the host, with no capability. */
+    private static List<AbsolutePath> kernelEntries() throws IOException {
+        try (Stream<Path> entries = Files.list(HostPaths.toFile(SystemPaths.PROC))) {
+            return entries.filter(
+                            entry -> !entry.getFileName().toString().matches("[0-9]+") && !Files.isSymbolicLink(entry))
+                    .map(HostPaths::nameOf)
+                    .toList();
+        }
     }
 
     /** A step has a network of its own, and nothing is mounted in its /proc. */
@@ -106,7 +126,7 @@ final class PublicTrees {
                 .findFirst();
     }
 
-    private static boolean lacks(AbsolutePath realPath, int right) {
+    static boolean lacks(AbsolutePath realPath, int right) {
         return HostFiles.at(realPath)
                 .filter(status -> (status.mode() & right) == 0)
                 .isPresent();
@@ -130,5 +150,21 @@ final class PublicTrees {
             }
         }
         return found;
+    }
+
+    /** Shows a file or folder that any user may read, without what is private in it. A socket or a device is left out. */
+    static List<MountClaim> publicPartOf(CheckedPath found) throws IOException, RefusedException {
+        MountClaim whole = MountClaim.bind(MountClaim.Role.SYSTEM, found, MountRights.READ);
+        if (!found.directory()) {
+            return Files.isRegularFile(HostPaths.toFile(found.realPath())) ? List.of(whole) : List.of();
+        }
+        if (Credentials.process().uid() == 0) {
+            return overlay(List.of(whole), path -> true);
+        }
+        List<MountClaim> claims = new ArrayList<>(List.of(whole));
+        for (AbsolutePath closed : privateIn(found.realPath(), folder -> true)) {
+            HostPaths.find(closed).map(MountClaim::hidden).ifPresent(claims::add);
+        }
+        return claims;
     }
 }

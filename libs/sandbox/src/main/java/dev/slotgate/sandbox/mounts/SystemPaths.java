@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +27,7 @@ final class SystemPaths {
     static final AbsolutePath SHM = DEV.resolve("shm");
 
     private static final AbsolutePath TMP = AbsolutePath.of("/tmp");
+    private static final AbsolutePath VAR_TMP = AbsolutePath.of("/var/tmp");
     private static final AbsolutePath RUN = AbsolutePath.of("/run");
     private static final AbsolutePath USR = AbsolutePath.of("/usr");
     static final List<AbsolutePath> READABLE = Stream.of(
@@ -46,7 +46,11 @@ final class SystemPaths {
                     // Runtimes size their pools from it.
                     "/sys",
                     // Without it every program that draws text scans all fonts first.
-                    "/var/cache/fontconfig")
+                    "/var/cache/fontconfig",
+                    // Which packages are installed.
+                    "/var/lib/dpkg",
+                    "/var/lib/rpm",
+                    "/var/lib/pacman/local")
             .map(AbsolutePath::of)
             .toList();
     private static final List<String> DEVICES = List.of("null", "zero", "full", "random", "urandom", "tty");
@@ -80,8 +84,12 @@ final class SystemPaths {
         // To name a file's owner, systemd's C library module walks to /run/systemd one folder at a time.
         claims.add(new MountClaim(MountClaim.Role.PASSAGE, RUN, MountContent.SCAFFOLD, MountRights.NONE, null));
         claims.addAll(devices());
-        // Read-only, or uid 0 could write /proc/sys and sysrq-trigger, for which it needs no capability.
-        claims.add(MountClaim.system(PROC, new MountContent.Filesystem("proc", Map.of()), MountRights.READ));
+        claims.add(MountClaim.system(PROC, new MountContent.Filesystem("proc", Map.of()), MountRights.PROCESSES));
+        // Landlock judges a POSIX message queue by a rule on this file system, though programs use no path in it.
+        if (Files.isDirectory(Path.of("/proc/sys/fs/mqueue"))) {
+            claims.add(MountClaim.system(
+                    DEV.resolve("mqueue"), new MountContent.Filesystem("mqueue", Map.of()), MountRights.WRITE));
+        }
         return List.copyOf(claims);
     }
 
@@ -89,11 +97,10 @@ final class SystemPaths {
         List<MountClaim> claims = new ArrayList<>(host.claimsFor(step.account()));
         byte[] gitConfig = (GIT_CONFIG + step.gitSettings()).getBytes(UTF_8);
         claims.add(MountClaim.system(Step.GIT_CONFIG, new MountContent.File(0644, gitConfig), MountRights.READ));
-        if (step.hostNetwork()) {
-            resolverTarget().ifPresent(claims::add);
-        } else {
+        if (!step.hostNetwork()) {
             claims.addAll(host.names().claims(step.egress().named()));
         }
+        step.links().forEach(link -> claims.add(MountClaim.link(link)));
         step.egress()
                 .files()
                 .forEach((path, bytes) ->
@@ -101,12 +108,38 @@ final class SystemPaths {
         claims.addAll(host.accounts().claims(step.account(), step.home()));
         claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));
         claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));
+        claims.addAll(moreScratch(step));
         if (step.home().equals(Step.PRIVATE_HOME)) {
             String uid = Long.toString(step.account().uid());
             String gid = Long.toString(step.account().gid());
             claims.add(scratch(Step.PRIVATE_HOME, Map.of("mode", "0700", "uid", uid, "gid", gid), step.limits()));
         }
+        List<MountClaim> linked = host.linkedSettings().claims(step.view(), claims);
+        claims.addAll(linked);
         return claims;
+    }
+
+    /** /var/tmp, and a TMPDIR that the private folders would lack. A grant takes the place of either. */
+    private static List<MountClaim> moreScratch(Step step) {
+        View view = step.view();
+        // A rule on /var/tmp would cover all beneath it, so there it must not meet what the step may only see or read.
+        boolean hasVarTmp = Stream.of(
+                        view.visible(),
+                        view.read(),
+                        Stream.ofNullable(view.cwd()).toList())
+                .flatMap(List::stream)
+                .filter(shown ->
+                        view.write().stream().noneMatch(grant -> shown.path().isWithin(grant.path())))
+                .noneMatch(shown -> shown.path().isWithin(VAR_TMP));
+        List<AbsolutePath> scratch = hasVarTmp ? List.of(TMP, SHM, VAR_TMP) : List.of(TMP, SHM);
+        Stream<AbsolutePath> named = Stream.ofNullable(step.env().get("TMPDIR"))
+                .filter(folder -> folder.startsWith("/"))
+                .map(AbsolutePath::of)
+                .filter(folder -> scratch.stream().anyMatch(folder::isBelow));
+        return Stream.concat(hasVarTmp ? Stream.of(VAR_TMP) : Stream.empty(), named)
+                .map(folder ->
+                        scratch(folder, Map.of("mode", "1777"), step.limits()).as(MountClaim.Role.FILLER))
+                .toList();
     }
 
     /** Whether other accounts' steps make this claim too, and what it mounts is never replaced on a running host. */
@@ -114,6 +147,11 @@ final class SystemPaths {
         return (claim.role() == MountClaim.Role.SYSTEM || claim.role() == MountClaim.Role.PASSAGE)
                 && (COMMON.contains(claim.path())
                         || (claim.path().isWithin(DEV) && !claim.path().isBelow(SHM)));
+    }
+
+    /** Whether a step has something else at this path than the host has. */
+    static boolean isReplaced(AbsolutePath path) {
+        return Stream.of(PROC, DEV, TMP, VAR_TMP).anyMatch(path::isWithin);
     }
 
     /** Whether every step has a Landlock rule above this path. */
@@ -126,19 +164,6 @@ final class SystemPaths {
                 ? MountClaim.system(
                         found.path(), new MountContent.Link(found.realPath().toString()), MountRights.NONE)
                 : MountClaim.bind(MountClaim.Role.SYSTEM, found, MountRights.READ);
-    }
-
-    /** With systemd-resolved or NetworkManager, resolv.conf is a link into /run. */
-    private static Optional<MountClaim> resolverTarget() throws IOException {
-        Path link = HostPaths.toFile(NameFiles.RESOLVER);
-        if (!Files.isSymbolicLink(link)) {
-            return Optional.empty();
-        }
-        AbsolutePath target = HostPaths.nameOf(link.resolveSibling(Files.readSymbolicLink(link)));
-        // By its inode, which the resolver replaces whenever the network changes: a spare may hold the old one.
-        return HostPaths.find(target)
-                .map(found -> HostPaths.shownAt(target, found))
-                .map(file -> MountClaim.bind(MountClaim.Role.SYSTEM, file, MountRights.READ));
     }
 
     private static List<MountClaim> devices() {

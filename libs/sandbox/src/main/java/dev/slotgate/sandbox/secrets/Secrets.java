@@ -219,7 +219,12 @@ public final class Secrets {
                 .setOtherPath(maskIfSet(denial.getOtherPath()))
                 .setOtherResolvedPath(maskIfSet(denial.getOtherResolvedPath()))
                 .setDestination(destination)
-                .setRemedy(Objects.equals(destination, denial.getDestination()) ? denial.getRemedy() : null)
+                .setRemedy(
+                        isUnmasked(denial.getFix())
+                                        && isUnmasked(denial.getResolvedPath())
+                                        && isUnmasked(denial.getDestination())
+                                ? denial.getRemedy()
+                                : null)
                 .setProgram(maskIfSet(denial.getProgram()))
                 .setBlockedAt(
                         obstacle == null
@@ -228,6 +233,10 @@ public final class Secrets {
                                         .setPath(mask(obstacle.getPath()))
                                         .build())
                 .build();
+    }
+
+    private boolean isUnmasked(@Nullable String text) {
+        return Objects.equals(maskIfSet(text), text);
     }
 
     public List<OutputFile> mask(List<OutputFile> outputs) {

@@ -1,11 +1,13 @@
 package dev.slotgate.sandbox.step;
 
+import dev.slotgate.hostfs.Links;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.sandbox.mounts.View;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.TraceMode;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * A command and all that confines it.
@@ -14,6 +16,8 @@ import java.util.Map;
  * @param home the account's folder in /etc/passwd, and the default working folder. Unless it is {@link #PRIVATE_HOME},
  *     only the view makes it accessible.
  * @param gitSettings what {@link #GIT_CONFIG} ends with
+ * @param links the host's, to be present although their folders are not
+ * @param serviceUid for a slot: the owner of the folders that are prepared for it
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Step(
@@ -27,7 +31,9 @@ public record Step(
         View view,
         TraceMode trace,
         String gitSettings,
-        EgressSetup egress) {
+        EgressSetup egress,
+        List<Links.Link> links,
+        OptionalLong serviceUid) {
 
     /** A home that starts empty, is writable, and ends with the step. */
     public static final AbsolutePath PRIVATE_HOME = AbsolutePath.of("/slotgate/home");
@@ -45,7 +51,20 @@ public record Step(
             StepLimits limits,
             View view,
             TraceMode trace) {
-        this(account, command, env, home, stdin, hostNetwork, limits, view, trace, "", EgressSetup.NONE);
+        this(
+                account,
+                command,
+                env,
+                home,
+                stdin,
+                hostNetwork,
+                limits,
+                view,
+                trace,
+                "",
+                EgressSetup.NONE,
+                List.of(),
+                OptionalLong.empty());
     }
 
     public Step {

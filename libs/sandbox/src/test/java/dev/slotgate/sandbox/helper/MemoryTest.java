@@ -3,7 +3,6 @@ package dev.slotgate.sandbox.helper;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.schemas.TraceMode;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -12,9 +11,12 @@ class MemoryTest {
     @RegisterExtension
     final TestHost host = new TestHost();
 
-    @Test
-    void stepIsTheKernelsFirstChoiceToKillAndCannotChangeThat() throws Exception {
-        assertThat(host.sh("echo 0 > /proc/self/oom_score_adj; cat /proc/self/oom_score_adj")
+    @ParameterizedTest
+    @EnumSource(TraceMode.class)
+    void stepIsTheKernelsFirstChoiceToKillAndCannotChangeThat(TraceMode trace) throws Exception {
+        assertThat(host.sh(
+                                "ln -s /proc/self/oom_adj /tmp/l; echo 0 > /tmp/l; echo 0 > /proc/self/oom_score_adj; cat /proc/self/oom_score_adj")
+                        .trace(trace)
                         .succeed())
                 .isEqualTo("1000\n");
     }
