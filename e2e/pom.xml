@@ -137,6 +137,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Much of a test is waiting: for a timeout, a restart or a rebalance. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <!-- The tests' own Kafka clients and broker. A child process's log is shown when a test fails. -->
             <slf4j.provider>org.slf4j.helpers.NOP_FallbackServiceProvider</slf4j.provider>

@@ -94,6 +94,7 @@ void pid_1_run(struct owner owner, int counter) {
     require_reachable(&plan.account, owner);
     egress_open(&plan.egress, resolver);
     struct host_folders host = {.cgroup = cgroup_open(plan.limits.cgroup)};
+    deputy_share_cgroup(host.cgroup);
     stage("mounts");
     host.cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;
     rootfs_enter(&plan, base.node_count, &ruleset);

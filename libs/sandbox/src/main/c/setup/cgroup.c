@@ -23,6 +23,14 @@ pid_t cgroup_fork(int cgroup) {
     return must(syscall(NR_CLONE3, &how, sizeof how), "fork the command into its cgroup", NULL);
 }
 
+int cgroup_open_entrance(int cgroup) {
+    return cgroup < 0 ? -1 : must(openat(cgroup, "cgroup.procs", O_WRONLY | O_CLOEXEC), "open", "cgroup.procs");
+}
+
+bool cgroup_join(int entrance) {
+    return entrance < 0 || write(entrance, "0", 1) == 1;
+}
+
 static bool is_populated(int events) {
     char text[128] = "";
     return pread(events, text, sizeof text - 1, 0) > 0 && strstr(text, "populated 1");

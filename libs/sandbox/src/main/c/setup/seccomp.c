@@ -181,18 +181,13 @@ static void append_tracing(struct sock_fprog *program, enum trace trace) {
     }
 }
 
+/* No open is among them: a signal can interrupt the wait for the listener, and programs expect no EINTR from a file. */
 static void append_listening(struct sock_fprog *program) {
     append(program, NOT_WORTH_A_STOP, sizeof NOT_WORTH_A_STOP);
     append_calls_for_deputies(program, SECCOMP_RET_USER_NOTIF);
     for (const struct call *call = CALLS; call < CALLS + CALL_COUNT; call++) {
         struct sock_filter always[] = {STOP(call->number, SECCOMP_RET_USER_NOTIF)};
-        struct sock_filter if_writing[] = {
-            RETURN_IF(call->number, call->detail.argument, BPF_JSET, O_ACCMODE, SECCOMP_RET_USER_NOTIF)};
-        if (call->detail.kind == DETAIL_OPEN_FLAGS && call->detail.argument != NO_ARGUMENT) {
-            append(program, if_writing, sizeof if_writing);
-        } else if (call->detail.kind == DETAIL_OPEN_FLAGS || call_changes_metadata(call)) {
-            append(program, always, sizeof always);
-        }
+        if (call_changes_metadata(call)) append(program, always, sizeof always);
     }
 }
 

@@ -64,6 +64,10 @@ static int translate(pid_t thread, struct cmsghdr *header) {
     if (count > 0 && header->cmsg_type == SCM_CREDENTIALS) numbers[0] = getpid();
     for (size_t i = 0; i < count && header->cmsg_type == SCM_RIGHTS; i++) {
         if ((numbers[i] = tracee_descriptor(thread, numbers[i])) < 0) return errno;
+        /* It could reach another step, whose sends are not checked until it makes such a socket itself. */
+        int domain, type;
+        bool is_socket = read_option(numbers[i], SO_DOMAIN, &domain) && read_option(numbers[i], SO_TYPE, &type);
+        if (is_socket && domain == AF_UNIX && type == SOCK_DGRAM) return EPERM;
     }
     return 0;
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "kernel.h"
+#include "setup/cgroup.h"
 #include "setup/landlock.h"
 #include "sockets/copied_call.h"
 #include "sockets/unchecked_sends.h"
@@ -26,8 +27,13 @@ struct deputy {
 static const struct plan *step;
 static struct deputy *deputies;
 static unsigned at_work;
+static int cgroup_entrance = -1;
 
 static enum { SENDS_UNCHECKED, SOME_SENDS_UNCHECKED, SENDS_CHECKED } sends;
+
+void deputy_share_cgroup(int cgroup) {
+    if (!landlock_governs_sockets()) cgroup_entrance = cgroup_open_entrance(cgroup);
+}
 
 void deputy_open(const struct plan *plan) {
     if (landlock_governs_sockets()) return;
@@ -52,7 +58,9 @@ static void do_nothing(int signal) {
 static _Noreturn void work(struct deputy *deputy) {
     const struct made_call made = deputy->held.made;
     sigaction(INTERRUPT, &(struct sigaction){.sa_handler = do_nothing}, NULL);
-    if (syscall(NR_CLOSE_RANGE, 0, ~0U, 0) == 0) {
+    if (is_send(&made) && !cgroup_join(cgroup_entrance)) {
+        deputy->result = -ENOBUFS;
+    } else if (syscall(NR_CLOSE_RANGE, 0, ~0U, 0) == 0) {
         deputy->result = makes_datagram_socket(&made) ? unchecked_sends_await() : copied_call_make(step, &made);
     }
     _exit(0);
@@ -87,6 +95,7 @@ bool deputy_take(const struct held_call *held) {
     }
     if (makes_datagram_socket(made) && sends != SENDS_CHECKED) {
         sends = SOME_SENDS_UNCHECKED;
+        unchecked_sends_forget(made->thread);
     } else if (!is_send(made) && made->number != SYS_connect) {
         return false;
     }

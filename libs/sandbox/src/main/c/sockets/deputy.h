@@ -11,6 +11,9 @@
 #include "protocol/plan.h"
 #include "trace/held_call.h"
 
+/* What a deputy sends is charged to that cgroup, unless it is -1. To be called while the host's files can still be reached. */
+void deputy_share_cgroup(int cgroup);
+
 void deputy_open(const struct plan *plan);
 
 /* False if the kernel may have the call as it is. */

@@ -19,6 +19,10 @@ void unchecked_sends_note(pid_t thread) {
     if (thread > highest) highest = thread;
 }
 
+void unchecked_sends_forget(pid_t thread) {
+    noted[thread / 8] &= (uint8_t)~(1 << thread % 8);
+}
+
 static int await_thread(pid_t thread) {
     for (unsigned long enough = 0;; poll(NULL, 0, 1)) {
         char line[512], state;

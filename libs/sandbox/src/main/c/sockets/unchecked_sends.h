@@ -8,5 +8,8 @@
 
 void unchecked_sends_note(pid_t thread);
 
+/* For a thread that is in another call now. */
+void unchecked_sends_forget(pid_t thread);
+
 /* Returns 0 once every noted thread has been seen asleep or gone, or has run for far longer than that moment takes. */
 int unchecked_sends_await(void);

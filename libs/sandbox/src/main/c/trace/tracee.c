@@ -117,7 +117,9 @@ bool tracee_write(pid_t thread, uint64_t address, const void *bytes, size_t leng
 }
 
 int tracee_descriptor(pid_t thread, int number) {
-    int process = (int)syscall(NR_PIDFD_OPEN, tracee_process(thread), 0);
+    /* Before Linux 6.9 only the main thread can be asked, and it may have ended. */
+    int process = (int)syscall(NR_PIDFD_OPEN, thread, K_PIDFD_THREAD);
+    if (process < 0) process = (int)syscall(NR_PIDFD_OPEN, tracee_process(thread), 0);
     if (process < 0) return -1;
     int copy = (int)syscall(NR_PIDFD_GETFD, process, number, 0);
     close(process);

@@ -3,6 +3,8 @@ package dev.slotgate.audit.store;
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Denial;
 import dev.slotgate.schemas.Codec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -155,18 +157,28 @@ final class Projection {
 
     /** Gives the rows of an older store their host and code, which SQL cannot read from the events. */
     void completeOlderRows() {
-        List<Attempt> some;
+        record Older(String id, Optional<Attempt> attempt) {}
+        List<Older> some;
         do {
             some = sql.select(
-                            "SELECT a.* FROM requests r JOIN attempts a ON a.seq = r.attempt WHERE r.code IS NULL LIMIT 500")
-                    .map((row, context) -> bodies.attempt(row))
+                            "SELECT r.request_id AS id, a.* FROM requests r JOIN attempts a ON a.seq = r.attempt WHERE r.code IS NULL LIMIT 500")
+                    .map((row, context) -> new Older(row.getString("id"), unlessDamaged(row)))
                     .list();
-            some.forEach(attempt -> sql.execute(
+            some.forEach(older -> sql.execute(
                     "UPDATE requests SET host = ?, code = ? WHERE request_id = ?",
-                    attempt.host().orElse(null),
-                    attempt.code().orElse(""),
-                    attempt.requestId()));
+                    older.attempt().flatMap(Attempt::host).orElse(null),
+                    older.attempt().flatMap(Attempt::code).orElse(""),
+                    older.id()));
         } while (!some.isEmpty());
+    }
+
+    /** A search that reaches such a row reports it, and the rebuild that mends it needs a service that starts. */
+    private Optional<Attempt> unlessDamaged(ResultSet row) {
+        try {
+            return Optional.of(bodies.attempt(row));
+        } catch (SQLException damaged) {
+            return Optional.empty();
+        }
     }
 
     @SuppressWarnings("EnumOrdinal") // AttemptRank is declared in the order of rank.

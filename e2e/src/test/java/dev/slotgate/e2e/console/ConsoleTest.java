@@ -45,7 +45,7 @@ class ConsoleTest {
             assertThat(browser.address()).endsWith("/?label=scenario%3D" + scenario.name());
 
             browser.run("window.neverReloaded = true");
-            Result live = labelled(scenario, scenario.launch("cat", hostile)).send();
+            labelled(scenario, scenario.launch("cat", hostile)).send();
             browser.awaitTexts("#denials td.wide code", hostile, plain);
             assertThat(browser.run("return window.neverReloaded")).isEqualTo(true);
             assertThat(browser.texts("#causes li")).containsExactly("NO_GRANT\n2");

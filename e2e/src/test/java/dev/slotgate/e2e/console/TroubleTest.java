@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.e2e.harness.Fleet;
 import dev.slotgate.e2e.harness.Node;
+import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Heartbeat;
 import dev.slotgate.keys.ConsolePasses;
 import dev.slotgate.schemas.Codec;
@@ -66,7 +67,8 @@ class TroubleTest {
                 .setPolicyHash(policy.repeat(8))
                 .build();
         try (Producer<String, byte[]> producer = fleet.bus().producer()) {
-            producer.send(new ProducerRecord<>(Topic.HOSTS.name(), host + "/launcher", Codec.encode(beat)));
+            assertThat(producer.send(new ProducerRecord<>(Topic.HOSTS.name(), host + "/launcher", Codec.encode(beat))))
+                    .succeedsWithin(Waits.LIMIT);
         }
     }
 }

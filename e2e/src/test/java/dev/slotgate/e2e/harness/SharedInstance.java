@@ -10,11 +10,12 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.ExtensionContext.Store;
+import org.junit.jupiter.api.extension.ExtensionContext.StoreScope;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 import org.opentest4j.TestAbortedException;
 
-/** Carries out {@link OnSharedInstance}. JUnit closes what its root store holds, newest first, when the run ends. */
+/** Carries out {@link OnSharedInstance}. JUnit closes what its session holds, newest first, when this JVM has run its last class. */
 final class SharedInstance extends TypeBasedParameterResolver<Scenario>
         implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
     private static final Namespace NAMESPACE = Namespace.create(SharedInstance.class);
@@ -25,7 +26,7 @@ final class SharedInstance extends TypeBasedParameterResolver<Scenario>
 
     @Override
     public void beforeAll(ExtensionContext context) {
-        Store run = context.getRoot().getStore(NAMESPACE);
+        Store run = context.getStore(StoreScope.LAUNCHER_SESSION, NAMESPACE);
         Site site = run.computeIfAbsent(Site.class, key -> new Site(), Site.class);
         instance = run.computeIfAbsent(Instance.class, key -> Instance.start(site), Instance.class);
         makeUsersFolders();

@@ -105,7 +105,8 @@ class EverydayTest {
                 echo 'nameserver 127.0.0.9' > /run/store/a/dns; echo open > /run/store/a/app; (umask 077; echo shut > /run/store/a/key)
                 ln -s ../store/a/dns ../store/a/app ../store/a/key /run/generation; ln -s /run/generation /etc/static
                 ln -sfn static/dns /etc/resolv.conf; ln -s static/app static/key /etc
-                for network in none host; do "$@" --network $network -- cat /etc/resolv.conf /etc/app /etc/key || true; done
+                echo planted > /run/other; ln -s /run/other /run/generation; chown -h 61008 /run/generation/other
+                for network in none host; do "$@" --network $network -- cat /etc/resolv.conf /etc/app /etc/key /run/other || true; done
                 """;
 
         Exited run = scenario.instance()
@@ -135,6 +136,30 @@ class EverydayTest {
         assertResult(step("cat $1 || true", scenario.file("f", "x")).send()).failed(Code.DENIED_AT_RUNTIME);
         assertResult(step("python3 -c 'import glob; glob.glob(\"../*\")'").send())
                 .failed(Code.DENIED_AT_RUNTIME);
+    }
+
+    @Test
+    void swallowedOpeningOfAnUngrantedDatabaseFailsTheStep() {
+        assertResult(step("(exec 3<> $1) || true", scenario.file("state.db", "x"))
+                        .send())
+                .failed(Code.DENIED_AT_RUNTIME);
+    }
+
+    @Test
+    void listingAFolderMoreOftenThanTheRootIsNotPassing() {
+        assertResult(step("ls / .. .. || true").send()).failed(Code.DENIED_AT_RUNTIME);
+    }
+
+    @Test
+    void failedTestIsNotBlamedOnItsCache() {
+        Path project = scenario.folder("project");
+
+        Result result = step("mkdir $1/pytest-cache-files-x7 $1/.mypy_cache || exit 1", project)
+                .read(project)
+                .send();
+
+        assertResult(result).exited(1);
+        assertThat(result.getDenials()).isEmpty();
     }
 
     @ParameterizedTest

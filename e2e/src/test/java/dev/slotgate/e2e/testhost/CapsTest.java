@@ -148,6 +148,30 @@ class CapsTest {
     }
 
     @Test
+    void queuedDatagramsCountAgainstTheCap() {
+        String script = """
+                exec python3 -Sc '
+                from _socket import *
+                held = [socketpair(AF_UNIX, SOCK_DGRAM) for _ in range(200)]
+                for pair in held: pair[0].sendmsg([bytes(200_000)])'
+                """;
+
+        assertResult(step(script, 16 * MIB).send()).failed(Code.OUT_OF_MEMORY);
+    }
+
+    @Test
+    void hostWhoseMemoryIsAllBookedStillExplains() throws IOException {
+        Holder whole = holding("bob", 1, SHARED);
+
+        assertThat(instance.cli("explain", "--user", "alice", "/etc/passwd")
+                        .run()
+                        .orFail()
+                        .stdout())
+                .contains("/etc/passwd");
+        assertResult(whole.release()).succeeded();
+    }
+
+    @Test
     void policysDefaultCapsARequestThatSetsNone() {
         instance.usePolicy("limits: {default: {memoryBytes: 33554432}, max: {memoryBytes: 134217728}}");
         try {

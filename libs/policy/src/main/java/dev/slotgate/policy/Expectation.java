@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One entry of {@code expectedDenials}, resolved. An empty member matches anything. */
 public record Expectation(
         Optional<Code> code, Optional<AbsolutePath> path, Optional<EgressDestination> destination, boolean anyPort) {
-    /** @throws IllegalArgumentException with the rest of a sentence about the entry */
+    /** Throws {@link IllegalArgumentException} with the rest of a sentence about a bad entry. */
     public static Expectation of(ExpectedDenial entry, AbsolutePath workspace) {
         if (entry.equals(new ExpectedDenial())) {
             throw new IllegalArgumentException("is empty, and would match every denial");

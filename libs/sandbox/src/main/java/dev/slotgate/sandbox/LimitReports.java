@@ -22,9 +22,9 @@ record LimitReports(ApprovedLaunch launch) {
     private static final int SIGSYS = 31;
 
     /** The limits that may be why a step has failed, the likeliest first. None for a step that succeeded. */
-    List<Refusal> behind(Exit exit, Optional<Consumption> consumption) {
+    List<Refusal> behind(Exit exit, Consumption used) {
         List<Refusal> causes = new ArrayList<>();
-        consumption.ifPresent(used -> used.memoryKill().ifPresent(kill -> causes.add(outOfMemory(kill, used))));
+        used.memoryKill().ifPresent(kill -> causes.add(outOfMemory(kill, used)));
         if (exit.equals(new Exit.Exited(0))) {
             return causes;
         }
@@ -34,12 +34,10 @@ record LimitReports(ApprovedLaunch launch) {
         if (exit.isBySignal(SIGXCPU)) {
             reached(Limit.CPU_SECONDS, "a process used up").ifPresent(causes::add);
         }
-        consumption
-                .filter(Consumption::forkRefused)
-                .flatMap(used -> reached(Limit.PROCESSES, "a new process or thread was refused at"))
-                .ifPresent(causes::add);
-        consumption
-                .flatMap(Consumption::filledFolder)
+        if (used.forkRefused()) {
+            reached(Limit.PROCESSES, "a new process or thread was refused at").ifPresent(causes::add);
+        }
+        used.filledFolder()
                 .flatMap(folder -> reached(Limit.TMP_BYTES, folder + " filled up at"))
                 .ifPresent(causes::add);
         return causes;

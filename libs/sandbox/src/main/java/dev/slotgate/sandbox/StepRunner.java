@@ -18,7 +18,6 @@ import dev.slotgate.sandbox.network.NameTable;
 import dev.slotgate.sandbox.outputs.Collected;
 import dev.slotgate.sandbox.outputs.DeclaredOutputs;
 import dev.slotgate.sandbox.secrets.Secrets;
-import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.sandbox.step.NameAnswer;
 import dev.slotgate.sandbox.step.StandardStream;
@@ -84,14 +83,14 @@ public final class StepRunner {
 
             List<Refusal> reached = limits.behind(exit, running.consumption());
             reached.forEach(denials::limitReached);
-            denials.finish(!exit.equals(new Exit.Exited(0)));
+            denials.finish(!exit.equals(new Exit.Exited(0)) && stop.reason().isEmpty());
             report.notFound(denials.notFound());
             Collected files = masked(outputs.collect(), secrets);
             Optional<String> breach = running.brokenGuard().map(Guard::breach);
             Result.Builder result = new Outcome(
                             launch, exit, stop.reason(), breach, reached, grants.notices(), denials, files)
                     .result();
-            running.consumption().map(Consumption::usage).ifPresent(result::setUsage);
+            result.setUsage(running.consumption().usage());
             streams.finish(result.setConnections(network.traffic()));
             return result;
         }

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,13 +137,12 @@ public final class DenialLog {
 
     /** Once the step has ended. Its probes are noise, unless it failed and nothing else was denied that could be why. */
     public synchronized void finish(boolean failed) {
-        List<HeldProbes.Held> held = probes.all();
-        held.stream()
-                .filter(each -> !probes.wasOnlyLooking(each))
-                .forEach(each -> count(each.judged, each.denied, each.count, false));
+        Map<Boolean, List<HeldProbes.Held>> byLooking = probes.all().stream()
+                .collect(Collectors.partitioningBy(each -> probes.wasOnlyLooking(each, unexpected)));
+        byLooking.getOrDefault(false, List.of()).forEach(each -> count(each.judged, each.denied, each.count, false));
         boolean noise = !failed || unexpected;
-        held.stream()
-                .filter(probes::wasOnlyLooking)
+        byLooking
+                .getOrDefault(true, List.of())
                 .forEach(each -> count(each.judged, each.denied, each.count, noise || !each.kind.canExplainAFailure()));
         report();
         flush();

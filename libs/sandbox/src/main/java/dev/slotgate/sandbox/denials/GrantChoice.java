@@ -33,10 +33,14 @@ record GrantChoice(DenialContext context) {
                         .toList());
     }
 
-    /** A link cannot be granted, only the folder that holds it. */
-    AbsolutePath forLink(AbsolutePath link) {
+    /** A link cannot be granted, only the folder that holds it. Empty if that would be far too much. */
+    Optional<AbsolutePath> forLink(AbsolutePath link) {
         AbsolutePath wider = widen(link, false);
-        return wider.equals(link) ? link.parent().orElse(link) : wider;
+        return wider.equals(link)
+                ? link.parent()
+                        .filter(folder -> !isLikeAHome(folder)
+                                && !folder.equals(context.policy().workspace()))
+                : Optional.of(wider);
     }
 
     AbsolutePath widen(AbsolutePath path, boolean writing) {
@@ -63,6 +67,7 @@ record GrantChoice(DenialContext context) {
                         folder.name().equals("bin") && !context.policy().isPersonal())
                 .flatMap(AbsolutePath::parent)
                 .filter(prefix -> !holdsAGrant(prefix)
+                        && !prefix.name().equals(".local")
                         && HostFiles.at(prefix.resolve("lib")).isPresent());
     }
 

@@ -38,7 +38,7 @@ final class HeldProbes {
                 .findFirst();
         if (same.isEmpty() && held.size() < MOST_OF_A_KIND) {
             held.add(new Held(kind, judged, denied));
-        } else if (same.isEmpty() && kind == Probe.ANCESTOR) {
+        } else if (same.isEmpty() && kind.canBeARead()) {
             return false;
         }
         same.orElse(held.get(held.size() - 1)).count += judged.call().count();
@@ -49,14 +49,23 @@ final class HeldProbes {
         return byKind.values().stream().flatMap(List::stream).toList();
     }
 
-    /** One folder above the step's own may have been meant: only a program that lists the root and more is just passing. */
-    boolean wasOnlyLooking(Held held) {
+    /** False if the program may have been after what it could not read. */
+    boolean wasOnlyLooking(Held held, boolean otherwiseDenied) {
+        return switch (held.kind) {
+            case ANCESTOR -> wasPassing(held);
+            case UNGRANTED_DATABASE -> otherwiseDenied;
+            default -> true;
+        };
+    }
+
+    /** Only a program that lists the root and more is just passing, and it lists no folder more often than the root. */
+    private boolean wasPassing(Held held) {
         List<Held> listed = byKind.getOrDefault(Probe.ANCESTOR, List.of()).stream()
                 .filter(each ->
                         each.judged.call().program().equals(held.judged.call().program()))
                 .toList();
-        return held.kind != Probe.ANCESTOR
-                || (listed.size() > 1
-                        && listed.stream().anyMatch(each -> AbsolutePath.ROOT.equals(each.denied.resolved())));
+        return listed.size() > 1
+                && listed.stream()
+                        .anyMatch(each -> AbsolutePath.ROOT.equals(each.denied.resolved()) && each.count >= held.count);
     }
 }

@@ -40,7 +40,10 @@ record LinkChain(DenialContext context, Fixes fixes) {
             if (context.access().isStandIn(link)
                     && !View.isSystemPath(link)
                     && proposed.stream().noneMatch(link::isWithin)) {
-                AbsolutePath folder = choice.forLink(link);
+                AbsolutePath folder = choice.forLink(link).orElse(null);
+                if (folder == null) {
+                    return List.of(withoutRemedy(hidden, attempt.path(), link, spelt.apply(chain.end())));
+                }
                 proposed.add(folder);
                 denials.add(
                         denial(hidden, denials.isEmpty() ? attempt.path() : link, "the link " + link, folder, false));
@@ -69,6 +72,17 @@ record LinkChain(DenialContext context, Fixes fixes) {
                 resolved,
                 "on the host it leads to " + needed + ", which no " + (writing ? "write " : "") + "grant covers",
                 () -> fixes.addGrant(grant, writing),
+                null);
+    }
+
+    private static Cause withoutRemedy(
+            Cause.Denied hidden, AbsolutePath resolved, AbsolutePath link, AbsolutePath end) {
+        return new Cause.Denied(
+                hidden.code(),
+                hidden.written(),
+                resolved,
+                "on the host it leads through the link " + link + ", whose folder holds too much to grant",
+                () -> Advice.of("grant " + end + " and use that path"),
                 null);
     }
 }

@@ -8,7 +8,6 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -23,7 +22,11 @@ enum Probe {
     CHOWN,
     /** A program tries whether it could add to its own installation, or opens a database for writing before it opens it for reading. */
     WRITABILITY,
-    /** git refreshes its index, and test runners keep caches, wherever they can. */
+    /** The same, of a database that the step may not read either. The denial of its reading has the better remedy. */
+    UNGRANTED_DATABASE,
+    /** Some commands of git and Ruff do without their lock or cache, and others fail. */
+    LOCK,
+    /** Test runners and checkers keep caches wherever they can, and work without. */
     CACHE,
     /** Bundlers list every folder from the root down to the project. */
     ANCESTOR,
@@ -34,12 +37,18 @@ enum Probe {
     /** Runtimes try keyrings, performance counters and the like. */
     KERNEL_FEATURE;
 
-    private static final Set<String> CACHES = Set.of(".pytest_cache", ".mypy_cache", ".ruff_cache", ".eslintcache");
+    private static final Pattern CACHES =
+            Pattern.compile("\\.pytest_cache|pytest-cache-files-.+|\\.mypy_cache|\\.eslintcache");
     private static final Pattern DATABASE = Pattern.compile(".+\\.(db|sqlite3?)");
 
     /** Whether it can be what a command set out to do. */
     boolean canExplainAFailure() {
-        return this != ANCESTOR && this != WATCH && this != ROUTE;
+        return this != ANCESTOR && this != WATCH && this != ROUTE && this != CACHE;
+    }
+
+    /** Whether it can be an attempt to read data, whose failure the program swallows. */
+    boolean canBeARead() {
+        return this == ANCESTOR || this == UNGRANTED_DATABASE;
     }
 
     static Optional<Probe> of(DenialContext context, Causes.Judged judged, Cause.Denied denied) {
@@ -74,20 +83,25 @@ enum Probe {
                 switch (operation) {
                     case ACCESS -> attempt.changes() && (onlyReadable || !context.isUnderARoot(path));
                     case MKDIR -> View.isSystemPath(path) && !context.isUnderARoot(path);
-                    case WRITE ->
-                        denied.code() == Code.NO_GRANT
-                                && DATABASE.matcher(path.name()).matches();
-                    default -> false;
+                    default -> onlyReadable && writesADatabase(attempt, denied);
                 };
-            case CACHE ->
+            case UNGRANTED_DATABASE -> writesADatabase(attempt, denied);
+            case LOCK ->
                 onlyReadable
                         && ((path.name().equals("index.lock") && path.names().contains(".git"))
-                                || path.names().stream().anyMatch(CACHES::contains));
+                                || path.names().contains(".ruff_cache"));
+            case CACHE -> onlyReadable && path.names().stream().anyMatch(CACHES.asMatchPredicate());
             case ANCESTOR -> operation == Operation.LIST && isAboveTheStep(context, path);
             case WATCH ->
                 operation == Operation.WATCH && (isAboveTheStep(context, path) || !context.isUnderARoot(path));
             case KERNEL_FEATURE, ROUTE -> false;
         };
+    }
+
+    private static boolean writesADatabase(FileAttempt attempt, Cause.Denied denied) {
+        return attempt.operation() == Operation.WRITE
+                && denied.code() == Code.NO_GRANT
+                && DATABASE.matcher(attempt.path().name()).matches();
     }
 
     private static boolean isAboveTheStep(DenialContext context, AbsolutePath folder) {

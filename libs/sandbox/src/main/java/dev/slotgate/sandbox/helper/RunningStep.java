@@ -1,5 +1,7 @@
 package dev.slotgate.sandbox.helper;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.slotgate.events.Usage;
 import dev.slotgate.sandbox.limits.StepCgroup;
 import dev.slotgate.sandbox.mounts.Guard;
@@ -108,9 +110,10 @@ public final class RunningStep {
         return broken;
     }
 
-    /** Once the step has ended. Empty if it was lost on a host without cgroups. */
-    public Optional<Consumption> consumption() {
-        return Optional.ofNullable(consumption);
+    /** Once the step has ended. Of one that was lost on a host without cgroups, only the time is known. */
+    public Consumption consumption() {
+        Usage wallOnly = new Usage(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began), 0L, 0L);
+        return requireNonNullElse(consumption, new Consumption(wallOnly, Optional.empty(), false, Optional.empty()));
     }
 
     private void relay(StepListener listener) {
@@ -124,15 +127,14 @@ public final class RunningStep {
         } finally {
             helper.close();
             cgroup.ifPresent(this::countAndRemove);
+            consumption = consumption();
             ended.countDown();
         }
     }
 
     private void countAndRemove(StepCgroup own) {
         try (own) {
-            Usage wallOnly = new Usage(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began), 0L, 0L);
-            consumption = own.correct(
-                    consumption().orElse(new Consumption(wallOnly, Optional.empty(), false, Optional.empty())));
+            consumption = own.correct(consumption());
         } catch (IOException | RuntimeException e) {
             LOG.warn("A step's cgroup could not be read cause={}", e.toString());
         }

@@ -82,6 +82,14 @@ record Cgroup(Path folder) {
         return word.equals("max") ? Long.MAX_VALUE : Long.parseLong(word);
     }
 
+    /** The least that it or a cgroup above it has in such a file. */
+    long tightest(String file) throws IOException {
+        Optional<Cgroup> parent = parent();
+        return Math.min(
+                has(file) ? number(file) : Long.MAX_VALUE,
+                parent.isPresent() ? parent.get().tightest(file) : Long.MAX_VALUE);
+    }
+
     /** A file of names and numbers. */
     Map<String, Long> counters(String file) throws IOException {
         List<String> words = words(file);

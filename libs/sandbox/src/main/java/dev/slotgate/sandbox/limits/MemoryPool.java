@@ -3,8 +3,8 @@ package dev.slotgate.sandbox.limits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -21,12 +21,17 @@ public final class MemoryPool {
     /** What steps without a cap must have room to grow by. */
     private static final long HEADROOM = GIB / 4;
 
+    /** Beyond the pool, so that the launcher's own trial steps run when caps have booked all of it. */
+    static final long SPARE = GIB / 16;
+
+    private final Cgroup steps;
     private final Cgroup uncapped;
     private final long size;
     private volatile long setAside;
     private int uncappedSteps;
 
-    MemoryPool(Cgroup uncapped, long size) {
+    MemoryPool(Cgroup steps, Cgroup uncapped, long size) {
+        this.steps = steps;
         this.uncapped = uncapped;
         this.size = size;
     }
@@ -37,11 +42,7 @@ public final class MemoryPool {
                 .filter(line -> line.startsWith("MemTotal:"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
                 .sum();
-        for (Optional<Cgroup> each = Optional.of(delegated);
-                each.isPresent();
-                each = each.get().parent()) {
-            total = Math.min(total, each.get().has("memory.max") ? each.get().number("memory.max") : total);
-        }
+        total = Math.min(total, delegated.tightest("memory.max"));
         long kept = forServices.orElse(Math.min(total / 2, GIB + total / 16));
         if (kept >= total) {
             throw new IllegalArgumentException(
@@ -65,7 +66,7 @@ public final class MemoryPool {
         if (cap > size) {
             return true;
         }
-        long needed = cap == 0 ? Math.min(HEADROOM, size) : cap + heldByUncapped();
+        long needed = cap == 0 ? Math.min(HEADROOM, size) : cap + heldByOthers();
         if (needed > size - setAside) {
             return false;
         }
@@ -91,24 +92,45 @@ public final class MemoryPool {
     /** Waits while the kernel drops their cached files. */
     void holdUncappedToTheRest() throws IOException {
         synchronized (uncapped) {
-            uncapped.write("memory.max", size - setAside);
+            uncapped.write("memory.max", Math.max(SPARE, size - setAside));
         }
     }
 
-    /** Without what the kernel can drop. */
-    private long heldByUncapped() {
+    private long heldByOthers() {
+        try {
+            return heldByUncapped() + leftOnTmpfs();
+        } catch (IOException e) {
+            LOG.warn("The memory of other steps is unknown, so capped ones wait cause={}", e.toString());
+            return size;
+        }
+    }
+
+    /** Without what the kernel can drop, and without files on tmpfs. */
+    private long heldByUncapped() throws IOException {
         if (uncappedSteps == 0) {
             return 0;
         }
-        try {
-            Map<String, Long> stat = uncapped.counters("memory.stat");
-            long droppable = Stream.of("active_file", "inactive_file", "slab_reclaimable")
-                    .mapToLong(name -> stat.getOrDefault(name, 0L))
-                    .sum();
-            return Math.max(0, uncapped.number("memory.current") - droppable) + HEADROOM;
-        } catch (IOException e) {
-            LOG.warn("The memory of steps without a cap is unknown, so capped ones wait cause={}", e.toString());
-            return size;
+        Map<String, Long> stat = uncapped.counters("memory.stat");
+        long other = Stream.of("active_file", "inactive_file", "slab_reclaimable", "shmem")
+                .mapToLong(name -> stat.getOrDefault(name, 0L))
+                .sum();
+        return Math.max(0, uncapped.number("memory.current") - other) + HEADROOM;
+    }
+
+    /** Files that a step wrote to a grant on tmpfs stay the pool's after it has ended. A running step's are within its cap. */
+    private long leftOnTmpfs() throws IOException {
+        long left = tmpfsOf(steps);
+        for (Cgroup step : left > SPARE ? steps.children() : List.<Cgroup>of()) {
+            try {
+                left -= step.equals(uncapped) ? 0 : tmpfsOf(step);
+            } catch (IOException e) {
+                LOG.debug("A step has just ended cause={}", e.toString());
+            }
         }
+        return left > SPARE ? left : 0;
+    }
+
+    private static long tmpfsOf(Cgroup cgroup) throws IOException {
+        return cgroup.counters("memory.stat").getOrDefault("shmem", 0L);
     }
 }

@@ -94,12 +94,17 @@ public final class StepCgroups {
         Cgroup uncapped = steps.child(UNCAPPED).create();
         uncapped.enable(controllers);
 
+        long tasks = delegated.tightest("pids.max");
+        if (controllers.contains(PIDS) && tasks < Long.MAX_VALUE) {
+            // The launcher must still be able to start a thread when steps have all theirs.
+            steps.write("pids.max", tasks - tasks / 8);
+        }
         LimitSupport.Builder support = LimitSupport.newBuilder().setCpus(controllers.contains(CPU));
         MemoryPool pool = null;
         if (controllers.contains(MEMORY)) {
-            steps.write("memory.max", size);
+            steps.write("memory.max", size + MemoryPool.SPARE);
             steps.forbidSwap();
-            pool = new MemoryPool(uncapped, size);
+            pool = new MemoryPool(steps, uncapped, size);
             support.setMemoryBytes(size);
         }
         List<String> lacking = Stream.of(MEMORY, CPU)

@@ -2,8 +2,11 @@ package dev.slotgate.sandbox.mounts;
 
 import static dev.slotgate.sandbox.mounts.PublicTrees.OTHERS_ENTER;
 import static dev.slotgate.sandbox.mounts.PublicTrees.OTHERS_READ;
+import static java.util.Objects.requireNonNull;
 
 import dev.slotgate.hostfs.CheckedPath;
+import dev.slotgate.hostfs.FileStatus;
+import dev.slotgate.hostfs.HostFiles;
 import dev.slotgate.hostfs.Links;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.RefusedException;
@@ -73,7 +76,7 @@ public final class LinkedSettings {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 if (attributes.isSymbolicLink() && mayLeadOut(file)) {
-                    links.add(HostPaths.nameOf(file.getParent())
+                    links.add(HostPaths.nameOf(requireNonNull(file.getParent()))
                             .resolve(file.getFileName().toString()));
                 }
                 return ++names < MOST_NAMES ? FileVisitResult.CONTINUE : FileVisitResult.TERMINATE;
@@ -108,6 +111,7 @@ public final class LinkedSettings {
         if (outside.isEmpty()
                 || settings.size() == MOST
                 || outside.stream().anyMatch(SystemPaths::isReplaced)
+                || !chain.links().stream().allMatch(each -> isTheAdministrators(each.path()))
                 || (View.isOnSystemPath(chain.end()) && !View.isSystemPath(chain.end()))) {
             return;
         }
@@ -122,6 +126,13 @@ public final class LinkedSettings {
                 && Files.isDirectory(HostPaths.toFile(chain.end()))) {
             search(chain.end());
         }
+    }
+
+    /** Or anyone who may write a linked folder could choose what every step sees. */
+    private static boolean isTheAdministrators(AbsolutePath link) {
+        return HostFiles.at(link)
+                .map(FileStatus::uid)
+                .equals(HostFiles.at(Links.follow(SystemPaths.ETC)).map(FileStatus::uid));
     }
 
     private static boolean isPublic(Links.Chain chain) {
@@ -140,7 +151,10 @@ public final class LinkedSettings {
         for (Setting setting : settings) {
             AbsolutePath end = setting.chain().end();
             boolean governed = Stream.concat(view.visible().stream().map(CheckedPath::realPath), view.hidden().stream())
-                    .anyMatch(tree -> end.isWithin(tree) || tree.isWithin(end));
+                    .anyMatch(tree -> end.isWithin(tree)
+                            || tree.isWithin(end)
+                            || setting.chain().links().stream()
+                                    .anyMatch(link -> link.path().isWithin(tree) && !View.isSystemPath(link.path())));
             if (governed
                     || others.stream().anyMatch(claim -> claim.path().equals(setting.path()))
                     || !isPublic(setting.chain())) {

@@ -95,6 +95,11 @@ final class SystemPaths {
 
     static List<MountClaim> claims(Step step, HostSystem host) throws IOException, RefusedException {
         List<MountClaim> claims = new ArrayList<>(host.claimsFor(step.account()));
+        if (step.hostNetwork() && (step.account().uid() == 0 || step.account().isIn(0))) {
+            // Each process's folder has the settings of its network, which are then the host's, and root's to change.
+            claims.replaceAll(claim ->
+                    claim.path().equals(PROC) ? MountClaim.system(PROC, claim.content(), MountRights.READ) : claim);
+        }
         byte[] gitConfig = (GIT_CONFIG + step.gitSettings()).getBytes(UTF_8);
         claims.add(MountClaim.system(Step.GIT_CONFIG, new MountContent.File(0644, gitConfig), MountRights.READ));
         if (!step.hostNetwork()) {

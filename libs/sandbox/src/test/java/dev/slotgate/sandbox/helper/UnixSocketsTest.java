@@ -119,6 +119,21 @@ class UnixSocketsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"FULL", "OFF"})
+    void aDatagramSocketIsPassedOnOnlyIfTheKernelChecksItsSends(TraceMode trace) throws Exception {
+        String said = python(trace, """
+                ends, passed = socketpair(), socket(AF_UNIX, SOCK_DGRAM)
+                server = create_server("/tmp/s", family=AF_UNIX)
+                socket(AF_UNIX).connect("/tmp/s")
+                by_deputy = server.accept()[0].getsockopt(SOL_SOCKET, SO_PEERCRED) != os.getpid()
+                print(by_deputy, end=" ")
+                attempt(lambda: send_fds(ends[0], [b"x"], [passed.fileno()]))
+                """).succeed();
+
+        assertThat(said).isIn("True EPERM\n", "False ok\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FULL", "OFF"})
     void aConnectThatBlocksStopsNoOtherAndYieldsToASignal(TraceMode trace) throws Exception {
         String said = python(trace, """
                 full = create_server("/tmp/full", family=AF_UNIX, backlog=0)
