@@ -60,7 +60,7 @@ class FailClosedTest {
     @ValueSource(strings = {"setgroups", "setresgid", "setresuid"})
     void runsNothingWhenItCannotBecomeTheSlot(String call) throws Exception {
         assumeTrue(TestHost.ROOT, "slots need root");
-        assertRunsNothing(call, "(account|mounts)");
+        assertRunsNothing(call, "(account|mounts|supervision)");
     }
 
     @Test

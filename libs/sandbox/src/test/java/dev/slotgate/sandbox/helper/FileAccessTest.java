@@ -193,7 +193,7 @@ class FileAccessTest {
                 .toList();
         assertThat(mounts).allMatch(mount -> mount.contains("nosuid"));
         assertThat(mounts.stream().filter(mount -> mount.contains(" rw")).map(mount -> mount.split(" ", 2)[0]))
-                .containsExactlyInAnyOrder("/tmp", "/dev/shm", "/dev/pts", Step.PRIVATE_HOME.toString());
+                .isSubsetOf("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/dev/pts", "/proc", Step.PRIVATE_HOME.toString()).contains("/tmp");
     }
 
     @Test

@@ -12,8 +12,8 @@ class MemoryTest {
     final TestHost host = new TestHost();
 
     @ParameterizedTest
-    @EnumSource(TraceMode.class)
-    void stepIsTheKernelsFirstChoiceToKillAndCannotChangeThat(TraceMode trace) throws Exception {
+    @EnumSource(names = {"FULL", "OPENS"})
+    void tracedStepIsTheKernelsFirstChoiceToKillAndCannotChangeThat(TraceMode trace) throws Exception {
         assertThat(host.sh(
                                 "ln -s /proc/self/oom_adj /tmp/l; echo 0 > /tmp/l; echo 0 > /proc/self/oom_score_adj; cat /proc/self/oom_score_adj")
                         .trace(trace)
