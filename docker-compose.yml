@@ -1,4 +1,4 @@
-# Kafka, admission-svc and audit-svc. Run deploy/init first: see docs/guides/deploy.md.
+# Kafka, admission-svc, audit-svc and gateway-svc. Run deploy/init first: see docs/guides/deploy.md.
 
 x-client: &client
   KAFKA_BOOTSTRAP_SERVERS: kafka:9094
@@ -98,7 +98,7 @@ services:
       timeout: 5s
       start_period: 120s
 
-  # Gives the two services below their logins and rights, and exits.
+  # Gives the services below their logins and rights, and exits.
   enrol:
     image: *kafka-image
     network_mode: service:kafka
@@ -112,12 +112,14 @@ services:
       <<: *kafka-admin
       ADMISSION_PASSWORD: ${SLOTGATE_KAFKA_ADMISSION_PASSWORD:?run deploy/init}
       AUDIT_PASSWORD: ${SLOTGATE_KAFKA_AUDIT_PASSWORD:?run deploy/init}
+      GATEWAY_PASSWORD: ${SLOTGATE_KAFKA_GATEWAY_PASSWORD:?run deploy/init, or after an upgrade deploy/init-gateway}
     command:
       - bash
       - -ec
       - |
         printenv ADMISSION_PASSWORD | /opt/slotgate/enrol admission admission
         printenv AUDIT_PASSWORD | /opt/slotgate/enrol audit audit
+        printenv GATEWAY_PASSWORD | /opt/slotgate/enrol gateway gateway
 
   admission:
     <<: *service
@@ -161,6 +163,29 @@ services:
       QUARKUS_HTTP_PORT: 8080
       SLOTGATE_AUDIT_STATE: /var/lib/slotgate
       SLOTGATE_AUDIT_TOKEN_FILE: /etc/slotgate/token
+
+  gateway:
+    <<: *service
+    image: slotgate-gateway-svc
+    build: gateway-svc
+    depends_on:
+      admission: {condition: service_healthy}
+    ports:
+      - ${SLOTGATE_GATEWAY_BIND:-127.0.0.1}:8443:8443
+      # Health and metrics. It takes no request here.
+      - 127.0.0.1:8085:8085
+    volumes:
+      - ./deploy/site/gateway:/etc/slotgate:ro
+    environment:
+      <<: *client
+      KAFKA_SASL_JAAS_CONFIG: >-
+        org.apache.kafka.common.security.scram.ScramLoginModule required
+        username="gateway" password="${SLOTGATE_KAFKA_GATEWAY_PASSWORD:?run deploy/init, or after an upgrade deploy/init-gateway}";
+      QUARKUS_HTTP_PORT: 8085
+      QUARKUS_HTTP_SSL_PORT: 8443
+      QUARKUS_HTTP_SSL_CERTIFICATE_FILES: /etc/slotgate/certificate.pem
+      QUARKUS_HTTP_SSL_CERTIFICATE_KEY_FILES: /etc/slotgate/key.pem
+      SLOTGATE_GATEWAY_TOKENS: /etc/slotgate/tokens
 
 volumes:
   kafka:

@@ -33,6 +33,7 @@
     <module>artifact-svc</module>
     <module>audit-svc</module>
     <module>egress-svc</module>
+    <module>gateway-svc</module>
     <module>unprivileged</module>
     <module>cli</module>
     <module>standalone</module>
@@ -158,6 +159,11 @@
       <dependency>
         <groupId>dev.slotgate</groupId>
         <artifactId>slotgate-audit-svc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.slotgate</groupId>
+        <artifactId>slotgate-gateway-svc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

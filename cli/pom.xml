@@ -33,10 +33,6 @@
       <artifactId>jline-terminal</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-    </dependency>
-    <dependency>
       <!-- The command reports its own faults, and stderr belongs to the step. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -26,6 +26,10 @@
         <include>docs/**</include>
         <include>examples/agent/**</include>
         <include>examples/relay/**</include>
+        <include>examples/typescript/**</include>
+        <include>clients/python/pyproject.toml</include>
+        <include>clients/python/src/slotgate/*.py</include>
+        <include>clients/python/src/slotgate/py.typed</include>
         <!-- The manual links to these two. -->
         <include>schemas/src/main/avro/slotgate.avdl</include>
         <include>deploy/kafka/acls.txt</include>

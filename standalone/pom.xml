@@ -34,6 +34,10 @@
     </dependency>
     <dependency>
       <groupId>dev.slotgate</groupId>
+      <artifactId>slotgate-gateway-svc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.slotgate</groupId>
       <artifactId>slotgate-cli</artifactId>
     </dependency>
     <dependency>

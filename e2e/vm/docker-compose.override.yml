@@ -4,3 +4,4 @@ services:
     healthcheck: {start_period: 30m, timeout: 1m, interval: 40s}
   admission: *patient
   audit: *patient
+  gateway: *patient

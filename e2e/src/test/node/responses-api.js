@@ -26,6 +26,10 @@ model = "mock"
 model_provider = "mock"
 analytics.enabled = false
 features.plugins = false
+check_for_update_on_startup = false
+
+[projects.${JSON.stringify(process.cwd())}]
+trust_level = "trusted"
 
 [model_providers.mock]
 name = "mock"

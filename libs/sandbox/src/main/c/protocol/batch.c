@@ -113,7 +113,8 @@ static void merge_latest(void) {
     latest.length = 0;
 }
 
-void batch_add(const struct evidence *evidence) {
+void batch_add(uint32_t command, const struct evidence *evidence) {
+    put_u32(command);
     put_u8(evidence->operation);
     put_string(errno_name(evidence->error));
     put_string(evidence->program);

@@ -4,7 +4,7 @@
 #include "trace/evidence.h"
 
 /* Must not be called while the batch is full. */
-void batch_add(const struct evidence *evidence);
+void batch_add(uint32_t command, const struct evidence *evidence);
 
 /* Nothing more can be added until it has been sent. */
 bool batch_is_full(void);

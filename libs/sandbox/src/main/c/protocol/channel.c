@@ -14,7 +14,7 @@
 
 #include "kernel.h"
 
-enum { HEADER_BYTES = 5, MAX_ORDER_BYTES = 64 << 20, EXIT_BROKEN = 125 };
+enum { MAX_ORDER_BYTES = 64 << 20, EXIT_BROKEN = 125 };
 
 static const char *current_stage = "start";
 static bool is_open;
@@ -68,20 +68,14 @@ static bool read_fully(unsigned char *into, size_t length) {
 bool channel_receive(struct frame *frame) {
     unsigned char header[HEADER_BYTES];
     if (!read_fully(header, sizeof header)) return false;
-    uint32_t length;
-    memcpy(&length, header + 1, sizeof length);
-    *frame = (struct frame){.type = header[0], .length = ntohl(length)};
+    uint32_t numbers[2];
+    memcpy(numbers, header + 1, sizeof numbers);
+    *frame = (struct frame){.type = header[0], .command = ntohl(numbers[0]), .length = ntohl(numbers[1])};
     errno = EMSGSIZE;
     if (frame->length > MAX_ORDER_BYTES || !(frame->body = malloc(frame->length + 1))) fail("read an order", NULL);
     if (read_fully(frame->body, frame->length)) return true;
     free(frame->body);
     return false;
-}
-
-static void put_header(unsigned char header[HEADER_BYTES], uint8_t type, size_t length) {
-    uint32_t encoded = htonl((uint32_t)length);
-    header[0] = type;
-    memcpy(header + 1, &encoded, sizeof encoded);
 }
 
 bool channel_pending(void) {
@@ -105,14 +99,34 @@ void channel_flush(void) {
     }
 }
 
-void channel_send(enum report type, const void *body, size_t length) {
+void channel_send_about(uint32_t command, enum report type, const void *body, size_t length) {
     if (length > MAX_REPORT_BYTES) abort();
     channel_flush();
-    put_header(outgoing.bytes, (uint8_t)type, length);
+    uint32_t numbers[2] = {htonl(command), htonl((uint32_t)length)};
+    outgoing.bytes[0] = (uint8_t)type;
+    memcpy(outgoing.bytes + 1, numbers, sizeof numbers);
     memcpy(outgoing.bytes + HEADER_BYTES, body, length);
     outgoing.length = HEADER_BYTES + length;
     outgoing.written = 0;
     channel_write_some();
+}
+
+void channel_send(enum report type, const void *body, size_t length) {
+    channel_send_about(FIRST_COMMAND, type, body, length);
+}
+
+void channel_send_exit(uint32_t command, int wait_status) {
+    bool exited = WIFEXITED(wait_status);
+    uint8_t number = (uint8_t)(exited ? WEXITSTATUS(wait_status) : WTERMSIG(wait_status));
+    channel_send_about(command, exited ? REPORT_EXITED : REPORT_SIGNALLED, &number, 1);
+}
+
+void channel_send_failure(uint32_t command, const char *failed_stage, const char *action, const char *path, int error) {
+    /* Within PIPE_BUF, so that failures of PID 1 and of the command's process cannot interleave. */
+    char text[4000];
+    int length = snprintf(text, sizeof text, "%.50s%c%.200s%c%.3500s%c%.100s%c%.100s", failed_stage, 0, action, 0,
+                          path ? path : "", 0, errno_name(error), 0, strerror(error));
+    channel_send_about(command, REPORT_FAILED, text, (size_t)length);
 }
 
 void stage(const char *name) {
@@ -134,13 +148,9 @@ void fail(const char *action, const char *path) {
                 strerror(error));
         _exit(EXIT_BROKEN);
     }
-    /* Within PIPE_BUF, so that failures of PID 1 and of the command's process cannot interleave. */
-    char text[4000];
-    int length = snprintf(text, sizeof text, "%.50s%c%.200s%c%.3500s%c%.100s%c%.100s", current_stage, 0, action, 0,
-                          path ? path : "", 0, errno_name(error), 0, strerror(error));
     /* First, since the launcher takes a failure that comes before the start to mean that nothing ran. */
     end_the_step_if_pid_1();
-    channel_send(REPORT_FAILED, text, (size_t)length);
+    channel_send_failure(FIRST_COMMAND, current_stage, action, path, error);
     channel_flush();
     _exit(EXIT_BROKEN);
 }

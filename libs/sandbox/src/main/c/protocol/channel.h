@@ -1,6 +1,6 @@
 /*
- * The socket to the launcher. Each way carries frames: a type byte, a big-endian 32-bit length, and that many bytes.
- * HelperProtocol.java is the other end.
+ * The socket to the launcher. Each way carries frames: a type byte, the number of the command that it is about, a length,
+ * and that many bytes. Both numbers have 32 bits and are big-endian. HelperProtocol.java is the other end.
  */
 #pragma once
 
@@ -21,6 +21,8 @@ enum order {
     ORDER_KILL = 9,
     ORDER_LISTEN = 10,
     ORDER_ANSWER = 11,
+    ORDER_JOIN = 12,
+    ORDER_KEY = 13,
 };
 
 enum report {
@@ -35,14 +37,18 @@ enum report {
     REPORT_BREACH = 9,
     REPORT_LOOKUP = 10,
     REPORT_USAGE = 11,
+    REPORT_CUT_SHORT = 12,
 };
 
-enum { MAX_REPORT_BYTES = 64 * 1024 };
+enum { HEADER_BYTES = 9, MAX_REPORT_BYTES = 64 * 1024 };
+
+/* The step's own command, which also stands for the step as a whole. The launcher numbers those that join it. */
+enum { FIRST_COMMAND = 0 };
 
 /* The body is the receiver's to free. */
 struct frame {
     uint8_t type;
-    uint32_t length;
+    uint32_t command, length;
     unsigned char *body;
 };
 
@@ -57,6 +63,9 @@ bool channel_receive(struct frame *frame);
 
 /* Queues a report. Waits only for an earlier one that is still pending. Exits if the launcher has gone. */
 void channel_send(enum report type, const void *body, size_t length);
+void channel_send_about(uint32_t command, enum report type, const void *body, size_t length);
+void channel_send_exit(uint32_t command, int wait_status);
+void channel_send_failure(uint32_t command, const char *failed_stage, const char *action, const char *path, int error);
 bool channel_pending(void);
 void channel_write_some(void);
 void channel_flush(void);

@@ -150,11 +150,8 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     plan.trace = take_u32(&in);
     plan.probe.kind = take_u32(&in);
     plan.probe.path = take_string(&in);
-    plan.terminal.columns = take_u32(&in);
-    plan.terminal.rows = take_u32(&in);
     plan.egress.folder = take_string(&in);
     plan.egress.greeting = take_string(&in);
-    plan.cwd = take_string(&in);
     plan.host_cwd = take_string(&in);
     plan.cwd_identity = take_identity(&in);
     plan.guards = take_guards(&in, &plan.guard_count);
@@ -167,13 +164,22 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
 }
 
 struct invocation invocation_parse(const struct frame *frame, const struct plan *plan) {
-    require(frame->type == ORDER_RUN);
+    require(frame->type == (frame->command == FIRST_COMMAND ? ORDER_RUN : ORDER_JOIN));
     struct cursor in = {frame->body, frame->length};
     struct invocation invocation;
     invocation.argv = take_strings(&in);
     invocation.env = take_strings(&in);
+    invocation.cwd = take_string(&in);
+    invocation.needs_cwd = take_u32(&in);
+    invocation.terminal.columns = take_u32(&in);
+    invocation.terminal.rows = take_u32(&in);
     invocation.input = take_bytes(&in);
     invocation.streams_input = take_u32(&in);
     require(in.left == 0 && (plan->probe.kind != PROBE_NONE || invocation.argv[0] != NULL));
     return invocation;
+}
+
+void invocation_free(struct invocation *invocation) {
+    free(invocation->argv);
+    free(invocation->env);
 }

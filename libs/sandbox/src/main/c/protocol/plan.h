@@ -105,10 +105,8 @@ struct plan {
     enum trace trace; /* Which calls are reported. */
     enum trace stops; /* Which calls stop for the tracer; decided by PID 1. */
     struct access_probe probe;
-    struct window terminal;
     bool host_network;
     struct egress egress;
-    const char *cwd;
     const char *host_cwd; /* Empty if the working folder has no counterpart on the host. */
     struct identity cwd_identity;
     uint32_t guard_count;
@@ -123,8 +121,14 @@ struct plan plan_parse(const struct frame *frame, const struct base *base);
 /* What to run in the sandbox. */
 struct invocation {
     char **argv, **env;
+    const char *cwd;
+    bool needs_cwd; /* Else a command that cannot enter it stays where the step began. */
+    struct window terminal;
     struct bytes input;
     bool streams_input; /* It comes in later orders instead. */
 };
 
+/* It points into the frame's body. */
 struct invocation invocation_parse(const struct frame *frame, const struct plan *plan);
+
+void invocation_free(struct invocation *invocation);

@@ -12,3 +12,8 @@ static inline int64_t clock_micros(void) {
 static inline int64_t clock_millis(void) {
     return clock_micros() / 1000;
 }
+
+/* Of two waits in milliseconds, where -1 is for ever. */
+static inline int clock_sooner(int one, int other) {
+    return one < 0 || (other >= 0 && other < one) ? other : one;
+}

@@ -1,16 +1,18 @@
 /*
- * The command's process. PID 1 forks it, and it confines itself and waits at its gate for PID 1 to supervise. Then it
+ * The process of the step's own command. PID 1 forks it, and it confines itself and waits at its gate for PID 1 to supervise. Then it
  * becomes the account, reports the start and execs.
  */
 #pragma once
 
 #include "protocol/plan.h"
 #include "setup/landlock.h"
+#include "supervise/streams.h"
 
 struct command {
     pid_t pid;
-    int streams[3]; /* PID 1's non-blocking ends of stdin, stdout and stderr. */
-    int gate;       /* A socket whose other end stays open for as long as the process runs the helper's own code. */
+    struct streams streams;
+    int gate;       /* See gate.h. */
+    int spawner;    /* See session/spawner.h. */
     int listener;   /* Where an untraced step's calls wait for trace/held_call.h, or -1. */
 };
 

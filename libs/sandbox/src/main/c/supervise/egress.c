@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "protocol/handover.h"
+#include "session/session.h"
 #include "protocol/channel.h"
 
 /* An address and a port, in network order, start each of these frames. */
@@ -52,7 +53,7 @@ void egress_report_lookup(void) {
     if (count < 0) return;
     memcpy(report, &peer.sin_addr, ADDRESS_BYTES);
     memcpy(report + ADDRESS_BYTES, &peer.sin_port, PEER_BYTES - ADDRESS_BYTES);
-    channel_send(REPORT_LOOKUP, report, PEER_BYTES + (size_t)count);
+    channel_send_about(session_command_on_port(peer.sin_port), REPORT_LOOKUP, report, PEER_BYTES + (size_t)count);
 }
 
 /* On any failure the step's connection is refused, as it is once egress-svc has died: PID 1 keeps no copy. */

@@ -2,12 +2,24 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "kernel.h"
+#include "protocol/channel.h"
+
 enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
+
+void exec_prepare(void) {
+    must(syscall(NR_CLOSE_RANGE, 3, ~0U, K_CLOSE_RANGE_CLOEXEC), "close descriptors at exec", NULL);
+    sigset_t none;
+    sigemptyset(&none);
+    must(sigprocmask(SIG_SETMASK, &none, NULL), "unblock signals", NULL);
+    umask(007);
+}
 
 static const char *search_path(char **env) {
     for (; *env; env++) {

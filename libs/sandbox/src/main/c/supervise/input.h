@@ -1,22 +1,24 @@
-/* Input that the launcher sends while the step runs, on its way to a terminal or a pipe. */
+/* A command's input that has yet to be written. The launcher bounds it, by what it has been told is taken. */
 #pragma once
 
 #include "protocol/channel.h"
 
-/* The launcher never has more than this unacknowledged. As BACKLOG_BYTES in StepInput.java. */
-enum { INPUT_BACKLOG = 1 << 20 };
+struct piece {
+    struct piece *next;
+    size_t length, taken;
+    bool is_key;
+    unsigned char bytes[];
+};
 
-/* False if the order is none about input. */
-bool input_obey(const struct frame *order);
+struct input {
+    struct piece *first, *last;
+    uint32_t unreported; /* Taken, and the launcher does not know yet. */
+    bool is_streamed, ended;
+};
 
-bool input_is_waiting(void);
+void input_add(struct input *input, const void *bytes, size_t length, bool is_key);
 
-/* Whether the launcher has sent all, and all has been written. */
-bool input_is_over(void);
+/* Removes so many bytes of the first piece. */
+void input_take(struct input *input, size_t count);
 
-/* Writes what the descriptor takes at once. False if nobody reads it any more. */
-bool input_feed(int descriptor);
-
-/* Whether some has been written that the launcher does not know of yet. */
-bool input_owes_report(void);
-void input_report(void);
+void input_discard(struct input *input);

@@ -5,17 +5,16 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "protocol/batch.h"
+#include "session/session.h"
 #include "sockets/deputy.h"
 #include "supervise/clock.h"
 #include "supervise/egress.h"
-#include "supervise/input.h"
+#include "supervise/gate.h"
 #include "supervise/spin.h"
-#include "supervise/terminal.h"
 #include "supervise/usage.h"
 #include "trace/guard.h"
 #include "trace/held_call.h"
@@ -24,18 +23,18 @@
 /* How long to serve stops before all else. */
 enum { SLICE_MICROS = 1000 };
 
-/* What is polled, after the three standard streams. */
-enum { LOOKUPS = 3, CONTROL, REPORT, CHILDREN, LISTENER, WATCHED };
+/* What is polled, after the first command's three standard streams. */
+enum { LOOKUPS = 3, CONTROL, REPORT, CHILDREN, LISTENER, SESSION };
 
-enum phase { RUNNING, IN_GRACE, KILLING, ENDED };
+/* While CLOSING, the first command has ended, and the keepers of the others get to say how theirs did. */
+enum phase { RUNNING, IN_GRACE, CLOSING, KILLING, ENDED };
 
 struct step {
     struct command command;
-    struct bytes input; /* What is left to feed. */
     uint32_t grace_millis;
     enum phase phase;
     int64_t grace_ends;
-    bool traced, streams_input;
+    bool traced;
     int child_events;
     bool children_waiting; /* Some may have news although child_events has been read. */
     unsigned turn;
@@ -50,44 +49,21 @@ static void signal_all(int signal) {
 static void kill_all(struct step *step) {
     step->phase = KILLING;
     signal_all(SIGKILL);
+    session_close(false);
 }
 
-static void close_stream(struct step *step, int number) {
-    close(step->command.streams[number]);
-    step->command.streams[number] = -1;
-}
-
-static void feed(struct step *step) {
-    if (step->streams_input) {
-        if (!input_feed(step->command.streams[STDIN_FILENO])) close_stream(step, STDIN_FILENO);
-        return;
-    }
-    ssize_t count = write(step->command.streams[STDIN_FILENO], step->input.data, step->input.length);
-    if (count > 0) {
-        step->input.data += count;
-        step->input.length -= (size_t)count;
-    }
-    if (step->input.length == 0 || (count < 0 && errno != EAGAIN)) close_stream(step, STDIN_FILENO);
-}
-
-/* Relays one chunk. False if there was none. */
-static bool relay(struct step *step, int number) {
-    static char chunk[MAX_REPORT_BYTES];
-    if (step->command.streams[number] < 0) return false;
-    ssize_t count = read(step->command.streams[number], chunk, sizeof chunk);
-    if (count > 0) {
-        if (number == STDERR_FILENO) usage_look_at_scratch();
-        channel_send(number == STDOUT_FILENO ? REPORT_STDOUT : REPORT_STDERR, chunk, (size_t)count);
-    } else if (count == 0 || errno != EAGAIN) {
-        close_stream(step, number);
-    }
-    return count > 0;
+static void close_down(struct step *step) {
+    step->phase = CLOSING;
+    step->grace_ends = clock_millis() + step->grace_millis;
+    session_close(false);
+    if (!session_has_live_commands()) kill_all(step);
 }
 
 static void terminate(struct step *step) {
     if (step->phase != RUNNING) return;
     step->phase = IN_GRACE;
     step->grace_ends = clock_millis() + step->grace_millis;
+    session_close(true);
     signal_all(SIGTERM);
     signal_all(SIGCONT);
 }
@@ -95,11 +71,13 @@ static void terminate(struct step *step) {
 static void obey(struct step *step) {
     struct frame order;
     if (!channel_receive(&order)) channel_abandon();
-    if (order.type == ORDER_TERMINATE) {
+    if (order.command != FIRST_COMMAND) {
+        session_obey(&order);
+    } else if (order.type == ORDER_TERMINATE) {
         terminate(step);
     } else if (order.type == ORDER_KILL) {
         kill_all(step);
-    } else if (!input_obey(&order) && !terminal_obey(&order) && !egress_obey(&order)) {
+    } else if (!streams_obey(&step->command.streams, &order) && !egress_obey(&order)) {
         errno = EPROTO;
         fail("understand an order", NULL);
     }
@@ -118,7 +96,7 @@ static void hear_from(struct step *step, pid_t child, int status) {
         step->status = status;
         step->command.pid = 0;
         /* In the grace period the others may finish cleaning up. */
-        if (step->phase == RUNNING) kill_all(step);
+        if (step->phase == RUNNING) close_down(step);
     }
 }
 
@@ -155,89 +133,97 @@ static void serve_listener(struct step *step, short events) {
 }
 
 static int grace_left(struct step *step) {
-    if (step->phase != IN_GRACE) return -1;
+    if (step->phase != IN_GRACE && step->phase != CLOSING) return -1;
     int64_t left = step->grace_ends - clock_millis();
-    if (left > 0) return (int)left;
+    if (left > 0 && (step->phase == IN_GRACE || session_has_live_commands())) return (int)left;
     kill_all(step);
     return -1;
 }
 
-/* -1 is never. */
-static int sooner(int one, int other) {
-    return one < 0 || (other >= 0 && other < one) ? other : one;
-}
-
 static int poll_timeout(struct step *step) {
-    int timeout = sooner(grace_left(step), deputy_watch());
+    int timeout = clock_sooner(grace_left(step), deputy_watch());
     if (step->children_waiting && !batch_is_full()) return 0;
-    return sooner(timeout, channel_pending() ? -1 : batch_due_in());
+    return clock_sooner(timeout, channel_pending() ? -1 : batch_due_in());
 }
 
-/* The batch, the two streams and lookups take turns to go first, so that a flood of one cannot starve another. */
+/* The batch, the two streams, lookups and the other commands take turns to go first, so that no flood starves another. */
 static void report(struct step *step, const struct pollfd *watched) {
-    enum { BATCH = 0, SOURCES = LOOKUPS + 1 };
-    if (input_owes_report()) input_report();
+    enum { BATCH = 0, OTHERS = LOOKUPS + 1, SOURCES };
+    streams_acknowledge(&step->command.streams);
     step->turn = (step->turn + 1) % SOURCES;
     for (unsigned i = 0; i < SOURCES && !channel_pending(); i++) {
         int source = (int)((step->turn + i) % SOURCES);
         if (source == BATCH) {
             if (batch_due_in() == 0) batch_send();
+        } else if (source == OTHERS) {
+            session_report(watched + SESSION);
         } else if (watched[source].revents && source == LOOKUPS) {
             egress_report_lookup();
         } else if (watched[source].revents) {
-            relay(step, source);
+            streams_relay(&step->command.streams, source);
         }
+    }
+}
+
+/* The kernel takes no more entries than a process may have descriptors, so those without one are left out. */
+static void await_events(struct pollfd *watched, unsigned count, int timeout) {
+    static struct pollfd polled[SESSION + MOST_JOINED * JOINED_WATCHED];
+    unsigned open = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (watched[i].fd >= 0) polled[open++] = watched[i];
+    }
+    if (poll(polled, open, timeout) < 0 && errno != EINTR) fail("wait for events", NULL);
+    for (unsigned i = count; i-- > 0;) {
+        if (watched[i].fd >= 0) watched[i] = polled[--open];
     }
 }
 
 /* A report is begun only while none is pending, so this never waits on the launcher. */
 static void serve_once(struct step *step) {
-    const int *streams = step->command.streams;
+    static struct pollfd watched[SESSION + MOST_JOINED * JOINED_WATCHED];
     bool pending = channel_pending();
-    if (input_is_over() && streams[STDIN_FILENO] >= 0) close_stream(step, STDIN_FILENO);
-    bool no_input = step->streams_input && !input_is_waiting();
-    struct pollfd watched[WATCHED] = {
-        [STDIN_FILENO] = {.fd = no_input ? -1 : streams[STDIN_FILENO], .events = POLLOUT},
-        [STDOUT_FILENO] = {.fd = pending ? -1 : streams[STDOUT_FILENO], .events = POLLIN},
-        [STDERR_FILENO] = {.fd = pending ? -1 : streams[STDERR_FILENO], .events = POLLIN},
-        [LOOKUPS] = {.fd = pending ? -1 : egress_resolver(), .events = POLLIN},
-        [CONTROL] = {.fd = CONTROL_FD, .events = POLLIN},
-        [REPORT] = {.fd = pending || input_owes_report() ? REPORT_FD : -1, .events = POLLOUT},
-        [CHILDREN] = {.fd = batch_is_full() ? -1 : step->child_events, .events = POLLIN},
-        [LISTENER] = {.fd = step->command.listener, .events = POLLIN},
-    };
-    if (poll(watched, WATCHED, poll_timeout(step)) < 0 && errno != EINTR) fail("wait for events", NULL);
+    int timeout = clock_sooner(poll_timeout(step), streams_watch(&step->command.streams, watched));
+    watched[LOOKUPS] = (struct pollfd){.fd = pending ? -1 : egress_resolver(), .events = POLLIN};
+    watched[CONTROL] = (struct pollfd){.fd = CONTROL_FD, .events = POLLIN};
+    watched[REPORT] = (struct pollfd){.fd = pending ? REPORT_FD : -1, .events = POLLOUT};
+    watched[CHILDREN] = (struct pollfd){.fd = batch_is_full() ? -1 : step->child_events, .events = POLLIN};
+    watched[LISTENER] = (struct pollfd){.fd = step->command.listener, .events = POLLIN};
+    unsigned count = SESSION + session_watch(watched + SESSION, &timeout);
+    await_events(watched, count, timeout);
 
     if (watched[LISTENER].revents) serve_listener(step, watched[LISTENER].revents);
-    if (watched[CONTROL].revents) obey(step);
     if (pending && watched[REPORT].revents) channel_write_some();
-    if (watched[STDIN_FILENO].revents) feed(step);
+    if (watched[STDIN_FILENO].revents) streams_feed(&step->command.streams);
+    session_feed(watched + SESSION);
     if (!pending) report(step, watched);
+    if (watched[CONTROL].revents) obey(step);
     if (watched[CHILDREN].revents || step->children_waiting) serve_children(step);
 }
 
+static _Noreturn void report_end(struct step *step) {
+    while (batch_due_in() >= 0) batch_send();
+    session_finish();
+    while (streams_relay(&step->command.streams, STDOUT_FILENO)) continue;
+    while (streams_relay(&step->command.streams, STDERR_FILENO)) continue;
+    guard_report();
+    struct rusage used = {0};
+    getrusage(RUSAGE_CHILDREN, &used);
+    usage_report(FIRST_COMMAND, usage_of_step(), &used);
+    channel_send_exit(FIRST_COMMAND, step->status);
+    channel_flush();
+    _exit(EXIT_SUCCESS);
+}
+
 void supervise(const struct plan *plan, const struct invocation *invocation, struct command command) {
-    struct step step = {.command = command, .grace_millis = plan->grace_millis};
-    step.input = invocation->input;
-    step.traced = plan->stops != TRACE_OFF;
-    step.streams_input = invocation->streams_input;
+    struct step step = {.command = command, .grace_millis = plan->grace_millis, .traced = plan->stops != TRACE_OFF};
     sigset_t children;
     sigemptyset(&children);
     sigaddset(&children, SIGCHLD);
     step.child_events = must(signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC), "watch for exits", NULL);
+    session_open(plan, command.spawner, !invocation->terminal.rows);
 
     /* If the command's process has gone, its own report says why, or else the report of its end is the first. */
-    send(command.gate, "", 1, MSG_NOSIGNAL);
+    gate_open(command.gate);
     while (step.phase != ENDED) serve_once(&step);
-
-    while (batch_due_in() >= 0) batch_send();
-    while (relay(&step, STDOUT_FILENO)) continue;
-    while (relay(&step, STDERR_FILENO)) continue;
-    guard_report();
-    usage_report();
-    bool exited = WIFEXITED(step.status);
-    uint8_t number = (uint8_t)(exited ? WEXITSTATUS(step.status) : WTERMSIG(step.status));
-    channel_send(exited ? REPORT_EXITED : REPORT_SIGNALLED, &number, 1);
-    channel_flush();
-    _exit(EXIT_SUCCESS);
+    report_end(&step);
 }

@@ -1,54 +1,85 @@
 #include "supervise/terminal.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
-static const char MULTIPLEXER[] = "/dev/pts/ptmx";
+#include "supervise/clock.h"
 
-static int master = -1;
+/* Prompts take a key that comes within about 120 ms of a burst of text for a part of a paste. */
+enum { KEY_GAP_MILLIS = 200, LOOK_MILLIS = 20, LONGEST_WAIT_MILLIS = 10000 };
 
-static void set_size(uint32_t columns, uint32_t rows) {
-    struct winsize size = {.ws_col = (unsigned short)columns, .ws_row = (unsigned short)rows};
-    must(ioctl(master, TIOCSWINSZ, &size), "set the terminal's size", NULL);
+/* The line editor drops what follows a line's 4,095th byte. */
+enum { LONG_LINE = 4000, DELETE = 0x7f };
+
+void terminal_resize(int master, struct window size) {
+    ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_col = (unsigned short)size.columns, .ws_row = (unsigned short)size.rows});
 }
 
-static int duplicate(int descriptor) {
-    return must(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), "duplicate the terminal", NULL);
-}
-
-void terminal_open(const struct plan *plan, int ours[3], int theirs[3]) {
-    master = must(open(MULTIPLEXER, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC), "open", MULTIPLEXER);
-    int locked = 0;
-    must(ioctl(master, TIOCSPTLCK, &locked), "unlock the terminal", NULL);
-    /* PID 1 never closes this, so the terminal stays usable while no process of the step has it open. */
-    int device = must(ioctl(master, TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC), "open the terminal", NULL);
-    must(fchown(device, plan->account.uid, plan->account.gid), "give the terminal to the account", NULL);
-
+static bool use_utf_8(int device) {
     struct termios settings;
-    must(tcgetattr(device, &settings), "read the terminal's settings", NULL);
+    if (tcgetattr(device, &settings) < 0) return false;
     settings.c_iflag |= IUTF8;
-    must(tcsetattr(device, TCSANOW, &settings), "set the terminal to UTF-8", NULL);
-    set_size(plan->terminal.columns, plan->terminal.rows);
+    return tcsetattr(device, TCSANOW, &settings) == 0;
+}
 
-    for (int i = 0; i < 3; i++) theirs[i] = duplicate(device);
-    ours[STDIN_FILENO] = master;
-    ours[STDOUT_FILENO] = duplicate(master);
-    ours[STDERR_FILENO] = -1;
+int terminal_open(struct terminal *terminal, const struct account *account, struct window size) {
+    int master = open("/dev/pts/ptmx", O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    if (master < 0) return -1;
+    if (ioctl(master, TIOCSPTLCK, &(int){0}) < 0 ||
+        (terminal->device = ioctl(master, TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0 ||
+        fchown(terminal->device, account->uid, account->gid) < 0 || !use_utf_8(terminal->device)) {
+        close(master);
+        return -1;
+    }
+    terminal_resize(master, size);
+    return master;
 }
 
 void terminal_control(void) {
     must(ioctl(STDIN_FILENO, TIOCSCTTY, 0), "take the controlling terminal", NULL);
 }
 
-bool terminal_obey(const struct frame *order) {
-    uint32_t size[2];
-    if (master < 0 || order->type != ORDER_RESIZE || order->length != sizeof size) return false;
-    memcpy(size, order->body, sizeof size);
-    set_size(ntohl(size[0]), ntohl(size[1]));
-    return true;
+static bool edits_lines(int master, struct termios *settings) {
+    return tcgetattr(master, settings) == 0 && (settings->c_lflag & ICANON);
+}
+
+/* A key stands alone in what the program reads, a while after it has read all that came before. */
+int terminal_delay(struct terminal *terminal, int master, bool is_key) {
+    struct termios settings;
+    if (!(is_key || terminal->after_key) || edits_lines(master, &settings)) return 0;
+    int64_t now = clock_millis();
+    int unread;
+    if (ioctl(terminal->device, FIONREAD, &unread) == 0 && unread > 0) terminal->busy = now;
+    return now - terminal->busy >= KEY_GAP_MILLIS || now - terminal->typed >= LONGEST_WAIT_MILLIS ? 0 : LOOK_MILLIS;
+}
+
+static size_t line_after(size_t line, unsigned char byte, const struct termios *settings) {
+    return byte == '\n' || (byte == '\r' && (settings->c_iflag & ICRNL)) ? 0 : line + 1;
+}
+
+/* After a character, end-of-file only passes the unfinished line on to its reader. On an empty line it would end the input. */
+static ssize_t type_lines(struct terminal *terminal, int master, const unsigned char *bytes, size_t length,
+                          const struct termios *settings) {
+    size_t count = 0;
+    bool is_long = false;
+    for (size_t line = terminal->line; count < length && !is_long; count++) {
+        line = line_after(line, bytes[count], settings);
+        is_long = line >= LONG_LINE && bytes[count] >= ' ' && bytes[count] != DELETE;
+    }
+    ssize_t written = write(master, bytes, count);
+    for (ssize_t i = 0; i < written; i++) terminal->line = line_after(terminal->line, bytes[i], settings);
+    bool can_pass = is_long && written == (ssize_t)count && settings->c_cc[VEOF] != _POSIX_VDISABLE;
+    if (can_pass && write(master, &settings->c_cc[VEOF], 1) == 1) terminal->line = 0;
+    return written;
+}
+
+ssize_t terminal_type(struct terminal *terminal, int master, const unsigned char *bytes, size_t length, bool is_key) {
+    struct termios settings;
+    terminal->typed = terminal->busy = clock_millis();
+    terminal->after_key = is_key;
+    if (edits_lines(master, &settings)) return type_lines(terminal, master, bytes, length, &settings);
+    terminal->line = 0;
+    return write(master, bytes, length);
 }

@@ -1,13 +1,25 @@
-/* The pseudo-terminal of a step that has asked for one. */
+/* The pseudo-terminal of a command that has asked for one. */
 #pragma once
 
 #include "protocol/plan.h"
 
-/* Opens it in the step's own /dev/pts, and fills in both sides' standard streams. */
-void terminal_open(const struct plan *plan, int ours[3], int theirs[3]);
+struct terminal {
+    int device;         /* Kept open, so that the terminal stays usable while no process has it; -1 if there is none. */
+    size_t line;        /* The most that the kernel's line editor can be holding. */
+    int64_t typed, busy; /* When input was last written, and last seen unread. */
+    bool after_key;
+};
+
+/* Opens it in the step's own /dev/pts. Returns its master, or -1. */
+int terminal_open(struct terminal *terminal, const struct account *account, struct window size);
 
 /* For the command's process, once it leads a session. */
 void terminal_control(void);
 
-/* False if the order is no new size for this step's terminal. */
-bool terminal_obey(const struct frame *order);
+void terminal_resize(int master, struct window size);
+
+/* Milliseconds until it is worth asking again, or 0 if the next input may be typed now. */
+int terminal_delay(struct terminal *terminal, int master, bool is_key);
+
+/* As write. */
+ssize_t terminal_type(struct terminal *terminal, int master, const unsigned char *bytes, size_t length, bool is_key);

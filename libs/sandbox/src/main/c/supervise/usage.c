@@ -4,24 +4,27 @@
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/statfs.h>
 
 #include "kernel.h"
 #include "supervise/clock.h"
 
 static const struct node *nodes, *end, *filled;
-static bool fork_was_refused;
-static int64_t began;
+static uint64_t full_looks;
+static struct usage step;
 
 void usage_open(const struct plan *plan) {
-    began = clock_micros();
+    step = usage_begin();
     nodes = plan->nodes;
     end = nodes + plan->node_count;
 }
 
-void usage_note_refused_fork(void) {
-    fork_was_refused = true;
+struct usage usage_begin(void) {
+    return (struct usage){.began = clock_micros(), .earlier_full_looks = full_looks};
+}
+
+struct usage *usage_of_step(void) {
+    return &step;
 }
 
 static bool is_full_scratch(const struct node *node) {
@@ -32,8 +35,11 @@ static bool is_full_scratch(const struct node *node) {
 }
 
 void usage_look_at_scratch(void) {
-    for (const struct node *node = nodes; node < end && !filled; node++) {
-        if (is_full_scratch(node)) filled = node;
+    for (const struct node *node = nodes; node < end; node++) {
+        if (!is_full_scratch(node)) continue;
+        filled = node;
+        full_looks++;
+        return;
     }
 }
 
@@ -41,20 +47,18 @@ static uint64_t micros(struct timeval time) {
     return (uint64_t)time.tv_sec * 1000000 + (uint64_t)time.tv_usec;
 }
 
-void usage_report(void) {
-    struct rusage used = {0};
-    getrusage(RUSAGE_CHILDREN, &used);
+void usage_report(uint32_t command, const struct usage *usage, const struct rusage *used) {
     struct usage_report {
         uint64_t wall_micros, cpu_micros, largest_process_bytes;
         bool fork_was_refused;
         char filled[256];
     } report = {
-        htobe64((uint64_t)(clock_micros() - began)),
-        htobe64(micros(used.ru_utime) + micros(used.ru_stime)),
-        htobe64((uint64_t)used.ru_maxrss * 1024),
-        fork_was_refused,
+        htobe64((uint64_t)(clock_micros() - usage->began)),
+        htobe64(micros(used->ru_utime) + micros(used->ru_stime)),
+        htobe64((uint64_t)used->ru_maxrss * 1024),
+        usage->fork_was_refused,
         "",
     };
-    snprintf(report.filled, sizeof report.filled, "%s", filled ? filled->target : "");
-    channel_send(REPORT_USAGE, &report, offsetof(struct usage_report, filled) + strlen(report.filled));
+    snprintf(report.filled, sizeof report.filled, "%s", full_looks > usage->earlier_full_looks ? filled->target : "");
+    channel_send_about(command, REPORT_USAGE, &report, offsetof(struct usage_report, filled) + strlen(report.filled));
 }

@@ -1,15 +1,25 @@
-/* What a step has used, and which limits it has run into, as far as PID 1 can tell without a cgroup. */
+/* What a command has used, and which limits it has run into, as far as PID 1 can tell without a cgroup. */
 #pragma once
 
+#include <sys/resource.h>
+
 #include "protocol/plan.h"
+
+struct usage {
+    int64_t began;
+    uint64_t earlier_full_looks;
+    bool fork_was_refused;
+};
 
 /* Once the root has been entered. */
 void usage_open(const struct plan *plan);
 
-void usage_note_refused_fork(void);
+struct usage usage_begin(void);
+
+/* That of the step as a whole, since it was opened. */
+struct usage *usage_of_step(void);
 
 /* Notes a scratch folder that is full. A failed write is not traced, so this is for whenever the step may clean up next. */
 void usage_look_at_scratch(void);
 
-/* Once every process has been reaped. */
-void usage_report(void);
+void usage_report(uint32_t command, const struct usage *usage, const struct rusage *used);

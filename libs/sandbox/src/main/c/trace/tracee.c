@@ -157,6 +157,12 @@ pid_t tracee_process(pid_t thread) {
     return tracee_proc_file(thread, "status", status, sizeof status) ? (pid_t)status_field(status, "\nTgid:", 10) : thread;
 }
 
+pid_t tracee_parent(pid_t thread) {
+    char status[512];
+    tracee_proc_file(thread, "status", status, sizeof status);
+    return (pid_t)status_field(status, "\nPPid:", 10);
+}
+
 void tracee_program(pid_t thread, char *into, size_t size) {
     char link[32];
     snprintf(link, sizeof link, "/proc/%d/exe", thread);

@@ -47,6 +47,9 @@ bool tracee_is_signalled(pid_t thread);
 /* The process that the thread belongs to. */
 pid_t tracee_process(pid_t thread);
 
+/* 0 if it has gone. */
+pid_t tracee_parent(pid_t thread);
+
 /* Leaves the string empty if the executable cannot be told. */
 void tracee_program(pid_t thread, char *into, size_t size);
 

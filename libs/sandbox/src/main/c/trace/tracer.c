@@ -3,11 +3,12 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/ptrace.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "protocol/batch.h"
+#include "session/session.h"
+#include "supervise/gate.h"
 #include "supervise/usage.h"
 #include "trace/file_calls.h"
 #include "trace/guard.h"
@@ -29,14 +30,14 @@ void tracer_attach(const struct plan *plan, const struct command *command) {
     must(ptrace(PTRACE_SEIZE, command->pid, 0, options), "trace the command's process", NULL);
 }
 
-/* Until the command's process closes the gate, by exec or by hand, its calls are the helper's own. */
-static bool step_has_begun(void) {
-    if (gate < 0) return true;
-    char token;
-    if (recv(gate, &token, 1, MSG_DONTWAIT) < 0 && errno == EAGAIN) return false;
-    close(gate);
-    gate = -1;
-    return true;
+/* Until a command's process has passed its gate, its calls are the helper's own. */
+static bool has_begun(struct joined *command) {
+    return gate_is_passed(command ? &command->gate : &gate);
+}
+
+static void add(const struct joined *command, pid_t thread, struct evidence *evidence) {
+    tracee_program(thread, evidence->program, sizeof evidence->program);
+    batch_add(command ? command->streams.command : FIRST_COMMAND, evidence);
 }
 
 static bool describe(const struct call *call, const struct made_call *made, struct evidence *evidence) {
@@ -49,21 +50,25 @@ static bool describe(const struct call *call, const struct made_call *made, stru
 
 static void report(const struct call *call, const struct made_call *made) {
     static struct evidence evidence;
-    if (!reports || made->result >= 0 || made->result < -MAX_ERRNO || !step_has_begun()) return;
+    if (!reports || made->result >= 0 || made->result < -MAX_ERRNO) return;
+    struct joined *command = session_command_of(made->thread);
+    if (!has_begun(command)) return;
     evidence.operation = call->operation;
     evidence.error = (int)-made->result;
     evidence.has_other = false;
-    if (!describe(call, made, &evidence)) return;
-    tracee_program(made->thread, evidence.program, sizeof evidence.program);
-    batch_add(&evidence);
+    if (describe(call, made, &evidence)) add(command, made->thread, &evidence);
 }
 
 static void report_refusal(pid_t thread, const struct refusal *refusal) {
     static struct evidence evidence = {.operation = OP_CALL, .error = EPERM, .target.kind = TARGET_SYSTEM_CALL};
     if (!reports) return;
     evidence.target.refusal = refusal;
-    tracee_program(thread, evidence.program, sizeof evidence.program);
-    batch_add(&evidence);
+    add(session_command_of(thread), thread, &evidence);
+}
+
+static void note_refused_fork(pid_t thread) {
+    struct joined *command = session_command_of(thread);
+    (command ? &command->usage : usage_of_step())->fork_was_refused = true;
 }
 
 void tracer_answer(struct made_call made, int64_t result) {
@@ -103,7 +108,7 @@ static bool leave(pid_t thread) {
     if (call && !call_only_looks(call) && !guard_holds()) return false;
     if (call) report(call, &made);
     if (made.result == -ENOSPC) usage_look_at_scratch();
-    if (made.result == -EAGAIN && call_forks(made.number)) usage_note_refused_fork();
+    if (made.result == -EAGAIN && call_forks(made.number)) note_refused_fork(thread);
     ptrace(PTRACE_CONT, thread, 0, 0);
     return true;
 }

@@ -80,8 +80,8 @@ public final class Admission {
     private Answer announce(Inbound record, Request request, Decision decision) {
         Meters.decided(decision);
         String stdin = request.getStdin();
-        Outgoing decided =
-                Outgoing.audit(AuditEvents.decided(decision, stdin == null ? 0 : stdin.getBytes(UTF_8).length));
+        Outgoing decided = Outgoing.audit(
+                AuditEvents.decided(decision, stdin == null ? 0 : stdin.getBytes(UTF_8).length, record.sender()));
         String id = decision.getRequest().getId();
         String host = decision.getHost();
         if (decision.getVerdict() instanceof Refused refused) {

@@ -3,12 +3,12 @@ package dev.slotgate.cli;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Keyword;
 import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.Requests;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -45,16 +45,12 @@ public final class RequestFlags {
     public Request.Builder request(Kind kind, CommandLine command) {
         return Request.newBuilder()
                 .setKind(kind.word())
-                .setId(id == null ? newId() : id)
+                .setId(id == null ? Requests.newId() : id)
                 .setHost(host)
                 .setLabels(pairs(command, "--label", labels))
                 .setUser(user)
                 .setSlot(slot)
                 .setAccount(account == null ? null : account.toLowerCase(Locale.ROOT));
-    }
-
-    public static String newId() {
-        return UUID.randomUUID().toString();
     }
 
     /** Splits at the first equals sign, and keeps quotes: picocli's own maps would interpret them. */

@@ -8,11 +8,13 @@ import dev.slotgate.cli.clients.SchemaCommand;
 import dev.slotgate.cli.demo.DemoCommand;
 import dev.slotgate.cli.doctor.DoctorCommand;
 import dev.slotgate.cli.hosts.HostsCommand;
+import dev.slotgate.cli.keys.GatewayCommand;
 import dev.slotgate.cli.keys.KeygenCommand;
 import dev.slotgate.cli.keys.TokenCommand;
 import dev.slotgate.cli.policy.PolicyCommand;
 import dev.slotgate.cli.prepare.PrepareCommand;
 import dev.slotgate.cli.run.CancelCommand;
+import dev.slotgate.cli.run.ExecCommand;
 import dev.slotgate.cli.run.ExplainCommand;
 import dev.slotgate.cli.run.LogsCommand;
 import dev.slotgate.cli.run.RunCommand;
@@ -21,6 +23,7 @@ import dev.slotgate.cli.terminal.AttachCommand;
 import dev.slotgate.cli.terminal.CaptureCommand;
 import dev.slotgate.cli.terminal.KeysCommand;
 import dev.slotgate.cli.terminal.PsCommand;
+import dev.slotgate.cli.tmux.TmuxCommand;
 import dev.slotgate.cli.up.UpCommand;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Version;
@@ -47,6 +50,8 @@ public final class SlotgateCommand {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
             DemoCommand.class,
             RunCommand.class,
+            ExecCommand.class,
+            TmuxCommand.class,
             UpCommand.class,
             SendCommand.class,
             PrepareCommand.class,
@@ -64,6 +69,7 @@ public final class SlotgateCommand {
             DoctorCommand.class,
             HostsCommand.class,
             TokenCommand.class,
+            GatewayCommand.class,
             KeygenCommand.class,
             ClientConfigCommand.class,
             SchemaCommand.class,
@@ -87,9 +93,9 @@ public final class SlotgateCommand {
         PrintWriter err = StandardStreams.err();
         int exit;
         try {
-            String[] words = Arguments.exact(args);
+            String[] words = TmuxCommand.fromLink(Arguments.exact(args));
             exit = commandLine(words).setOut(out).setErr(err).execute(words);
-        } catch (Arguments.NotUtf8Exception e) {
+        } catch (Arguments.NotUtf8Exception | Fault e) {
             err.println("slotgate: " + e.getMessage());
             exit = ExitCode.USAGE;
         }
@@ -110,6 +116,10 @@ public final class SlotgateCommand {
         CommandLine run = root.getSubcommands().get("run");
         if (run != null) {
             run.setStopAtPositional(true);
+        }
+        CommandLine tmux = root.getSubcommands().get("tmux");
+        if (tmux != null) {
+            tmux.setStopAtUnmatched(true);
         }
         return root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

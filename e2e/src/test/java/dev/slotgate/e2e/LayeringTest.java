@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LayeringTest {
     private static final String[] QUARKUS = {"io.quarkus..", "io.smallrye..", "jakarta..", "org.eclipse.microprofile.."
     };
-    private static final List<String> SERVICES = List.of("admission", "launcher", "artifact", "audit", "egress");
+    private static final List<String> SERVICES =
+            List.of("admission", "launcher", "artifact", "audit", "egress", "gateway");
 
     private static JavaClasses product;
 

@@ -14,15 +14,21 @@ import dev.slotgate.sandbox.ApprovedLaunch;
 import dev.slotgate.sandbox.EgressService;
 import dev.slotgate.sandbox.Explainer;
 import dev.slotgate.sandbox.LaunchReport;
+import dev.slotgate.sandbox.Session;
 import dev.slotgate.sandbox.StepFactory;
 import dev.slotgate.sandbox.StepRunner;
+import dev.slotgate.sandbox.StepStreams;
 import dev.slotgate.sandbox.StopSwitch;
 import dev.slotgate.sandbox.helper.Sandbox;
 import dev.slotgate.sandbox.limits.StepCgroups;
+import dev.slotgate.sandbox.secrets.Secrets;
+import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Does the work of one launch, preparation or question, on the calling thread. */
 public final class JobRunner {
@@ -64,15 +70,15 @@ public final class JobRunner {
         return health;
     }
 
-    Result.Builder run(Job job, StopSwitch stop) throws RefusedException, InterruptedException {
-        ApprovedLaunch launch = new ApprovedLaunch(
-                job.request(), job.approved(), job.policy(), job.subject(), ApprovedLaunch.Extras.NONE);
-        LaunchReport report = new Audited(job.report());
+    Result.Builder run(Job job, StopSwitch stop, Consumer<Session> onStart)
+            throws RefusedException, InterruptedException {
+        ApprovedLaunch launch = approved(job);
+        LaunchReport report = new Audited(job.report(), onStart);
         try (SlotHolders.Use unused = slots.use(job.policy(), job.approved().getOwner())) {
             return switch (job.kind()) {
                 case LAUNCH -> {
                     health.require();
-                    yield steps.run(launch, report, secrets -> new HostedStreams(job, secrets, output, running), stop);
+                    yield steps.run(launch, report, streams(job, stop), stop);
                 }
                 case PREPARE -> steps.prepare(launch, report);
                 case EXPLAIN -> explainer.explain(launch, report);
@@ -81,7 +87,28 @@ public final class JobRunner {
         }
     }
 
-    private record Audited(Reporter reporter) implements LaunchReport {
+    Result.Builder runWithin(Session session, Job job, StopSwitch stop) throws RefusedException, InterruptedException {
+        LaunchReport report = new Audited(job.report(), unused -> {});
+        return job.kind() == Kind.LAUNCH
+                ? session.run(approved(job), report, streams(job, stop), stop)
+                : explainer.explain(session.launch().joinedBy(approved(job)), report);
+    }
+
+    private static ApprovedLaunch approved(Job job) {
+        return new ApprovedLaunch(
+                job.request(), job.approved(), job.policy(), job.subject(), ApprovedLaunch.Extras.NONE);
+    }
+
+    private Function<Secrets, StepStreams> streams(Job job, StopSwitch stop) {
+        return secrets -> new HostedStreams(job, secrets, stop, output, running);
+    }
+
+    private record Audited(Reporter reporter, Consumer<Session> onStart) implements LaunchReport {
+        @Override
+        public void running(Session session) {
+            onStart.accept(session);
+        }
+
         @Override
         public void changed(ModeChange change) {
             reporter.changed(change);

@@ -13,6 +13,7 @@ import dev.slotgate.hostagent.scheduling.Scheduler;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.PolicySource;
 import dev.slotgate.policy.PolicyState;
+import dev.slotgate.sandbox.Session;
 import dev.slotgate.sandbox.StopSwitch;
 import dev.slotgate.sandbox.limits.MemoryPool;
 import dev.slotgate.sandbox.step.StepLimits;
@@ -24,6 +25,7 @@ import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.Meters;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +40,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sees that each job gets one result, and that the consumer never waits for one. Launches have a queue, the brief
- * requests have another so that they never wait behind a launch, and a cancel has none.
+ * Sees that each job gets one result, and that the consumer never waits for one. Launches have a queue. The commands
+ * within them and the brief requests have one each, so that they never wait behind a launch, and a cancel has none.
  */
 public final class Launcher implements Service, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
@@ -47,7 +49,15 @@ public final class Launcher implements Service, AutoCloseable {
     private static final Duration CHORES = Duration.ofMillis(500);
     private static final Duration LAST_WORDS = Duration.ofSeconds(8);
 
-    private record Task(Job job, StopSwitch stop) {
+    private record Task(Job job, StopSwitch stop, Optional<Targets.Claim> target) {
+        boolean hasTarget(Targets.State state) {
+            return target.filter(claim -> claim.state() == state).isPresent();
+        }
+
+        boolean hasLostTarget() {
+            return hasTarget(Targets.State.ENDED) || hasTarget(Targets.State.UNKNOWN);
+        }
+
         String owner() {
             return requireNonNullElse(job.approved().getOwner(), "");
         }
@@ -71,13 +81,22 @@ public final class Launcher implements Service, AutoCloseable {
         }
     }
 
+    private record RunningTarget() implements Scheduler.Budget<Task> {
+        @Override
+        public boolean isReady(Task task) {
+            return task.hasTarget(Targets.State.RUNNING);
+        }
+    }
+
     private final PolicySource policy;
     private final JobRunner runner;
     private final Duration drain;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> new Thread(work, "slotgate-launch"));
     private final ScheduledExecutorService chores = Executors.newSingleThreadScheduledExecutor();
     private final Scheduler<Task> launchQueue;
+    private final Scheduler<Task> commandQueue;
     private final Scheduler<Task> briefQueue;
+    private final Targets targets = new Targets();
     private final Map<String, Task> unfinished = new ConcurrentHashMap<>();
 
     public Launcher(Capacity running, Capacity queued, Duration drain, PolicySource policy, JobRunner runner) {
@@ -86,8 +105,14 @@ public final class Launcher implements Service, AutoCloseable {
         this.drain = drain;
         this.launchQueue = new Scheduler<>(
                 running, queued, new MemoryBudget(runner.cgroups().pool()), Task::owner, this::run, threads);
+        // Even a host that queues no launch lets a command wait for one that is starting.
+        Capacity waiting = new Capacity(
+                Math.max(queued.perHost(), running.perHost()), Math.max(queued.perOwner(), running.perOwner()));
+        this.commandQueue = new Scheduler<>(running, waiting, new RunningTarget(), Task::owner, this::run, threads);
         this.briefQueue = new Scheduler<>(BRIEF_RUNNING, queued, Task::owner, this::run, threads);
-        Meters.launches(launchQueue::running, launchQueue::queued);
+        Meters.launches(
+                () -> launchQueue.running() + commandQueue.running(),
+                () -> launchQueue.queued() + commandQueue.queued());
         runner.cgroups().pool().ifPresent(pool -> Meters.stepMemory(pool::size, pool::setAside));
         keepUp();
         var unused = chores.scheduleWithFixedDelay(
@@ -98,9 +123,16 @@ public final class Launcher implements Service, AutoCloseable {
     private void keepUp() {
         withdraw(task -> task.job().isExpired()).forEach(this::run);
         launchQueue.startWhatFits();
+        followTargets();
         if (policy.current() instanceof PolicyState.Loaded loaded) {
             runner.slots().follow(loaded.policy());
         }
+    }
+
+    /** Answers the commands whose targets are gone, and starts those whose targets run. */
+    private void followTargets() {
+        commandQueue.withdraw(Task::hasLostTarget).forEach(this::run);
+        commandQueue.startWhatFits();
     }
 
     @Override
@@ -116,16 +148,25 @@ public final class Launcher implements Service, AutoCloseable {
 
     @Override
     public synchronized void start(Job job) {
-        Task task = new Task(job, new StopSwitch());
+        Task task = new Task(
+                job,
+                new StopSwitch(),
+                Optional.ofNullable(job.request().getWithin()).map(id -> targets.claim(job, id)));
         unfinished.put(job.id(), task);
+        boolean isTarget = job.kind() == Kind.LAUNCH && task.target().isEmpty();
+        if (isTarget) {
+            targets.arrived(job);
+            followTargets();
+        }
         if (job.kind() == Kind.LAUNCH && job.wasCancelledOnItsWay()) {
             endUnstarted(task, StopSwitch.Reason.CANCEL);
-        } else if (job.kind() == Kind.CANCEL) {
+        } else if (job.kind() == Kind.CANCEL || task.hasLostTarget()) {
             run(task);
         } else if (threads.isShutdown()) {
             endUnstarted(task, StopSwitch.Reason.SHUTDOWN);
-        } else if (!(job.kind() == Kind.LAUNCH ? launchQueue : briefQueue).offer(task)) {
+        } else if (!(isTarget ? launchQueue : task.target().isPresent() ? commandQueue : briefQueue).offer(task)) {
             unfinished.remove(job.id());
+            targets.ended(job.id());
             job.report()
                     .refuse(Refusal.of(
                             Code.BUSY,
@@ -137,7 +178,7 @@ public final class Launcher implements Service, AutoCloseable {
     private void run(Task task) {
         Job job = task.job();
         try {
-            job.report().finish(carryOut(task));
+            job.report().finish(carryOutAndRelease(task));
         } catch (RefusedException e) {
             job.report().refuse(e.refusal());
         } catch (InterruptedException | RuntimeException | Error e) {
@@ -149,6 +190,16 @@ public final class Launcher implements Service, AutoCloseable {
         }
     }
 
+    private Result.Builder carryOutAndRelease(Task task) throws RefusedException, InterruptedException {
+        try {
+            return carryOut(task);
+        } finally {
+            if (targets.ended(task.job().id())) {
+                followTargets();
+            }
+        }
+    }
+
     private Result.Builder carryOut(Task task) throws RefusedException, InterruptedException {
         Job job = task.job();
         Optional<StopSwitch.Reason> stopped = task.stop().reason();
@@ -156,7 +207,19 @@ public final class Launcher implements Service, AutoCloseable {
             return neverStarted(job, stopped.get());
         }
         job.requireStillValid();
-        return job.kind() == Kind.CANCEL ? cancel(task) : runner.run(job, task.stop());
+        if (job.kind() == Kind.CANCEL) {
+            return cancel(task);
+        }
+        if (task.target().isPresent()) {
+            Optional<Session> session = task.target().get().session();
+            return session.isPresent()
+                    ? runner.runWithin(session.get(), job, task.stop())
+                    : Session.tooLate(job.subject());
+        }
+        return runner.run(job, task.stop(), session -> {
+            targets.started(job.id(), session);
+            followTargets();
+        });
     }
 
     private static Result.Builder neverStarted(Job job, StopSwitch.Reason reason) throws RefusedException {
@@ -195,7 +258,7 @@ public final class Launcher implements Service, AutoCloseable {
     }
 
     private List<Task> withdraw(Predicate<Task> which) {
-        return Stream.of(launchQueue, briefQueue)
+        return Stream.of(commandQueue, launchQueue, briefQueue)
                 .flatMap(queue -> queue.withdraw(which).stream())
                 .toList();
     }
@@ -213,7 +276,10 @@ public final class Launcher implements Service, AutoCloseable {
                 LOG.info("Draining running={} seconds={}", launchQueue.running(), drain.toSeconds());
             }
             if (!threads.awaitTermination(drain.toSeconds(), TimeUnit.SECONDS)) {
-                unfinished.values().forEach(task -> task.stop().trip(StopSwitch.Reason.SHUTDOWN));
+                // Commands first, or the ends of their launches would cancel them.
+                unfinished.values().stream()
+                        .sorted(Comparator.comparing(task -> task.target().isEmpty()))
+                        .forEach(task -> task.stop().trip(StopSwitch.Reason.SHUTDOWN));
             }
             if (!threads.awaitTermination(LAST_WORDS.toSeconds(), TimeUnit.SECONDS)) {
                 LOG.warn("Stopping with requests unfinished count={}", unfinished.size());

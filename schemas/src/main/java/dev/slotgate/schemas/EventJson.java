@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.avro.generic.IndexedRecord;
@@ -23,6 +24,11 @@ public final class EventJson {
     /** An event on one line, or a record, list or map that holds some. */
     public static String of(Object value) {
         return write(JSON.writer(), value);
+    }
+
+    /** The same as a tree. */
+    public static ObjectNode tree(SpecificRecord event) {
+        return JSON.valueToTree(event);
     }
 
     /** Only the fields that are set, so that a later version's new fields do not change it. */

@@ -6,6 +6,7 @@ import dev.slotgate.events.Decision;
 import dev.slotgate.events.Request;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 
 /** What every reader of a request must agree on. */
 public final class Requests {
@@ -16,6 +17,10 @@ public final class Requests {
     public static final String APP_ACCOUNT = "app";
 
     private Requests() {}
+
+    public static String newId() {
+        return UUID.randomUUID().toString();
+    }
 
     /**
      * Equal for requests with the same fields. Ledgers store it, so it must not change when the schema gains a field:

@@ -11,6 +11,9 @@ public record Topic(String name, int partitions, Map<String, String> settings) {
     /** The record header that a sender sets on a request, and finds again on its result. */
     public static final String ATTEMPT_HEADER = "attempt";
 
+    /** The record header in which a request's sender says who it is, for the audit trail. */
+    public static final String SENDER_HEADER = "sender";
+
     /** No event is larger, so each fits Kafka's default limits. */
     public static final int MAX_EVENT_BYTES = 900 * 1024;
 

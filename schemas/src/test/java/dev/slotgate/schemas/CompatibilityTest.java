@@ -70,7 +70,7 @@ class CompatibilityTest {
     void newFieldsThatAreSetAreReportedAtAnyDepth() throws Exception {
         Codec.Decoded<Request> read = knowing("later/Request").inspect(Request.class, stored("later/restricted.bin"));
 
-        assertThat(read.unknownFields()).containsExactly("limits.memoryBytes", "noExec");
+        assertThat(read.unknownFields()).containsExactly("limits.gpuBytes", "noExec");
         assertThat(read.event().getLimits().getProcesses()).isEqualTo(5);
     }
 

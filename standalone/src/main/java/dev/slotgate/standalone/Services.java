@@ -2,6 +2,7 @@ package dev.slotgate.standalone;
 
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.instance.UnprivilegedProcess;
+import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.service.signing.SigningKey;
@@ -63,6 +64,7 @@ final class Services {
         set("slotgate.images-socket", UnprivilegedProcess.imagesSocket(state.unprivileged()));
         set("slotgate.audit.state", state.audit());
         set("slotgate.audit.token-file", state.token());
+        set("slotgate.gateway.tokens", new SlotgateHome(state.folder()).gatewayTokens());
         set("slotgate.hidden", hidden(state.folder()));
         set("quarkus.http.host", Ports.LOOPBACK);
         set("slotgate.policy", policyFile);

@@ -37,7 +37,8 @@ final class Answers {
             List<String> command,
             String status,
             @Nullable String code,
-            @Nullable Integer exitCode) {}
+            @Nullable Integer exitCode,
+            @Nullable String within) {}
 
     record Attachment(Instant time, String action, String peer) {}
 
@@ -45,6 +46,7 @@ final class Answers {
             String id,
             @Nullable Request request,
             @Nullable Long stdinBytes,
+            @Nullable String sender,
             @Nullable Decision decision,
             List<EnforcedGrant> grants,
             List<ModeChange> changes,
@@ -53,6 +55,8 @@ final class Answers {
             List<Traffic> connections,
             List<String> notFound,
             List<Attachment> attachments,
+            List<Summary> commands,
+            boolean hasEarlierCommands,
             @Nullable Result result) {}
 
     static String denials(Page<Denial> page) {
@@ -77,6 +81,7 @@ final class Answers {
                 trace.requestId(),
                 attempt.decision().map(Decision::getRequest).orElse(null),
                 attempt.stdinBytes().orElse(null),
+                attempt.sender().orElse(null),
                 attempt.decision().orElse(null),
                 attempt.grants(),
                 attempt.changes(),
@@ -85,6 +90,8 @@ final class Answers {
                 attempt.result().map(Result::getConnections).orElse(List.of()),
                 attempt.notFound(),
                 trace.attachments().stream().map(Answers::attachment).toList(),
+                trace.commandsOldestFirst().stream().map(Answers::summary).toList(),
+                trace.commands().next() != null,
                 attempt.result().orElse(null)));
     }
 
@@ -115,7 +122,8 @@ final class Answers {
                         .orElse(List.of()),
                 attempt.status(),
                 attempt.code().orElse(null),
-                attempt.result().map(Result::getExitCode).orElse(null));
+                attempt.result().map(Result::getExitCode).orElse(null),
+                attempt.within().orElse(null));
     }
 
     private static @Nullable String token(@Nullable Cursor cursor) {

@@ -67,6 +67,7 @@ public final class Parameters {
                 choice("status", STATUSES).orElse(null),
                 name("host").orElse(null),
                 code(),
+                text("within").orElse(null),
                 moment("since").orElse(null),
                 moment("until").orElse(null));
     }

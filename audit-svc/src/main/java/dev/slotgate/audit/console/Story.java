@@ -26,7 +26,8 @@ public record Story(
         List<Milestone> timeline,
         List<GrantRow> grants,
         List<Explained> denials,
-        boolean hasMoreDenials) {
+        boolean hasMoreDenials,
+        List<Attempt> commands) {
 
     public record Explained(Denial denial, List<DrawnPath> paths) {
         /** The remedy alone, or null if there is none. */
@@ -49,7 +50,8 @@ public record Story(
                 trace.denials().items().stream()
                         .map(denial -> new Explained(denial, DrawnPath.of(denial, attempt.grants())))
                         .toList(),
-                trace.denials().next() != null);
+                trace.denials().next() != null,
+                trace.commandsOldestFirst());
     }
 
     public List<String> labels() {
@@ -65,8 +67,8 @@ public record Story(
         return request == null
                 ? List.of()
                 : RequestFacts.of(request, attempt.stdinBytes().orElse(0L)).stream()
-                        .filter(fact ->
-                                !Set.of("labels", "target", "command", "limits").contains(fact.name()))
+                        .filter(fact -> !Set.of("labels", "target", "within", "command", "limits")
+                                .contains(fact.name()))
                         .toList();
     }
 
@@ -80,5 +82,9 @@ public record Story(
                 ? approved.getPolicyLimits()
                 : null;
         return Limit.spell(Limit.merge(request == null ? null : request.getLimits(), added));
+    }
+
+    public Address allCommands() {
+        return Address.of("/requests").with("within", id);
     }
 }

@@ -85,6 +85,10 @@ public record Attempt(
         return Optional.ofNullable(decided).map(AuditEvent::getDecided).map(Decided::getDecision);
     }
 
+    public Optional<String> sender() {
+        return Optional.ofNullable(decided).map(AuditEvent::getDecided).map(Decided::getSender);
+    }
+
     public Optional<Long> stdinBytes() {
         return Optional.ofNullable(decided).map(AuditEvent::getDecided).map(Decided::getStdinBytes);
     }
@@ -132,6 +136,10 @@ public record Attempt(
 
     public Optional<String> kind() {
         return decision().map(decision -> decision.getRequest().getKind()).or(() -> result().map(Result::getKind));
+    }
+
+    public Optional<String> within() {
+        return decision().map(decision -> decision.getRequest().getWithin());
     }
 
     public Optional<String> host() {

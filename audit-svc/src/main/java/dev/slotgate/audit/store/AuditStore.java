@@ -18,6 +18,7 @@ import org.jdbi.v3.core.Handle;
 public final class AuditStore implements AutoCloseable {
     public static final String FILE = "audit.db";
 
+    private static final int COMMANDS_TRACED = 100;
     private static final int PRUNED_AT_ONCE = 2000;
 
     private final AuditDatabase database;
@@ -102,7 +103,9 @@ public final class AuditStore implements AutoCloseable {
                             "SELECT body FROM attachments WHERE request_id = ? ORDER BY time, id", requestId)
                     .map((row, context) -> bodies.read(AuditEvent.class, row.getBytes(1)))
                     .list();
-            return Optional.of(new Trace(requestId, attempt.orElse(Attempt.NONE), denials, attachments));
+            Page<Attempt> commands = RequestSearch.run(
+                    sql, bodies, RequestFilter.ofCommandsWithin(requestId), new Paging(COMMANDS_TRACED, null, true));
+            return Optional.of(new Trace(requestId, attempt.orElse(Attempt.NONE), denials, attachments, commands));
         });
     }
 

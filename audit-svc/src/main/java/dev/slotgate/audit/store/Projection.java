@@ -136,11 +136,12 @@ final class Projection {
         long time = attempt.time().toEpochMilli();
         sql.execute(
                 """
-                INSERT INTO requests (request_id, attempt, time, last_heard, user, status, host, code)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                INSERT INTO requests (request_id, attempt, time, last_heard, user, status, host, code, within)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (request_id) DO UPDATE
                     SET attempt = excluded.attempt, time = excluded.time, user = excluded.user, status = excluded.status,
-                        host = excluded.host, code = excluded.code, last_heard = max(last_heard, excluded.last_heard)""",
+                        host = excluded.host, code = excluded.code, within = excluded.within,
+                    last_heard = max(last_heard, excluded.last_heard)""",
                 id,
                 best.seq(),
                 time,
@@ -148,7 +149,8 @@ final class Projection {
                 attempt.user().orElse(null),
                 attempt.status(),
                 attempt.host().orElse(null),
-                attempt.code().orElse(""));
+                attempt.code().orElse(""),
+                attempt.within().orElse(null));
         sql.execute("DELETE FROM labels WHERE request_id = ?", id);
         for (Map.Entry<String, String> label : attempt.labels().entrySet()) {
             sql.execute("INSERT INTO labels VALUES (?, ?, ?, ?)", id, label.getKey(), label.getValue(), time);

@@ -11,7 +11,12 @@ public record RequestFilter(
         @Nullable String status,
         @Nullable String host,
         @Nullable String code,
+        @Nullable String within,
         @Nullable Instant since,
         @Nullable Instant until) {
     public record Label(String name, String value) {}
+
+    static RequestFilter ofCommandsWithin(String id) {
+        return new RequestFilter(List.of(), null, null, null, null, id, null, null);
+    }
 }

@@ -22,6 +22,7 @@ final class RequestSearch {
                 .andEqual("r.status", filter.status())
                 .andEqual("r.host", filter.host())
                 .andEqual("r.code", filter.code())
+                .andEqual("r.within", filter.within())
                 .andSince(time, filter.since(), paging)
                 .andUntil(time, filter.until(), paging);
         if (!labels.isEmpty()) {

@@ -54,6 +54,7 @@ paths:
         - $ref: "#/components/parameters/status"
         - {name: host, in: query, schema: {type: string}}
         - {name: code, in: query, description: The result's code., schema: {type: string}}
+        - {name: within, in: query, description: The id of the launch that they ran within., schema: {type: string}}
         - $ref: "#/components/parameters/since"
         - {name: until, in: query, description: The first time that does not match., schema: {type: string}}
         - $ref: "#/components/parameters/order"
@@ -81,6 +82,7 @@ paths:
         - $ref: "#/components/parameters/status"
         - {name: host, in: query, schema: {type: string}}
         - {name: code, in: query, description: The result's code., schema: {type: string}}
+        - {name: within, in: query, description: The id of the launch that they ran within., schema: {type: string}}
         - $ref: "#/components/parameters/since"
         - {name: until, in: query, description: The first time that does not match., schema: {type: string}}
         - $ref: "#/components/parameters/order"
@@ -213,6 +215,7 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         code: {type: [string, "null"]}
         exitCode: {type: [integer, "null"]}
+        within: {type: [string, "null"]}
     Request: {type: object, description: The Request record without stdin and the values of env.}
     Decision:
       type: object
@@ -259,6 +262,12 @@ components:
               bytesSent: {type: integer}
               bytesReceived: {type: integer}
         notFound: {type: array, items: {type: string}}
+        commands:
+          type: array
+          description: The newest 100 requests within this launch, oldest first.
+          items: {$ref: "#/components/schemas/RequestSummary"}
+        hasEarlierCommands: {type: boolean}
+        sender: {type: [string, "null"], description: "Who sent it, such as a gateway's token."}
         attachments:
           type: array
           items:

@@ -45,6 +45,13 @@ class ApiInputTest {
         assertThat(parameters.denialFilter().code()).isEqualTo("NO_GRANT");
         assertThat(parameters.requestFilter())
                 .isEqualTo(new RequestFilter(
-                        List.of(new RequestFilter.Label("q", "a=b")), null, "FAILED", null, null, null, null));
+                        List.of(new RequestFilter.Label("q", "a=b")),
+                        null,
+                        "FAILED",
+                        null,
+                        "NO_GRANT",
+                        null,
+                        null,
+                        null));
     }
 }

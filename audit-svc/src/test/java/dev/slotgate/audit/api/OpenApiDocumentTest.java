@@ -47,7 +47,7 @@ class OpenApiDocumentTest {
                     .isEqualTo(
                             event.getFields().stream().map(Schema.Field::name).toList());
         }
-        Trace trace = new Trace("r", Attempt.NONE, new Page<>(List.of(), null), List.of());
+        Trace trace = new Trace("r", Attempt.NONE, new Page<>(List.of(), null), List.of(), new Page<>(List.of(), null));
         assertThat(properties("Trace")).isEqualTo(names(json.readTree(Answers.trace(trace))));
     }
 

@@ -27,7 +27,7 @@ final class Events {
     static final Position SOMEWHERE = new Position("topic", Map.of(0, 1L));
     static final DenialFilter ANY_DENIAL =
             new DenialFilter(null, null, null, null, List.of(), null, null, null, null, true);
-    static final RequestFilter ANY_REQUEST = new RequestFilter(List.of(), null, null, null, null, null, null);
+    static final RequestFilter ANY_REQUEST = new RequestFilter(List.of(), null, null, null, null, null, null, null);
 
     private Events() {}
 
@@ -83,7 +83,7 @@ final class Events {
     }
 
     static AuditEvent decided(Decision decision) {
-        return AuditEvents.decided(decision, 0);
+        return AuditEvents.decided(decision, 0, null);
     }
 
     static AuditEvent enforced(Decision decision, int second, ModeChange... changes) {

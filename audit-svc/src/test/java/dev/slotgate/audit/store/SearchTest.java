@@ -94,6 +94,7 @@ class SearchTest extends StoreFixture {
                     pick("PENDING", "SUCCEEDED", null),
                     null,
                     null,
+                    null,
                     pick(at(2), null),
                     null);
 

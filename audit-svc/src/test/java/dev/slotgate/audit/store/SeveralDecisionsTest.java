@@ -114,11 +114,12 @@ class SeveralDecisionsTest extends StoreFixture {
         assertThat(shown("r").decision()).map(Decision::getId).contains(decision.getId());
         assertThat(shown("r").status()).isEqualTo(status);
         assertThat(requests(ANY_REQUEST)).containsExactly(shown("r"));
-        assertThat(requests(new RequestFilter(List.of(), null, status, null, null, null, null)))
+        assertThat(requests(new RequestFilter(List.of(), null, status, null, null, null, null, null)))
                 .hasSize(1);
     }
 
     private static RequestFilter labelled(String value) {
-        return new RequestFilter(List.of(new RequestFilter.Label("try", value)), null, null, null, null, null, null);
+        return new RequestFilter(
+                List.of(new RequestFilter.Label("try", value)), null, null, null, null, null, null, null);
     }
 }

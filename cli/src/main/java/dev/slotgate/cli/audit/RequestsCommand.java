@@ -47,6 +47,10 @@ final class RequestsCommand implements Callable<Integer> {
     @Nullable
     String code;
 
+    @Option(names = "--within", paramLabel = "ID", description = "Only the commands within this launch.")
+    @Nullable
+    String within;
+
     @Option(names = "--status", paramLabel = "STATUS", description = "One of ${COMPLETION-CANDIDATES}.")
     @Nullable
     State status;
@@ -71,6 +75,7 @@ final class RequestsCommand implements Callable<Integer> {
                 .with("status", status)
                 .with("host", host)
                 .with("code", code)
+                .with("within", within)
                 .with("since", since)
                 .with("until", until)
                 .withLabels(labels, spec);

@@ -89,6 +89,7 @@ final class TrailPrinter {
         if (trace.hasNonNull("decision")) {
             Decision decision = EventJson.read(Decision.class, trace.path("decision"));
             asked(decision, trace.path("stdinBytes").asLong());
+            out.fact("sender", trace.path("sender").textValue());
             decided(decision);
         } else {
             out.line("Request " + trace.path("id").asText() + ": no decision is on record");
@@ -115,6 +116,13 @@ final class TrailPrinter {
                                     each.getCount(),
                                     each.getBytesSent(),
                                     each.getBytesReceived())));
+        }
+        if (section("Commands within it", trace.path("commands"))) {
+            if (trace.path("hasEarlierCommands").asBoolean()) {
+                out.line("For the earlier ones, run: slotgate audit requests --within="
+                        + Shell.quote(trace.path("id").asText()));
+            }
+            trace.path("commands").forEach(this::request);
         }
         if (section("Terminal reached", trace.path("attachments"))) {
             trace.path("attachments").forEach(this::attachment);

@@ -1,12 +1,12 @@
 package dev.slotgate.cli.run;
 
-import dev.slotgate.cli.RequestFlags;
 import dev.slotgate.client.bus.Bus;
 import dev.slotgate.client.bus.SchemaTopic;
 import dev.slotgate.events.AuditEvent;
 import dev.slotgate.events.Request;
 import dev.slotgate.schemas.Codec;
 import dev.slotgate.schemas.Kind;
+import dev.slotgate.schemas.Requests;
 import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.schemas.UndecodableException;
@@ -21,7 +21,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /** The request that cancels a launch. It must name the launch's owner. */
-final class Cancellation {
+public final class Cancellation {
     private static final Duration SEARCH = Duration.ofSeconds(4);
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
@@ -29,10 +29,10 @@ final class Cancellation {
     private Cancellation() {}
 
     /** For a launch whose owner, if it has one, is named by {@code user} or {@code slot}. */
-    static Request of(Request launch) {
+    public static Request of(Request launch) {
         return Request.newBuilder()
                 .setKind(Kind.CANCEL.word())
-                .setId(RequestFlags.newId())
+                .setId(Requests.newId())
                 .setTarget(launch.getId())
                 .setHost(launch.getHost())
                 .setLabels(launch.getLabels())
@@ -43,7 +43,7 @@ final class Cancellation {
     }
 
     /** For any launch. Where only a path named the owner, the audit topic says who that was. */
-    static Request of(Request launch, Bus bus, Instant sent) {
+    public static Request of(Request launch, Bus bus, Instant sent) {
         Request.Builder cancel = Request.newBuilder(of(launch));
         if (launch.getUser() == null && launch.getSlot() == null) {
             decided(launch.getId(), bus, sent.minus(CLOCK_SKEW))

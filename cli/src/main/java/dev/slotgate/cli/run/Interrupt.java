@@ -6,19 +6,19 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** While this is open, SIGINT, SIGTERM and SIGHUP run an action and then wait briefly for it to be closed. */
-final class Interrupt implements AutoCloseable {
+public final class Interrupt implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
     private final CountDownLatch closed = new CountDownLatch(1);
     private @Nullable Runnable action;
     private boolean signalled;
 
-    Interrupt() {
+    public Interrupt() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown, "interrupt"));
     }
 
     /** Returns false if the signal has come already. Until this is called, a signal ends the process at once. */
-    synchronized boolean onSignal(Runnable reaction) {
+    public synchronized boolean onSignal(Runnable reaction) {
         action = reaction;
         return !signalled;
     }

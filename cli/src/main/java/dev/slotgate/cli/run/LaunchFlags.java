@@ -150,6 +150,10 @@ public final class LaunchFlags {
             description = "Give the step a pseudo-terminal; run attaches to it.")
     boolean terminal;
 
+    @Option(names = "--within", paramLabel = "ID", description = "Share the sandbox of that running launch.")
+    @Nullable
+    String within;
+
     public Request.Builder addTo(Request.Builder request, CommandLine command) {
         Limits limits = new Limits(processes, fileBytes, cpuSeconds, tmpBytes, memoryBytes, cpus);
         return request.setCwd(cwd)
@@ -172,7 +176,8 @@ public final class LaunchFlags {
                         .map(written -> expectedDenial(command, written))
                         .toList())
                 .setConnection(connection)
-                .setTerminal(terminal);
+                .setTerminal(terminal)
+                .setWithin(within);
     }
 
     /** A path may hold commas. */

@@ -3,14 +3,12 @@ package dev.slotgate.cli.run;
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.RequestFlags;
 import dev.slotgate.cli.ResultPrinter;
-import dev.slotgate.cli.instance.Connection;
 import dev.slotgate.cli.instance.Instance;
 import dev.slotgate.cli.personal.CallerStreams;
 import dev.slotgate.cli.personal.NextCommand;
 import dev.slotgate.cli.personal.PersonalEgress;
 import dev.slotgate.cli.personal.PersonalRun;
 import dev.slotgate.cli.terminal.DetachKey;
-import dev.slotgate.cli.terminal.LocalLauncher;
 import dev.slotgate.cli.terminal.OwnTerminal;
 import dev.slotgate.client.SlotgateHome;
 import dev.slotgate.events.Request;
@@ -19,12 +17,10 @@ import dev.slotgate.sandbox.StopSwitch;
 import dev.slotgate.schemas.EventJson;
 import dev.slotgate.schemas.Kind;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -85,7 +81,9 @@ public final class RunCommand implements Callable<Integer> {
                     spec.commandLine(),
                     "on an instance the policy stands for --bind, --address, --private-network, --trust and --via: add --personal, or leave them out");
         }
-        return running.isPresent() ? runOn(running.get(), request) : runPersonally(request, home);
+        return running.isPresent()
+                ? new InstanceRun(running.get(), spec.commandLine(), json, detachKey).run(request)
+                : runPersonally(request, home);
     }
 
     Request request() {
@@ -94,32 +92,16 @@ public final class RunCommand implements Callable<Integer> {
                 .build();
     }
 
-    private boolean attaches(Request request) {
-        return request.getTerminal() && !json;
-    }
-
-    private int runOn(Instance instance, Request request) throws IOException {
-        Instant sent = Instant.now();
-        try (Interrupt interrupt = new Interrupt();
-                Connection connection = new Connection(instance)) {
-            CommandLine cli = spec.commandLine();
-            Supplier<Request> cancellation = () -> Cancellation.of(request, instance.bus(), sent);
-            return attaches(request)
-                    ? new TerminalLaunch(connection, LocalLauncher.locate(), cli, detachKey.code(cli))
-                            .run(request, interrupt, cancellation)
-                    : new Launch(connection, cli, json).run(request, interrupt, cancellation);
-        }
-    }
-
     private int runPersonally(Request flagged, SlotgateHome home) throws IOException, InterruptedException {
         CommandLine cli = spec.commandLine();
         if (flagged.getUser() != null
                 || flagged.getSlot() != null
                 || flagged.getAccount() != null
+                || flagged.getWithin() != null
                 || !flagged.getSecrets().isEmpty()) {
             throw new ParameterException(
                     cli,
-                    "--user, --slot, --account and --secret need an instance, and "
+                    "--user, --slot, --account, --within and --secret need an instance, and "
                             + (personal ? "--personal uses none" : "none is running in " + home.folder())
                             + ": use one from 'slotgate up', or leave them out to run as yourself");
         }

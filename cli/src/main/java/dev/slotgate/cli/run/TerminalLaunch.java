@@ -14,10 +14,10 @@ import java.util.function.Supplier;
 import picocli.CommandLine;
 
 /** One launch in the foreground, attached to its terminal from the first byte. */
-record TerminalLaunch(Connection connection, LocalLauncher launcher, CommandLine cli, OptionalInt detachKey) {
+public record TerminalLaunch(Connection connection, LocalLauncher launcher, CommandLine cli, OptionalInt detachKey) {
 
     /** Returns the exit code. A signal cancels the launch, and so does a reader that closes the pipe. */
-    int run(Request request, Interrupt interrupt, Supplier<Request> cancellation) throws IOException {
+    public int run(Request request, Interrupt interrupt, Supplier<Request> cancellation) throws IOException {
         Runnable cancel = () -> {
             var unused = connection.client().send(cancellation.get());
         };

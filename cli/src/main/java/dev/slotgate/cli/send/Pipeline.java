@@ -4,6 +4,7 @@ import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.instance.Connection;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
+import dev.slotgate.policy.reading.Entry;
 import dev.slotgate.schemas.EventJson;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -4,6 +4,7 @@ import dev.slotgate.cli.ExitCode;
 import dev.slotgate.cli.Fault;
 import dev.slotgate.cli.instance.Connection;
 import dev.slotgate.cli.instance.Instance;
+import dev.slotgate.policy.reading.RequestReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -15,7 +15,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "capture",
-        description = "Print what a launch's terminal shows now, as plain text.%n",
+        description =
+                "Print what a launch's terminal shows now, as plain text. For an hour after its end, print its last screen and scrollback.%n",
         footer = {"%nExample:", "  slotgate capture agent-1"})
 public final class CaptureCommand implements Callable<Integer> {
     @Spec
@@ -24,12 +25,15 @@ public final class CaptureCommand implements Callable<Integer> {
     @Parameters(paramLabel = "ID", description = "The launch.")
     String id = "";
 
+    @Option(names = "--scrollback", description = "Begin with up to 2,000 lines that have scrolled away.")
+    boolean scrollback;
+
     @Option(names = "--json", description = "Print a JSON object with id and text.")
     boolean json;
 
     @Override
     public Integer call() throws IOException {
-        try (MessageChannel line = LocalLauncher.locate().ask(new Message.Capture(id))) {
+        try (MessageChannel line = LocalLauncher.locate().ask(new Message.Capture(id, scrollback))) {
             String text = LocalLauncher.next(line, Message.Captured.class).text();
             PrintWriter out = spec.commandLine().getOut();
             if (json) {

@@ -10,6 +10,8 @@ import java.net.SocketException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The launcher on this host. Whatever goes wrong with it is a {@link Fault}. */
 public record LocalLauncher(LauncherSocket socket) {
@@ -23,6 +25,26 @@ public record LocalLauncher(LauncherSocket socket) {
 
     public static LocalLauncher of(SlotgateHome home) {
         return new LocalLauncher(new LauncherSocket(home.launcherState()));
+    }
+
+    /** Oldest first. */
+    public List<Message.Running> launches() {
+        List<Message.Running> launches = new ArrayList<>();
+        try (MessageChannel line = ask(new Message.ListLaunches())) {
+            while (next(line, Message.class) instanceof Message.Running launch) {
+                launches.add(launch);
+            }
+        } catch (IOException e) {
+            throw new Fault("cannot hear the launcher", e);
+        }
+        return launches;
+    }
+
+    /** Asks for the standard streams of a launch that is yet to be sent. */
+    public MessageChannel pipe(String id) {
+        MessageChannel line = ask(new Message.Pipe(id));
+        next(line, Message.Done.class);
+        return line;
     }
 
     /** Connects and sends the request. */

@@ -5,13 +5,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.slotgate.cli.ExitCode;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.terminal.Message;
-import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "ps",
-        description = "List the launches that are running on this host.%n",
+        description = "List the launches that are running on this host, each with the commands within it.%n",
         footer = {"%nExample:", "  slotgate ps --json | jq -r .id"})
 public final class PsCommand implements Callable<Integer> {
     private static final List<String> HEADINGS = List.of("ID", "USER", "ACCOUNT", "STARTED", "TERMINAL", "COMMAND");
@@ -34,12 +35,8 @@ public final class PsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<Message.Running> launches = new ArrayList<>();
-        try (MessageChannel line = LocalLauncher.locate().ask(new Message.ListLaunches())) {
-            while (LocalLauncher.next(line, Message.class) instanceof Message.Running launch) {
-                launches.add(launch);
-            }
-        }
+        List<Message.Running> launches =
+                eachWithItsCommands(LocalLauncher.locate().launches());
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
             for (Message.Running launch : launches) {
@@ -49,6 +46,14 @@ public final class PsCommand implements Callable<Integer> {
             printTable(out, launches);
         }
         return ExitCode.OK;
+    }
+
+    private static List<Message.Running> eachWithItsCommands(List<Message.Running> oldestFirst) {
+        Map<String, List<Message.Running>> families = new LinkedHashMap<>();
+        oldestFirst.forEach(each -> families.computeIfAbsent(
+                        Objects.requireNonNullElse(each.within(), each.id()), id -> new ArrayList<>())
+                .add(each));
+        return families.values().stream().flatMap(List::stream).toList();
     }
 
     private static String asJson(Message.Running launch) throws IOException {
@@ -63,6 +68,12 @@ public final class PsCommand implements Callable<Integer> {
                     launch.command().toArray(String[]::new), 0, launch.command().size());
             row.writeStringField("started", launch.started().toString());
             row.writeBooleanField("terminal", launch.terminal());
+            row.writeStringField("within", launch.within());
+            row.writeObjectFieldStart("labels");
+            for (Map.Entry<String, String> label : launch.labels().entrySet()) {
+                row.writeStringField(label.getKey(), label.getValue());
+            }
+            row.writeEndObject();
             row.writeEndObject();
         }
         return text.toString();
@@ -71,7 +82,7 @@ public final class PsCommand implements Callable<Integer> {
     private static void printTable(PrintWriter out, List<Message.Running> launches) {
         List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
         launches.forEach(launch -> rows.add(List.of(
-                launch.id(),
+                (launch.within() == null ? "" : "  + ") + launch.id(),
                 Objects.requireNonNullElse(launch.user(), "-"),
                 launch.account(),
                 launch.started().truncatedTo(ChronoUnit.SECONDS).toString(),

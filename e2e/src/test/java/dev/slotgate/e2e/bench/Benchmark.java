@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /** Runs the named groups, or all, on {@code slotgate up} with its defaults. It prints figures, and judges none. */
 public final class Benchmark {
-    private static final List<String> GROUPS =
-            List.of("launch", "memory", "tracing", "workloads", "publish", "cli", "egress", "audit");
+    private static final List<String> GROUPS = List.of(
+            "launch", "memory", "tracing", "workloads", "publish", "cli", "egress", "sessions", "gateway", "audit");
 
     /** Only by name, since it needs cgroup v2. */
     private static final String LIMITS = "limits";
@@ -40,7 +40,8 @@ public final class Benchmark {
 
     private static void onOneInstance(List<String> groups) throws Exception {
         try (Site site = new Site();
-                Instance instance = Instance.start(site)) {
+                // The benchmark itself calls more often than a token may by default.
+                Instance instance = Instance.start(site, up -> up.env("SLOTGATE_GATEWAY_CALLS_PER_SECOND", 10_000))) {
             LaunchRows launches = new LaunchRows(instance);
             if (groups.contains("launch")) {
                 launches.warm();
@@ -64,6 +65,14 @@ public final class Benchmark {
             }
             if (groups.contains("cli")) {
                 CommandRow.measure(instance);
+            }
+            if (groups.contains("sessions")) {
+                launches.launchUpTo(LaunchRows.EARLY);
+                SessionRows.measure(instance);
+            }
+            if (groups.contains("gateway")) {
+                launches.launchUpTo(LaunchRows.EARLY);
+                GatewayRows.measure(instance);
             }
             if (groups.contains("egress")) {
                 EgressRows.measure(instance);

@@ -34,6 +34,10 @@ public final class Corpus implements AutoCloseable {
                 .orFail();
     }
 
+    public Path tools() {
+        return tools;
+    }
+
     /** Lays the workload's input out, as files of another account's where there can be one. */
     public Path input(Workload workload) {
         Path in = Tree.folder(

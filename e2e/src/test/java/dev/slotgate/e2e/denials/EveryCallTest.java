@@ -85,7 +85,7 @@ class EveryCallTest {
 
         Result result = everyCall().read(area).send();
 
-        assertDenied(result, Code.NO_GRANT, Call.Effect.WRITES, Call.Effect.OWNS);
+        assertDenied(result, Code.NO_GRANT, Set.of("access"), Call.Effect.WRITES, Call.Effect.OWNS);
         assertThat(result.getDenials())
                 .allSatisfy(denial ->
                         assertThat(denial.getFix()).startsWith("add " + area).endsWith(" to write"));
@@ -145,7 +145,7 @@ class EveryCallTest {
         area = Tree.temporaryIn(Path.of("/tmp"));
         furnish(Owner.SERVICE, "0755");
 
-        assertDenied(everyCall().send(), Code.PRIVATE_MOUNT, Call.Effect.values());
+        assertDenied(everyCall().send(), Code.PRIVATE_MOUNT, Set.of("access", "watch"), Call.Effect.values());
     }
 
     @Test
@@ -210,6 +210,11 @@ class EveryCallTest {
 
     /** Calls with these effects were denied for this cause, once each, and no other call was. */
     private void assertDenied(Result result, Code cause, Call.Effect... effects) {
+        assertDenied(result, cause, Set.of(), effects);
+    }
+
+    /** The operations in {@code probes} are noise in a step that succeeds. */
+    private void assertDenied(Result result, Code cause, Set<String> probes, Call.Effect... effects) {
         assertResult(result).succeeded();
         Iterator<String> errnos = result.getStdout().lines().iterator();
         SoftAssertions softly = new SoftAssertions();
@@ -227,7 +232,10 @@ class EveryCallTest {
                             Denial::getResolvedPath,
                             Denial::getCount)
                     .as("%s, which got %s", call, errno)
-                    .isEqualTo(denied ? List.of(tuple(cause.name(), call.operation, errno, path, 1L)) : List.of());
+                    .isEqualTo(
+                            denied && !probes.contains(call.operation)
+                                    ? List.of(tuple(cause.name(), call.operation, errno, path, 1L))
+                                    : List.of());
         }
         softly.assertAll();
         assertThat(result.getDenials()).allSatisfy(denial -> {

@@ -24,7 +24,7 @@ class PastedFixTest {
     void noneOpensUpASystemPath(Scenario scenario) {
         assumeTrue(Files.exists(Path.of("/etc/shadow")), "this host has no /etc/shadow");
 
-        assertThat(scenario.sh("test -r /etc/shadow; test -w /usr").send().getDenials())
+        assertThat(scenario.sh("test -r /etc/shadow; ! touch /usr/f").send().getDenials())
                 .extracting(Denial::getFix)
                 .hasSize(2)
                 .allSatisfy(fix -> assertThat(fix).contains("system path").doesNotContain("run:", "hostRoots"));

@@ -7,6 +7,7 @@ import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Waits;
+import dev.slotgate.keys.GatewayToken;
 import dev.slotgate.service.signing.SigningKey;
 import dev.slotgate.standalone.broker.Secret;
 import java.io.IOException;
@@ -46,7 +47,12 @@ final class Deployment implements AutoCloseable {
         running.push(SecuredBroker.start(layout));
         enrol();
         container("admission").run();
-        List.of(container("audit"), unit("egress", "8084"), unit("launcher", "8082"), unit("artifact", "8083"))
+        List.of(
+                        container("audit"),
+                        container("gateway"),
+                        unit("egress", "8084"),
+                        unit("launcher", "8082"),
+                        unit("artifact", "8083"))
                 .forEach(Runnable::run);
     }
 
@@ -113,6 +119,27 @@ final class Deployment implements AutoCloseable {
                         .allMatch(port -> Http.readiness(address(port)).body().contains(hash)));
     }
 
+    /** Adds a token, and posts with it over TLS. Returns the answer's body. */
+    String postToGateway(String user, String request) throws IOException {
+        String token = GatewayToken.create(made("gateway/tokens"), user, List.of(user));
+        return Waits.await("the token")
+                .until(
+                        () -> Command.of(
+                                        "curl",
+                                        "-sS",
+                                        "--cacert",
+                                        made("gateway/certificate.pem"),
+                                        "-H",
+                                        "Authorization: Bearer " + token,
+                                        "-d",
+                                        request,
+                                        layout.withLocalPorts("https://localhost:8443/v1/requests"))
+                                .run()
+                                .orFail()
+                                .stdout(),
+                        body -> !body.contains("UNAUTHORIZED"));
+    }
+
     String egressMetrics() {
         return Http.get(address("8084").resolve("/q/metrics")).body();
     }
@@ -125,7 +152,8 @@ final class Deployment implements AutoCloseable {
         Files.copy(made("ca.pem"), etc.resolve("ca.pem"));
         Files.createDirectories(layout.path("/var/lib"));
         Path opt = Files.createDirectories(layout.path("/opt/slotgate"));
-        for (String module : List.of("admission-svc", "audit-svc", "launcher-svc", "artifact-svc", "egress-svc")) {
+        for (String module :
+                List.of("admission-svc", "audit-svc", "gateway-svc", "launcher-svc", "artifact-svc", "egress-svc")) {
             Command.of("cp", "-R", Checkout.ROOT.resolve(module + "/target/quarkus-app"), opt.resolve(module))
                     .run()
                     .orFail();

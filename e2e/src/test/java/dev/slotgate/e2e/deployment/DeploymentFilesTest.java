@@ -33,7 +33,7 @@ class DeploymentFilesTest {
 
         // Compose 1 prints a port on one line, and later versions as a map.
         assertThat(config.lines().filter(line -> line.matches(" *(host_ip: .*|- [\\d.:]+/tcp)")))
-                .hasSize(3)
+                .hasSize(5)
                 .allMatch(line -> line.contains("127.0.0.1"));
     }
 
@@ -64,7 +64,12 @@ class DeploymentFilesTest {
     @Test
     void containersCanReadAllThatIsMountedIntoThem() {
         Exited closed = Command.of(
-                        "find", "deploy/kafka", "deploy/site/kafka", "deploy/site/admission", "deploy/site/audit")
+                        "find",
+                        "deploy/kafka",
+                        "deploy/site/kafka",
+                        "deploy/site/admission",
+                        "deploy/site/audit",
+                        "deploy/site/gateway")
                 .arguments("!", "-perm", "-o+r", "-o", "-perm", "-u+x", "!", "-perm", "-o+x")
                 .in(project)
                 .run();

@@ -87,6 +87,15 @@ class DeploymentTest {
     }
 
     @Test
+    void gatewayTakesARequestOverTlsAndItsRefusalIsAudited() throws IOException {
+        assertThat(deployment.postToGateway("carol", "{\"kind\": \"launch\", \"command\": [\"true\"]}"))
+                .contains("SUCCEEDED");
+        assertThat(deployment.postToGateway("dave", "{\"kind\": \"launch\", \"user\": \"carol\"}"))
+                .contains("TOKEN_NOT_ALLOWED");
+        Waits.await("the denial").until(() -> deployment.audit("/api/denials").contains("the token dave"));
+    }
+
+    @Test
     void aStepReachesADestinationWithItsBoundSecret() throws IOException {
         try (Origin origin = new Origin()) {
             deployment.usePolicy(Site.USUAL_RULES, origin.policy());

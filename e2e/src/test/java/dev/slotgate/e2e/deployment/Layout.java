@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** Moves a deployment's paths into one folder, and its addresses to free ports on loopback. */
 final class Layout {
-    private static final Pattern PORT = Pattern.compile("\\b(808|909)\\d\\b");
+    private static final Pattern PORT = Pattern.compile("\\b(808|909|844)\\d\\b");
     private static final Pattern OWN_PATH = Pattern.compile("(?<=^|=)/(etc|opt|var/lib)/slotgate");
 
     private final Path root;
@@ -27,8 +27,12 @@ final class Layout {
     /** Copies the deployment's files, and runs {@code deploy/init} among them. */
     Layout(Path root) throws IOException {
         this.root = root;
-        Command.of("cp", "-R", "--parents", "docker-compose.yml", "deploy/init", "deploy/kafka")
-                .arguments("admission-svc/Dockerfile", "audit-svc/Dockerfile", Files.createDirectory(project()))
+        Command.of("cp", "-R", "--parents", "docker-compose.yml", "deploy/init", "deploy/init-gateway", "deploy/kafka")
+                .arguments(
+                        "admission-svc/Dockerfile",
+                        "audit-svc/Dockerfile",
+                        "gateway-svc/Dockerfile",
+                        Files.createDirectory(project()))
                 .in(Checkout.ROOT)
                 .run()
                 .orFail();

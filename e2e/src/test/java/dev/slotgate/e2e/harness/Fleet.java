@@ -78,6 +78,14 @@ public final class Fleet implements AutoCloseable {
                         .env("SLOTGATE_AUDIT_STATE", stateOf("audit-store")));
     }
 
+    public Node gateway(String instance) {
+        return service("gateway", instance, command -> command.env("SLOTGATE_GATEWAY_TOKENS", gatewayTokens()));
+    }
+
+    public Path gatewayTokens() {
+        return site.root().resolve("gateway-tokens");
+    }
+
     public List<Node> services() {
         return nodes.values().stream().filter(node -> node.address() != null).toList();
     }

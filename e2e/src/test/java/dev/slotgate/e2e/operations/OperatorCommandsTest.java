@@ -45,7 +45,7 @@ class OperatorCommandsTest {
 
             assertThat(table.stdout())
                     .containsPattern("gone +launcher +\\d+d .* SILENT, FAULT: disk full")
-                    .containsPattern("local +artifact .* " + hash.substring(0, 12) + " +\\p{XDigit}{16} +ok")
+                    .containsPattern("local +artifact .* " + hash.substring(0, 12) + " +\\p{XDigit}{16} +\\S+ +ok")
                     .containsPattern("local +egress .* ok")
                     .containsPattern("odd +launcher .* POLICY DIFFERS");
             assertThat(table.stderr()).contains("garbled/launcher");

@@ -10,7 +10,9 @@ import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.OnSharedInstance;
+import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Scenario;
+import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
@@ -235,6 +237,48 @@ class TerminalsTest {
         assertThat(result.join().getStatus()).isEqualTo(Status.CANCELLED);
     }
 
+    @Test
+    void eachKeyArrivesAloneAfterTheProgramHasReadTheText(Scenario scenario) {
+        String prompt = """
+        import os, select, time, tty
+        tty.setraw(0); os.write(1, b'\\033[?1hready')
+        while not os.path.exists('go'): time.sleep(0.02)
+        reads = [(os.read(0, 99), time.monotonic()) for _ in range(3)]
+        print([data for data, _ in reads], reads[1][1] - reads[0][1] > 0.12)
+        """;
+        Draft step = onTerminal(scenario.launch("python3", "-c", prompt)).outputs(scenario.path("out"));
+        CompletableFuture<Result> result = step.start();
+        awaitScreen(scenario, step, "ready");
+
+        cli(scenario, "keys", step.id(), "some text", "--key", "up", "--enter");
+        Tree.file(scenario.path("out/go"), Owner.SHARED, "0644", "");
+
+        assertResult(result.join()).succeeded();
+        assertThat(cli(scenario, "capture", step.id())).contains("[b'some text', b'\\x1bOA', b'\\r'] True");
+        assertThat(scenario.instance()
+                        .cli("keys", step.id(), "--key", "Entre")
+                        .run()
+                        .expect(2)
+                        .stderr())
+                .contains("there is no key");
+    }
+
+    @Test
+    void longLinesArriveWholeAndTheLastScreenKeepsItsScrollback(Scenario scenario) {
+        String script = "stty -echo; read -r a; read -r b; echo length=${#a},${#b}; seq 100; exit 2";
+        Draft step = onTerminal(scenario.launch("bash", "-c", script))
+                .with(fields -> fields.setStdin("é".repeat(6000) + "\n"));
+        CompletableFuture<Result> result = step.start();
+        awaitScreen(scenario, step, "é");
+
+        cli(scenario, "keys", step.id(), "x".repeat(20_000), "--enter");
+
+        assertResult(result.join()).exited(2);
+        assertThat(cli(scenario, "capture", step.id()))
+                .contains("length=6000,20000\n1\n2\n")
+                .endsWith("\n100\n");
+    }
+
     private static Draft onTerminal(Draft launch) {
         return launch.with(fields -> fields.setTerminal(true));
     }
@@ -255,7 +299,7 @@ class TerminalsTest {
 
     private static void awaitScreen(Scenario scenario, Draft launch, String text) {
         Waits.await(text + " on the screen")
-                .untilAsserted(() -> assertThat(ask(scenario, new Message.Capture(launch.id())))
+                .untilAsserted(() -> assertThat(ask(scenario, new Message.Capture(launch.id(), false)))
                         .asString()
                         .contains(text));
     }

@@ -15,33 +15,33 @@ import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** A command on a real pseudo-terminal of 100 by 30, and the person at it. */
-final class Window implements AutoCloseable {
+public final class Window implements AutoCloseable {
     private final Path orders = Files.createTempFile("slotgate-window", null);
     private final Child child;
 
-    Window(Command command) throws IOException {
+    public Window(Command command) throws IOException {
         child = command.under("python3", Checkout.ROOT.resolve("e2e/src/test/python/window.py"), orders)
                 .start();
     }
 
-    void type(String text) throws IOException {
+    public void type(String text) throws IOException {
         order("type " + HexFormat.of().formatHex(text.getBytes(UTF_8)));
     }
 
-    void resize(int columns, int rows) throws IOException {
+    public void resize(int columns, int rows) throws IOException {
         order("resize " + columns + " " + rows);
     }
 
-    void terminate() throws IOException {
+    public void terminate() throws IOException {
         order("terminate");
     }
 
-    void awaitShown(String text) {
+    public void awaitShown(String text) {
         child.awaitOutput(Pattern.compile(Pattern.quote(text)));
     }
 
     /** Returns all that was shown. The terminal must be as it was found. */
-    String awaitExit(int code) {
+    public String awaitExit(int code) {
         Exited exited = child.awaitExit().expect(code);
         assertThat(exited.stderr()).isEqualTo("restored\n");
         return exited.stdout();

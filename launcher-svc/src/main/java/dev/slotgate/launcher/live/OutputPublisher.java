@@ -3,6 +3,7 @@ package dev.slotgate.launcher.live;
 import dev.slotgate.events.OutputEvent;
 import dev.slotgate.sandbox.step.StandardStream;
 import dev.slotgate.sandbox.streams.Capture;
+import dev.slotgate.schemas.Subject;
 import dev.slotgate.schemas.Text;
 import dev.slotgate.schemas.Topic;
 import dev.slotgate.service.records.Outgoing;
@@ -53,21 +54,21 @@ public final class OutputPublisher implements AutoCloseable {
     }
 
     /** Sends a launch's start marker. */
-    public Feed open(String requestId) {
-        Feed feed = new Feed(requestId);
+    public Feed open(Subject launch) {
+        Feed feed = new Feed(launch);
         feed.send(feed.event("start").build(), 0);
         return feed;
     }
 
     /** One launch's events, for one thread at a time. */
     public final class Feed implements Capture.Sink {
-        private final String requestId;
+        private final Subject launch;
         private final Backlog.Share share = backlog.share();
         private long kept;
         private long dropped;
 
-        private Feed(String requestId) {
-            this.requestId = requestId;
+        private Feed(Subject launch) {
+            this.launch = launch;
         }
 
         @Override
@@ -92,7 +93,10 @@ public final class OutputPublisher implements AutoCloseable {
         }
 
         private OutputEvent.Builder event(String type) {
-            return OutputEvent.newBuilder().setRequestId(requestId).setType(type);
+            return OutputEvent.newBuilder()
+                    .setRequestId(launch.id())
+                    .setFingerprint(launch.fingerprint())
+                    .setType(type);
         }
 
         private void send(OutputEvent event, int reserved) {

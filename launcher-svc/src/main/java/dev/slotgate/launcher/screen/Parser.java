@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Cuts a terminal's output into whole characters and sequences, however it arrives, in bounded memory. Control strings
- * (titles, the clipboard, images) and malformed or overlong sequences are left out.
+ * Cuts a terminal's output into whole characters and sequences, however it arrives, in bounded memory. Images and
+ * other control strings, and malformed or overlong sequences, are left out.
  */
 final class Parser {
     private static final int ESC = 0x1b;
@@ -30,12 +30,16 @@ final class Parser {
         void escape(String body);
 
         void sequence(Sequence sequence);
+
+        /** An operating system command, such as a title or a query of a colour. */
+        void command(String body, String terminator);
     }
 
     private enum State {
         TEXT,
         ESCAPE,
         SEQUENCE,
+        COMMAND,
         STRING
     }
 
@@ -59,12 +63,18 @@ final class Parser {
     }
 
     private void next(int c) {
+        if (state == State.COMMAND && (c == ESC || c == BELL) && body.length() <= LONGEST) {
+            listener.command(body.toString(), c == BELL ? "\007" : "\033\\");
+        }
         if (c == ESC) {
             begin(State.ESCAPE);
         } else if (c == CANCEL || c == SUBSTITUTE) {
             begin(State.TEXT);
-        } else if (state == State.STRING) {
+        } else if (state == State.STRING || state == State.COMMAND) {
             state = c == BELL ? State.TEXT : state;
+            if (body.length() <= LONGEST) {
+                body.appendCodePoint(c);
+            }
         } else if (Character.isISOControl(c)) {
             listener.control((char) c);
         } else if (state == State.TEXT || c > '~') {
@@ -90,7 +100,7 @@ final class Parser {
         if (body.isEmpty() && last == '[') {
             begin(State.SEQUENCE);
         } else if (body.isEmpty() && "]PX^_".indexOf(last) >= 0) {
-            begin(State.STRING);
+            begin(last == ']' ? State.COMMAND : State.STRING);
         } else {
             state = State.TEXT;
             listener.escape(body.toString() + last);

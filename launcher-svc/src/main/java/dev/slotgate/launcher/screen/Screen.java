@@ -1,5 +1,7 @@
 package dev.slotgate.launcher.screen;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.slotgate.terminal.PrivateModes;
 import dev.slotgate.terminal.WindowSize;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jline.utils.WCWidth;
 
 /**
  * A terminal's screen. Output is hostile, so only what draws or sets a known mode reaches the emulator and the viewers.
@@ -17,7 +18,9 @@ public final class Screen {
     private static final String CONTROLS = "\007\b\t\n\013\f\r";
     private static final String DRAWING = "@ABCDEFGHIJKLMPSTXZ`abdefsu";
     private static final Set<Integer> ALTERNATE_SCREENS = Set.of(47, 1047, PrivateModes.ALTERNATE_SCREEN);
+    private static final int APPLICATION_CURSOR = 1;
     private static final int ORIGIN = 6;
+    private static final int SIZE_IN_CELLS = 18;
     private static final int INSERT = 4;
     private static final String CLEAR = "\033[H\033[2J";
 
@@ -51,10 +54,10 @@ public final class Screen {
     }
 
     /** As on a real terminal, a new size clears the margins. */
-    public void resize(WindowSize wanted) {
-        if (!wanted.equals(size)) {
-            size = wanted;
-            grid.resize(wanted);
+    public void resize(WindowSize newSize) {
+        if (!newSize.equals(size)) {
+            size = newSize;
+            grid.resize(newSize);
             grid.write("\033[s\033[r\033[u");
             settings.remove("margins");
             topMargin = 0;
@@ -69,6 +72,22 @@ public final class Screen {
         return grid.text();
     }
 
+    /** The lines that have scrolled off the top. */
+    public String scrollback() {
+        return grid.scrollback();
+    }
+
+    /** The scrollback and the screen, and then the alternate screen if that is in use. It leaves that screen. */
+    public String lastWords() {
+        String onTop = alternate ? grid.text() : "";
+        write(PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, false).getBytes(UTF_8));
+        return grid.scrollback() + grid.text() + onTop;
+    }
+
+    public boolean usesApplicationCursor() {
+        return PrivateModes.set(APPLICATION_CURSOR, true).equals(settings.get("mode" + APPLICATION_CURSOR));
+    }
+
     /** What brings a terminal, which is on its alternate screen or not, to this screen's state. */
     public String redraw(boolean fromAlternate) {
         return (alternate == fromAlternate ? "" : PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, alternate))
@@ -81,10 +100,7 @@ public final class Screen {
         @Override
         public void print(int codePoint) {
             shown.appendCodePoint(codePoint);
-            // The emulator would give a combining mark a cell of its own.
-            if (WCWidth.wcwidth(codePoint) > 0) {
-                grid.write(Character.toString(codePoint));
-            }
+            grid.print(codePoint);
         }
 
         @Override
@@ -94,6 +110,11 @@ public final class Screen {
             } else if (CONTROLS.indexOf(code) >= 0) {
                 draw(String.valueOf(code));
             }
+        }
+
+        @Override
+        public void command(String body, String terminator) {
+            answers.append(ColourQueries.answer(body, terminator));
         }
 
         @Override
@@ -130,6 +151,11 @@ public final class Screen {
                 }
                 case " q" -> set("cursor", plain(sequence));
                 case "!p" -> resetModes();
+                case "t" -> {
+                    if (sequence.numbers().equals(List.of(SIZE_IN_CELLS))) {
+                        answers.append("\033[8;" + size.rows() + ";" + size.columns() + "t");
+                    }
+                }
                 case "c", ">c", "n", "?n" -> answers.append(grid.ask(plain(sequence)));
                 default -> {
                     if (sequence.name().length() == 1 && DRAWING.indexOf(sequence.action()) >= 0) {
@@ -165,7 +191,8 @@ public final class Screen {
         private void useAlternate(boolean on) {
             if (on != alternate) {
                 alternate = on;
-                draw(PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, on));
+                shown.append(PrivateModes.set(PrivateModes.ALTERNATE_SCREEN, on));
+                grid.useAlternate(on);
             }
         }
 
@@ -184,7 +211,7 @@ public final class Screen {
 
         private void style(String text, String forEmulator) {
             shown.append(text);
-            grid.writeStyle(forEmulator);
+            grid.writeStyle(forEmulator, !text.endsWith("m"));
         }
 
         private void draw(String text) {

@@ -4,12 +4,13 @@ import dev.slotgate.terminal.Message;
 import dev.slotgate.terminal.MessageChannel;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Answers the one request of a client who has been let in. */
-record Conversation(MessageChannel line, String peer, String host, RunningLaunches launches, Executor threads) {
+record Conversation(MessageChannel line, String peer, String host, RunningLaunches launches, ExecutorService threads) {
     private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
 
     void answer(Message request) throws IOException, InterruptedException, UnreachableException {
@@ -19,15 +20,16 @@ record Conversation(MessageChannel line, String peer, String host, RunningLaunch
             }
             line.send(new Message.Done());
         } else if (request instanceof Message.Keys keys) {
-            if (!launches.reach(keys.id(), "keys", peer).keyboard().type(keys.bytes())) {
+            if (!launches.reach(keys.id(), "keys", peer).type(keys.bytes(), keys.keys())) {
                 throw new UnreachableException("nothing was typed: the step is not reading its input");
             }
             line.send(new Message.Done());
         } else if (request instanceof Message.Capture capture) {
-            line.send(new Message.Captured(
-                    launches.reach(capture.id(), "capture", peer).capture()));
+            line.send(new Message.Captured(launches.capture(capture.id(), capture.scrollback(), peer)));
         } else if (request instanceof Message.Attach attach) {
             attach(attach);
+        } else if (request instanceof Message.Pipe pipe) {
+            pipe(pipe.id());
         } else {
             throw new UnreachableException(request.getClass().getSimpleName() + " is not a request");
         }
@@ -67,6 +69,38 @@ record Conversation(MessageChannel line, String peer, String host, RunningLaunch
             LOG.debug("Terminal client left cause={}", e.toString());
         } finally {
             launches.detach(viewer);
+        }
+    }
+
+    private void pipe(String id) throws IOException, InterruptedException {
+        Pipes pipes = new Pipes(peer);
+        launches.expect(id, pipes);
+        Future<?> feeding = threads.submit(() -> feed(pipes));
+        try {
+            line.send(new Message.Done());
+            for (Optional<Message.Printed> next = pipes.take(); next.isPresent(); next = pipes.take()) {
+                line.send(next.get());
+            }
+        } finally {
+            launches.forget(id, pipes);
+            pipes.abandon();
+            feeding.cancel(true);
+        }
+    }
+
+    private void feed(Pipes pipes) {
+        try {
+            for (Optional<Message> next = line.receive(); next.isPresent(); next = line.receive()) {
+                if (next.get() instanceof Message.Input input) {
+                    pipes.input().write(input.bytes());
+                } else {
+                    pipes.input().end();
+                }
+            }
+        } catch (IOException | InterruptedException e) {
+            LOG.debug("Piped client left cause={}", e.toString());
+        } finally {
+            pipes.abandon();
         }
     }
 }

@@ -1,14 +1,17 @@
 package dev.slotgate.launcher.terminals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.slotgate.events.Status;
 import dev.slotgate.hostagent.Job;
+import dev.slotgate.sandbox.StopSwitch;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.terminal.Message;
 import dev.slotgate.terminal.WindowSize;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class RunningLaunches {
     private final Map<String, Entry> entries = new LinkedHashMap<>();
     private final Map<Viewer, String> expecting = new LinkedHashMap<>();
+    private final Map<String, Pipes> expectedPipes = new HashMap<>();
+    private final LastScreens lastScreens = new LastScreens();
 
     /** A launch, listed until this is closed. */
     public final class Entry implements AutoCloseable {
@@ -26,13 +31,20 @@ public final class RunningLaunches {
         private final Instant started = Instant.now();
         private final @Nullable Terminal terminal;
 
-        private Entry(Job job, @Nullable Terminal terminal) {
+        private final @Nullable Pipes pipes;
+
+        private Entry(Job job, @Nullable Terminal terminal, @Nullable Pipes pipes) {
+            this.pipes = pipes;
             this.job = job;
             this.terminal = terminal;
         }
 
         public Optional<Terminal> terminal() {
             return Optional.ofNullable(terminal);
+        }
+
+        public Optional<Pipes> pipes() {
+            return Optional.ofNullable(pipes);
         }
 
         private Message.Running row() {
@@ -42,11 +54,19 @@ public final class RunningLaunches {
                     job.approved().getAccount().getName(),
                     job.request().getCommand(),
                     started,
-                    terminal != null);
+                    terminal != null,
+                    requireNonNull(job.subject().host()),
+                    job.request().getCwd(),
+                    job.request().getWithin(),
+                    job.request().getLabels());
         }
 
         @Override
         public void close() {
+            if (terminal != null) {
+                lastScreens.keep(job.id(), job.report(), terminal.lastWords());
+            }
+            pipes().ifPresent(Pipes::finish);
             synchronized (RunningLaunches.this) {
                 entries.remove(job.id(), this);
             }
@@ -57,8 +77,14 @@ public final class RunningLaunches {
     }
 
     /** Call it before the step starts, so that those who expect it miss nothing and it starts at their size. */
-    public synchronized Entry add(Job job, Secrets secrets) {
-        Entry entry = new Entry(job, job.request().getTerminal() ? openTerminal(job, secrets) : null);
+    public synchronized Entry add(Job job, Secrets secrets, StopSwitch stop) {
+        boolean onTerminal = job.request().getTerminal();
+        Pipes pipes = onTerminal ? null : expectedPipes.remove(job.id());
+        if (pipes != null) {
+            job.report().attached("pipe", pipes.peer());
+            pipes.connect(stop);
+        }
+        Entry entry = new Entry(job, onTerminal ? openTerminal(job, secrets) : null, pipes);
         entries.put(job.id(), entry);
         return entry;
     }
@@ -80,6 +106,25 @@ public final class RunningLaunches {
 
     synchronized List<Message.Running> list() {
         return entries.values().stream().map(Entry::row).toList();
+    }
+
+    /** Of a launch that has ended, all that is kept. */
+    String capture(String id, boolean scrollback, String peer) throws UnreachableException {
+        try {
+            return reach(id, "capture", peer).capture(scrollback);
+        } catch (UnreachableException notRunning) {
+            LastScreens.LastScreen last = lastScreens.find(id).orElseThrow(() -> notRunning);
+            last.audit().attached("capture", peer);
+            return last.text();
+        }
+    }
+
+    synchronized void expect(String id, Pipes pipes) {
+        expectedPipes.put(id, pipes);
+    }
+
+    synchronized void forget(String id, Pipes pipes) {
+        expectedPipes.remove(id, pipes);
     }
 
     Terminal reach(String id, String action, String peer) throws UnreachableException {

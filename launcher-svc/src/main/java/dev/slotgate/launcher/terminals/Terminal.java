@@ -8,6 +8,7 @@ import dev.slotgate.launcher.screen.Screen;
 import dev.slotgate.sandbox.helper.StepInput;
 import dev.slotgate.schemas.Mask;
 import dev.slotgate.terminal.Message;
+import dev.slotgate.terminal.NamedKey;
 import dev.slotgate.terminal.WindowSize;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,8 +80,24 @@ public final class Terminal {
         keyboard.resize(size);
     }
 
-    synchronized String capture() {
-        return screen.text();
+    synchronized String capture(boolean scrollback) {
+        return scrollback ? screen.scrollback() + screen.text() : screen.text();
+    }
+
+    /** Once the step has ended. */
+    synchronized String lastWords() {
+        return screen.lastWords();
+    }
+
+    /** False, with nothing typed, if the step has left too much unread. */
+    synchronized boolean type(byte[] text, List<String> keys) throws UnreachableException {
+        List<byte[]> sequences = new ArrayList<>();
+        for (String key : keys) {
+            sequences.add(NamedKey.sequence(key, screen.usesApplicationCursor())
+                    .orElseThrow(() -> new UnreachableException("there is no key \"" + key + "\""))
+                    .getBytes(UTF_8));
+        }
+        return keyboard.type(text, sequences);
     }
 
     private void render(byte[] masked) {

@@ -47,9 +47,9 @@ final class Viewer {
         add(new Message.Attached());
     }
 
-    void resize(WindowSize wanted) {
-        size = wanted;
-        terminal().ifPresent(joined -> joined.resize(wanted));
+    void resize(WindowSize newSize) {
+        size = newSize;
+        terminal().ifPresent(joined -> joined.resize(newSize));
     }
 
     synchronized void add(Message message) {

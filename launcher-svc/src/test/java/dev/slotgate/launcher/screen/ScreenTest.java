@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.slotgate.terminal.WindowSize;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -40,6 +42,33 @@ class ScreenTest {
         String output = "a\033]52;c;aGk=\007b\033]0;title\033\\c\033[21t\033P$qm\033\\\033[>4;2m\033[?3h\u009bd";
 
         assertThat(write(output)).isEqualTo(new Screen.Effect("abcd", ""));
+    }
+
+    @Test
+    void keepsCombiningMarksInCapturesAndRedraws() {
+        String text = "ไม่พบไฟล์นี้ नमस्ते か\u3099 \uDBC0\uDC00";
+        write("x".repeat(79) + "e\u0301");
+        for (byte next : text.getBytes(UTF_8)) {
+            screen.write(new byte[] {next});
+            screen.text();
+        }
+        assertThat(screen.text()).isEqualTo("x".repeat(79) + "e\u0301\n" + text + "\n");
+        assertThat(screen.redraw(false)).contains(text);
+    }
+
+    @Test
+    void answersColourQueriesWithTheirOwnTerminator() {
+        assertThat(write("\033]11;?\007\033]10;?\033\\\033]4;1;?\007\033]11;#fff\007")
+                        .answers())
+                .matches(
+                        "\033]11;rgb:0000/0000/0000\007\033]10;rgb:e5e5/e5e5/e5e5\033\\\\\033]4;1;rgb:[0-9a-f]{4}/0000/0000\007");
+    }
+
+    @Test
+    void lastWordsHaveTheScrollbackAndBothScreens() {
+        write(IntStream.rangeClosed(1, 3000).mapToObj(n -> n + "\r\n").collect(Collectors.joining())
+                + "\033[?1049h\033[H" + "\n".repeat(500) + "\033[Hon top");
+        assertThat(screen.lastWords()).startsWith("978\n979\n").endsWith("\n3000\non top\n");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.slotgate.schemas.Codec;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ final class LiveOutput {
     private static final Duration BACKLOG_WAIT = Duration.ofSeconds(30);
 
     private final String requestId;
+    private final Predicate<@Nullable String> isOwn;
     private final OutputListener listener;
     private final CompletableFuture<Result> complete = new CompletableFuture<>();
     private final Progress stdout = new Progress();
@@ -35,7 +37,9 @@ final class LiveOutput {
         long skipped;
     }
 
-    LiveOutput(String requestId, OutputListener listener) {
+    /** {@code isOwn} judges an event's fingerprint, since another request may be running under the same id. */
+    LiveOutput(String requestId, Predicate<@Nullable String> isOwn, OutputListener listener) {
+        this.isOwn = isOwn;
         this.requestId = requestId;
         this.listener = listener;
     }
@@ -50,7 +54,7 @@ final class LiveOutput {
     }
 
     synchronized void accept(OutputEvent event) {
-        if (ended || complete.isDone()) {
+        if (ended || complete.isDone() || !isOwn.test(event.getFingerprint())) {
             return;
         }
         if (event.getType().equals("start")) {

@@ -73,18 +73,37 @@ public final class SlotgateClient implements AutoCloseable {
 
     /** Cancelling the future only stops the wait. To stop a launch, send a {@code cancel} request. */
     public CompletableFuture<Result> send(Request request) {
+        return submit(request, null).result();
+    }
+
+    /**
+     * A request on its way.
+     *
+     * @param accepted completes once the broker has it, or once there is a result
+     */
+    public record Receipt(CompletableFuture<Boolean> accepted, CompletableFuture<Result> result) {}
+
+    /** As {@link #send(Request)}, for a service that sends for others. The audit trail keeps the sender's name. */
+    public Receipt submit(Request request, @Nullable String sender) {
         byte[] value = Codec.encode(request);
         String attempt = UUID.randomUUID().toString();
         ProducerRecord<String, byte[]> record = new ProducerRecord<>(Topic.REQUESTS.name(), request.getId(), value);
         record.headers().add(Topic.ATTEMPT_HEADER, attempt.getBytes(UTF_8));
 
+        if (sender != null) {
+            record.headers().add(Topic.SENDER_HEADER, sender.getBytes(UTF_8));
+        }
         CompletableFuture<Result> result = new CompletableFuture<>();
+        CompletableFuture<Boolean> accepted = new CompletableFuture<>();
         attempts.put(attempt, result);
-        var unused = result.whenComplete((answer, failure) -> attempts.remove(attempt));
+        var unused = result.whenComplete((answer, failure) -> {
+            attempts.remove(attempt);
+            var unusedChange = failure == null ? accepted.complete(true) : accepted.completeExceptionally(failure);
+        });
         RuntimeException cause = ended;
         if (cause != null) {
             result.completeExceptionally(cause);
-            return result;
+            return new Receipt(accepted, result);
         }
         try {
             var unusedReceipt = producer.send(record, (receipt, failure) -> {
@@ -92,25 +111,35 @@ public final class SlotgateClient implements AutoCloseable {
                     result.complete(tooLarge(request, value.length));
                 } else if (failure != null) {
                     result.completeExceptionally(failure);
+                } else {
+                    accepted.complete(true);
                 }
             });
         } catch (KafkaException | IllegalStateException e) {
             result.completeExceptionally(e);
         }
-        return result;
+        return new Receipt(accepted, result);
     }
 
     /** Sends a launch, and hands its output to the listener as it is written. */
     public CompletableFuture<Result> send(Request request, OutputListener listener) {
-        LiveOutput live = new LiveOutput(request.getId(), listener);
+        return submit(request, null, listener).result();
+    }
+
+    /** As {@link #send(Request, OutputListener)}. With a sender, the listener gets no output that a host has not marked as this very request's. */
+    public Receipt submit(Request request, @Nullable String sender, OutputListener listener) {
+        String fingerprint = Requests.fingerprint(request);
+        LiveOutput live = new LiveOutput(
+                request.getId(), marked -> marked == null ? sender == null : marked.equals(fingerprint), listener);
         CompletableFuture<Result> complete = live.complete();
         try {
             follow(Topic.OUTPUT, new Outputs(this));
         } catch (KafkaException e) {
-            return CompletableFuture.failedFuture(e);
+            return new Receipt(CompletableFuture.failedFuture(e), CompletableFuture.failedFuture(e));
         }
         watched.add(live);
-        CompletableFuture<Result> result = send(request);
+        Receipt receipt = submit(request, sender);
+        CompletableFuture<Result> result = receipt.result();
         var unusedJoin = result.whenComplete((answer, failure) -> {
             if (failure == null) {
                 live.accept(answer);
@@ -122,7 +151,20 @@ public final class SlotgateClient implements AutoCloseable {
             watched.remove(live);
             result.cancel(false);
         });
-        return complete;
+        return new Receipt(receipt.accepted(), complete);
+    }
+
+    /**
+     * Starts a launch that only holds a sandbox open, and completes once commands can run in it. The request's command is replaced.
+     * If the launch ends instead, the future fails with a {@link SlotgateSession.NotStartedException}.
+     */
+    public CompletableFuture<SlotgateSession> session(Request launch) {
+        return SlotgateSession.open(this, launch);
+    }
+
+    /** Whether Kafka has failed for good, or the client has been closed. */
+    public boolean hasEnded() {
+        return ended != null;
     }
 
     /** Fails the futures that still wait. Their launches go on. */

@@ -54,6 +54,11 @@ public record SlotgateHome(Path folder) {
         return folder.resolve("token");
     }
 
+    /** The hashes of the gateway's tokens. */
+    public Path gatewayTokens() {
+        return folder.resolve("gateway-tokens");
+    }
+
     /** The state folder of the instance's launcher, which holds its socket. */
     public Path launcherState() {
         return folder.resolve("launcher");

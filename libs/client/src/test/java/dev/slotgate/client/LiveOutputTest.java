@@ -10,11 +10,12 @@ import dev.slotgate.schemas.Subject;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LiveOutputTest {
     private final List<String> heard = new ArrayList<>();
-    private final LiveOutput live = new LiveOutput("r", new OutputListener() {
+    private final LiveOutput live = new LiveOutput("r", fingerprint -> true, new OutputListener() {
         @Override
         public void output(Stream stream, byte[] bytes) {
             heard.add(new String(bytes, UTF_8));

@@ -78,6 +78,11 @@ public final class Job {
         return ledger.cancelAhead(target, approved.getOwner());
     }
 
+    /** Whether this host has given another request its result. */
+    public boolean knowsEndOf(String id) {
+        return ledger.isFinished(id);
+    }
+
     public boolean wasCancelledOnItsWay() {
         return ledger.isCancelledAhead(id(), approved.getOwner());
     }

@@ -131,7 +131,8 @@ public final class Rules {
 
     private static @Nullable Limits policyLimits(Request request, Policy policy) throws RefusedException {
         Kind kind = Keyword.of(Kind.class, request.getKind());
-        return kind == Kind.LAUNCH || kind == Kind.EXPLAIN ? policy.limits().complete(request.getLimits()) : null;
+        boolean hasSandbox = (kind == Kind.LAUNCH || kind == Kind.EXPLAIN) && request.getWithin() == null;
+        return hasSandbox ? policy.limits().complete(request.getLimits()) : null;
     }
 
     /** A path in a command may come from anywhere, so it must not be enough to unlock a user's secrets. */

@@ -85,6 +85,8 @@ final class StepSession {
                 }
                 finished();
             });
+        } else if (order instanceof EgressOrder.Flush) {
+            finished();
         } else if (order instanceof EgressOrder.Finish) {
             drain(System.nanoTime() + LONGEST_DRAIN.toNanos(), false);
         } else {

@@ -8,6 +8,7 @@ import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Subject;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -37,5 +38,27 @@ public record ApprovedLaunch(Request request, Approved approved, Policy policy, 
             String gitSettings,
             Map<String, String> boundVariables) {
         public static final Extras NONE = new Extras(List.of(), List.of(), "", Map.of());
+    }
+
+    /** This launch, with what a command or a question within it sets for itself. */
+    public ApprovedLaunch joinedBy(ApprovedLaunch other) {
+        Request own = other.request;
+        Map<String, String> env = new HashMap<>(request.getEnv());
+        env.putAll(own.getEnv());
+        Request.Builder joined = Request.newBuilder(request)
+                .setKind(own.getKind())
+                .setId(own.getId())
+                .setWithin(own.getWithin())
+                .setCommand(own.getCommand())
+                .setEnv(env)
+                .setStdin(own.getStdin())
+                .setTerminal(own.getTerminal())
+                .setTimeoutSeconds(own.getTimeoutSeconds())
+                .setFailOnDenial(own.getFailOnDenial())
+                .setOutputs(List.of())
+                .setPath(own.getPath())
+                .setAccess(own.getAccess())
+                .setDestination(own.getDestination());
+        return new ApprovedLaunch(joined.build(), approved, policy, other.subject, extras);
     }
 }

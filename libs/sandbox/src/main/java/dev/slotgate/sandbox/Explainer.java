@@ -64,14 +64,15 @@ public final class Explainer {
                 StepNetwork network = StepNetwork.open(launch, Secrets.NONE, egress)) {
             report.notice(grants.notices());
             report.enforcing(grants.enforced());
-            DenialContext context = StepRunner.context(launch, grants, steps.forProbe(launch, grants), network);
+            DenialContext context =
+                    StepRunner.context(launch, grants, steps.forProbe(launch, grants), network, network.first());
             DenialLog log = new DenialLog(context, launch.subject(), Secrets.NONE, answer::addAll);
             if (destination == null) {
                 explainPath(launch, report, context, grants, log);
                 log.finish(true);
             } else if (LaunchSettings.of(launch.request()).network() != Network.HOST) {
                 network.explain(EgressDestination.parse(destination), log);
-                report.notice(network.notices());
+                report.notice(network.first().notices());
             }
         }
         return launch.subject()

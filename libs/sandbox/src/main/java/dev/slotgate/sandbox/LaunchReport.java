@@ -19,4 +19,7 @@ public interface LaunchReport {
     void denied(List<Denial> denials);
 
     void notFound(List<String> paths);
+
+    /** The step has started, and other commands can join it until it ends. */
+    default void running(Session session) {}
 }

@@ -16,7 +16,6 @@ import java.util.Optional;
 
 /** Words what a step has run into. */
 record LimitReports(ApprovedLaunch launch) {
-    private static final int SIGKILL = 9;
     private static final int SIGXCPU = 24;
     private static final int SIGXFSZ = 25;
     private static final int SIGSYS = 31;
@@ -25,7 +24,7 @@ record LimitReports(ApprovedLaunch launch) {
     List<Refusal> behind(Exit exit, Consumption used) {
         List<Refusal> causes = new ArrayList<>();
         used.memoryKill().ifPresent(kill -> causes.add(outOfMemory(kill, used)));
-        if (exit.equals(new Exit.Exited(0))) {
+        if (!exit.isFailure()) {
             return causes;
         }
         if (exit.isBySignal(SIGXFSZ)) {
@@ -50,7 +49,7 @@ record LimitReports(ApprovedLaunch launch) {
                     "the sandbox ends a 32-bit program, and any that makes a 32-bit system call, with that signal");
         }
         return value(Limit.CPU_SECONDS)
-                .filter(seconds -> exit.isBySignal(SIGKILL))
+                .filter(seconds -> exit.isBySignal(Exit.SIGKILL))
                 .map(seconds -> "one possible cause is a process that ignored SIGXCPU at %s (%s)"
                         .formatted(Limit.CPU_SECONDS, Limit.spell(seconds)));
     }

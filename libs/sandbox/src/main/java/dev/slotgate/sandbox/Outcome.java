@@ -51,6 +51,7 @@ record Outcome(
                 .or(this::lost)
                 .or(() -> breach.map(cause -> Verdict.failed(Code.BLOCK_UNENFORCEABLE, cause)))
                 .or(this::outOfMemory)
+                .or(this::cutShort)
                 .or(this::denied)
                 .or(this::badExit)
                 .or(this::badOutput)
@@ -89,6 +90,11 @@ record Outcome(
                 .filter(limit -> limit.code() == Code.OUT_OF_MEMORY)
                 .findFirst()
                 .map(limit -> Verdict.failed(limit.code(), limit.message()));
+    }
+
+    private Optional<Verdict> cutShort() {
+        return Optional.of(new Verdict(Status.CANCELLED, Code.CANCELLED, Session.ENDED))
+                .filter(unused -> exit instanceof Exit.CutShort);
     }
 
     private Optional<Verdict> denied() {

@@ -3,7 +3,6 @@ package dev.slotgate.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.slotgate.events.Notice;
 import dev.slotgate.events.Traffic;
 import dev.slotgate.policy.LaunchSettings;
 import dev.slotgate.policy.Policy;
@@ -16,7 +15,6 @@ import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.sandbox.step.EgressSetup;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
-import dev.slotgate.schemas.NoticeCode;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.egress.EgressDestination;
@@ -27,7 +25,7 @@ import dev.slotgate.schemas.egress.StepRules;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,20 +34,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The network of one launch, as the launcher keeps it: the step's resolver, and if the request names destinations, its
- * session with egress-svc. Only {@link #names} is for other threads than the launch's.
+ * session with egress-svc.
  */
 final class StepNetwork implements AutoCloseable {
     /** How long a lookup waits for the connection that would tell its port. */
     private static final Duration CONNECTION_WAIT = Duration.ofSeconds(2);
 
-    private static final int MOST_NOTICES = 20;
-
     private final ApprovedLaunch launch;
     private final Secrets secrets;
     private final EgressService service;
     private final List<EgressDestination> named;
-    private final NameTable names;
-    private final Map<String, Notice> unreachable = new LinkedHashMap<>();
+    private final NetworkUser first;
+    private final List<NetworkUser> joined = new ArrayList<>();
     private @Nullable EgressSession session;
     private EgressSetup setup = EgressSetup.NONE;
     private String authorities = "";
@@ -62,7 +58,8 @@ final class StepNetwork implements AutoCloseable {
         this.service = service;
         this.followed = launch.policy();
         this.named = LaunchSettings.egress(launch.request());
-        this.names = new NameTable(named, (address, host) -> tell(new EgressOrder.Name(address, host)));
+        this.first =
+                new NetworkUser(new NameTable(named, (address, host) -> tell(new EgressOrder.Name(address, host))));
     }
 
     static StepNetwork open(ApprovedLaunch launch, Secrets secrets, EgressService service)
@@ -118,7 +115,7 @@ final class StepNetwork implements AutoCloseable {
         }
     }
 
-    /** A later policy can only take away from what the launch began with. */
+    /** The request's destinations and the secrets' can only shrink under a later policy. */
     private StepRules rules(Policy now) {
         // The authorities were read at the start, and one of them may be why the policy changed.
         boolean sameTrust = now.egress().trust().equals(launch.policy().egress().trust());
@@ -150,8 +147,30 @@ final class StepNetwork implements AutoCloseable {
         return setup;
     }
 
-    NameTable names() {
-        return names;
+    /** The step's own command, which also gets what no other accounts for. */
+    NetworkUser first() {
+        return first;
+    }
+
+    /** For a command that joins the step, until it {@linkplain #leave leaves}. */
+    synchronized NetworkUser join() {
+        NetworkUser user = new NetworkUser(first.names().forAnotherCommand());
+        joined.add(user);
+        return user;
+    }
+
+    /** Waits until egress-svc has told all that concerns the command. */
+    synchronized void leave(NetworkUser user) throws InterruptedException {
+        try {
+            user.reportLookups(Duration.ZERO);
+            if (user.names().wasAsked()) {
+                ask(new EgressOrder.Flush());
+            }
+        } catch (IOException e) {
+            user.lost(e);
+        } finally {
+            joined.remove(user);
+        }
     }
 
     boolean isLost() {
@@ -159,49 +178,47 @@ final class StepNetwork implements AutoCloseable {
     }
 
     /** To be called several times a second while the step runs. */
-    void keepUp(DenialLog denials) {
-        names.takeLookups(CONNECTION_WAIT).forEach(denials::lookedUp);
+    synchronized void keepUp() {
+        first.reportLookups(CONNECTION_WAIT);
+        joined.forEach(user -> user.reportLookups(CONNECTION_WAIT));
         if (session != null) {
             if (service.policy().current() instanceof PolicyState.Loaded loaded
                     && !loaded.policy().equals(followed)) {
                 followed = loaded.policy();
                 session.send(new EgressOrder.Update(rules(followed)));
             }
-            session.take().forEach(event -> hear(event, denials));
+            session.take().forEach(this::hear);
         }
     }
 
     /** Once the step has ended. Waits until what it sent has been delivered. */
-    void finish(DenialLog denials) throws InterruptedException {
-        names.takeLookups(Duration.ZERO).forEach(denials::lookedUp);
+    synchronized void finish() throws InterruptedException {
+        first.reportLookups(Duration.ZERO);
         try {
-            ask(new EgressOrder.Finish(), denials);
+            ask(new EgressOrder.Finish());
         } catch (IOException e) {
-            unreachable.put(
-                    "",
-                    NoticeCode.UNREACHABLE.notice(
-                            "egress-svc was lost while the step ran, so connections may have been cut or not counted: "
-                                    + e.getMessage()));
+            first.lost(e);
         }
     }
 
     /** Records the denial that a connection would meet, and makes none. */
     void explain(EgressDestination destination, DenialLog denials) throws RefusedException, InterruptedException {
+        first.reportTo(denials);
         if (!destination.isCoveredBy(named)) {
             denials.notNamed(destination);
             return;
         }
         try {
-            ask(new EgressOrder.Check(destination), denials);
+            ask(new EgressOrder.Check(destination));
         } catch (IOException e) {
             throw unavailable(e);
         }
     }
 
-    private void ask(EgressOrder order, DenialLog denials) throws IOException, InterruptedException {
+    private void ask(EgressOrder order) throws IOException, InterruptedException {
         if (session != null) {
             session.send(order);
-            session.await(EgressEvent.Finished.class, event -> hear(event, denials));
+            session.await(EgressEvent.Finished.class, this::hear);
         }
     }
 
@@ -209,12 +226,20 @@ final class StepNetwork implements AutoCloseable {
         requireNonNull(session).send(order);
     }
 
-    private void hear(EgressEvent event, DenialLog denials) {
+    /** egress-svc cannot tell processes apart, so news of a host is for each running command that has looked it up. */
+    private List<NetworkUser> usersOf(String host) {
+        List<NetworkUser> users =
+                joined.stream().filter(user -> user.names().wasAskedFor(host)).toList();
+        return users.isEmpty() ? List.of(first) : users;
+    }
+
+    private void hear(EgressEvent event) {
         if (event instanceof EgressEvent.Rejected rejected) {
-            denials.rejected(rejected);
-        } else if (event instanceof EgressEvent.Unreachable failed && unreachable.size() < MOST_NOTICES) {
-            String message = "the host could not reach " + failed.destination() + ": " + failed.cause();
-            unreachable.putIfAbsent(failed.destination(), NoticeCode.UNREACHABLE.notice(secrets.mask(message)));
+            usersOf(rejected.host()).forEach(user -> user.rejected(rejected));
+        } else if (event instanceof EgressEvent.Unreachable failed) {
+            String message = secrets.mask("the host could not reach " + failed.destination() + ": " + failed.cause());
+            usersOf(failed.destination().replaceFirst(":\\d+$", ""))
+                    .forEach(user -> user.unreachable(failed.destination(), message));
         } else if (event instanceof EgressEvent.Totals totals) {
             traffic = totals.destinations().stream()
                     .map(each -> new Traffic(
@@ -225,10 +250,6 @@ final class StepNetwork implements AutoCloseable {
 
     List<Traffic> traffic() {
         return traffic;
-    }
-
-    List<Notice> notices() {
-        return List.copyOf(unreachable.values());
     }
 
     private static RefusedException unavailable(IOException cause) {

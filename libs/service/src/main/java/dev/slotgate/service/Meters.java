@@ -92,4 +92,13 @@ public final class Meters {
     public static void lag(String service, Supplier<Number> records) {
         Gauge.builder("slotgate.lag.records", records).tag("service", service).register(Metrics.globalRegistry);
     }
+
+    public static void gatewayAnswered(int status) {
+        Metrics.counter("slotgate.gateway.answers", "status", Integer.toString(status))
+                .increment();
+    }
+
+    public static void gatewayCalls(Supplier<Number> open) {
+        Gauge.builder("slotgate.gateway.open.calls", open).register(Metrics.globalRegistry);
+    }
 }

@@ -9,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A message as bytes: a letter for its type, then its fields. Numbers are big-endian, and bytes follow their count. */
@@ -27,9 +29,15 @@ final class Encoding {
         if (message instanceof Message.ListLaunches) {
             return new Encoding('l');
         } else if (message instanceof Message.Keys keys) {
-            return new Encoding('k').text(keys.id()).bytes(keys.bytes());
+            return new Encoding('k').text(keys.id()).bytes(keys.bytes()).texts(keys.keys());
         } else if (message instanceof Message.Capture capture) {
-            return new Encoding('c').text(capture.id());
+            return new Encoding('c').text(capture.id()).flag(capture.scrollback());
+        } else if (message instanceof Message.Pipe pipe) {
+            return new Encoding('p').text(pipe.id());
+        } else if (message instanceof Message.EndInput) {
+            return new Encoding('e');
+        } else if (message instanceof Message.Printed printed) {
+            return new Encoding('P').flag(printed.onStderr()).bytes(printed.bytes());
         } else if (message instanceof Message.Attach attach) {
             WindowSize size = attach.size();
             Encoding head = new Encoding('a').text(attach.id()).optional(attach.host());
@@ -49,7 +57,11 @@ final class Encoding {
                     .text(running.account())
                     .texts(running.command())
                     .time(running.started())
-                    .flag(running.terminal());
+                    .flag(running.terminal())
+                    .text(running.host())
+                    .optional(running.cwd())
+                    .optional(running.within())
+                    .pairs(running.labels());
         } else if (message instanceof Message.Captured captured) {
             return new Encoding('C').text(captured.text());
         } else if (message instanceof Message.Attached) {
@@ -68,8 +80,11 @@ final class Encoding {
             byte type = in.get();
             return switch (type) {
                 case 'l' -> new Message.ListLaunches();
-                case 'k' -> new Message.Keys(readText(in), readBytes(in));
-                case 'c' -> new Message.Capture(readText(in));
+                case 'k' -> new Message.Keys(readText(in), readBytes(in), readTexts(in));
+                case 'c' -> new Message.Capture(readText(in), readFlag(in));
+                case 'p' -> new Message.Pipe(readText(in));
+                case 'e' -> new Message.EndInput();
+                case 'P' -> new Message.Printed(readFlag(in), readBytes(in));
                 case 'a' ->
                     new Message.Attach(
                             readText(in), readOptional(in), readFlag(in) ? readSize(in) : null, readFlag(in));
@@ -84,7 +99,11 @@ final class Encoding {
                             readText(in),
                             readTexts(in),
                             Instant.ofEpochMilli(in.getLong()),
-                            readFlag(in));
+                            readFlag(in),
+                            readText(in),
+                            readOptional(in),
+                            readOptional(in),
+                            readPairs(in));
                 case 'C' -> new Message.Captured(readText(in));
                 case 'A' -> new Message.Attached();
                 case 'O' -> new Message.Output(readText(in), readFlag(in));
@@ -135,6 +154,20 @@ final class Encoding {
         number(texts.size());
         texts.forEach(this::text);
         return this;
+    }
+
+    private Encoding pairs(Map<String, String> pairs) {
+        number(pairs.size());
+        pairs.forEach((name, value) -> text(name).text(value));
+        return this;
+    }
+
+    private static Map<String, String> readPairs(ByteBuffer in) {
+        Map<String, String> pairs = new TreeMap<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            pairs.put(readText(in), readText(in));
+        }
+        return pairs;
     }
 
     private static boolean readFlag(ByteBuffer in) {

@@ -2,11 +2,12 @@ package dev.slotgate.terminal;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that is said on the socket. A connection carries one request, which is a {@link ListLaunches}, {@link Keys},
- * {@link Capture} or {@link Attach}. The launcher may answer any of them with {@link Failure}.
+ * {@link Capture}, {@link Attach} or {@link Pipe}. The launcher may answer any of them with {@link Failure}.
  */
 @SuppressWarnings("ArrayRecordComponent")
 public sealed interface Message {
@@ -14,11 +15,15 @@ public sealed interface Message {
     /** Answered by a {@link Running} for each launch, oldest first, and {@link Done}. */
     record ListLaunches() implements Message {}
 
-    /** Answered by {@link Done}. */
-    record Keys(String id, byte[] bytes) implements Message {}
+    /** Types the bytes, and then presses each {@link NamedKey}. Answered by {@link Done}. */
+    record Keys(String id, byte[] bytes, List<String> keys) implements Message {
+        public Keys(String id, byte[] bytes) {
+            this(id, bytes, List.of());
+        }
+    }
 
     /** Answered by {@link Captured}. */
-    record Capture(String id) implements Message {}
+    record Capture(String id, boolean scrollback) implements Message {}
 
     /**
      * Answered by {@link Done}, and by {@link Attached} once the terminal exists. From then on the client sends {@link
@@ -31,7 +36,18 @@ public sealed interface Message {
     record Attach(
             String id, @Nullable String host, @Nullable WindowSize size, boolean upcoming) implements Message {}
 
+    /**
+     * Asks for the standard streams of a launch without a terminal that is yet to be sent. Answered by {@link Done}. From then on the
+     * client sends {@link Input} and {@link EndInput}, and the launcher {@link Printed} until the launch has ended. A client that shuts
+     * its side down cancels it.
+     */
+    record Pipe(String id) implements Message {}
+
     record Input(byte[] bytes) implements Message {}
+
+    record EndInput() implements Message {}
+
+    record Printed(boolean onStderr, byte[] bytes) implements Message {}
 
     record Resize(WindowSize size) implements Message {}
 
@@ -40,7 +56,16 @@ public sealed interface Message {
     record Failure(String reason) implements Message {}
 
     record Running(
-            String id, @Nullable String user, String account, List<String> command, Instant started, boolean terminal)
+            String id,
+            @Nullable String user,
+            String account,
+            List<String> command,
+            Instant started,
+            boolean terminal,
+            String host,
+            @Nullable String cwd,
+            @Nullable String within,
+            Map<String, String> labels)
             implements Message {}
 
     record Captured(String text) implements Message {}

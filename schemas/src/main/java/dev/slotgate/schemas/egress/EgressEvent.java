@@ -46,7 +46,7 @@ public sealed interface EgressEvent {
     /** Replaces the last. */
     record Totals(List<Total> destinations) implements EgressEvent {}
 
-    /** Nothing more is to come of a {@code Check} or a {@code Finish}. */
+    /** Nothing more is to come of a {@code Check}, a {@code Flush} or a {@code Finish}. */
     record Finished() implements EgressEvent {}
 
     /** A metric whose name ends in {@code .total} only grows. */

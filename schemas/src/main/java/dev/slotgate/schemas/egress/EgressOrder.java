@@ -10,6 +10,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(EgressOrder.Update.class),
     @JsonSubTypes.Type(EgressOrder.Name.class),
     @JsonSubTypes.Type(EgressOrder.Check.class),
+    @JsonSubTypes.Type(EgressOrder.Flush.class),
     @JsonSubTypes.Type(EgressOrder.Finish.class),
     @JsonSubTypes.Type(EgressOrder.Listeners.class),
     @JsonSubTypes.Type(EgressOrder.Ping.class)
@@ -26,6 +27,9 @@ public sealed interface EgressOrder {
 
     /** Asks for the refusal that a connection would meet, if any, and makes none. */
     record Check(EgressDestination destination) implements EgressOrder {}
+
+    /** Asks for all that has yet to be reported, and then {@link EgressEvent.Finished}. */
+    record Flush() implements EgressOrder {}
 
     /** The step has ended. What it sent is delivered, and then {@link EgressEvent.Finished} follows. */
     record Finish() implements EgressOrder {}

@@ -151,6 +151,14 @@ public final class Ledger implements AutoCloseable {
                         > 0);
     }
 
+    public boolean isFinished(String id) {
+        return database.transaction(
+                PROCESS_DEATH,
+                sql -> sql.select("SELECT count(*) FROM requests WHERE id = ? AND finished_at IS NOT NULL", id)
+                        .mapTo(boolean.class)
+                        .one());
+    }
+
     public boolean isCancelledAhead(String id, @Nullable String owner) {
         return database.transaction(
                 PROCESS_DEATH,

@@ -19,6 +19,11 @@ import java.util.function.Predicate;
 public final class Scheduler<T> {
     /** What work needs besides a place. */
     public interface Budget<T> {
+        /** Work that is not ready keeps its place in the queue, and holds nothing back. */
+        default boolean isReady(T item) {
+            return true;
+        }
+
         default boolean tryTake(T item) {
             return true;
         }
@@ -68,7 +73,7 @@ public final class Scheduler<T> {
         return queued.hasRoom(queue.size(), waiting) && queue.add(item);
     }
 
-    /** To be called now and then, if the budget can grow while no work ends. */
+    /** To be called now and then, if the budget can grow, or work become ready, while no work ends. */
     public synchronized void startWhatFits() {
         for (Optional<T> next = takeNext(); next.isPresent(); next = takeNext()) {
             queue.remove(next.get());
@@ -113,7 +118,7 @@ public final class Scheduler<T> {
 
     private Optional<T> takeNext() {
         Map<String, T> firstOfEachOwner = new LinkedHashMap<>();
-        queue.forEach(item -> firstOfEachOwner.putIfAbsent(ownerOf.apply(item), item));
+        queue.stream().filter(budget::isReady).forEach(item -> firstOfEachOwner.putIfAbsent(ownerOf.apply(item), item));
         List<T> candidates =
                 firstOfEachOwner.values().stream().filter(this::mayStart).toList();
         int fewest = candidates.stream().mapToInt(this::runningOf).min().orElse(0);

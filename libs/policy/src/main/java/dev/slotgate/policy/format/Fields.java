@@ -33,6 +33,10 @@ record Fields(List<String> required, List<String> optional) {
             "connection",
             "terminal");
 
+    /** All else is the target's. */
+    private static final List<String> WITHIN =
+            List.of("within", "cwd", "env", "stdin", "terminal", "timeoutSeconds", "failOnDenial");
+
     static void check(Kind kind, Request request) throws RefusedException {
         Fields fields = of(kind, request);
         List<String> own = Stream.concat(fields.required.stream(), fields.optional.stream())
@@ -44,9 +48,10 @@ record Fields(List<String> required, List<String> optional) {
                 .filter(field -> !COMMON.contains(field) && !own.contains(field))
                 .toList();
         if (!foreign.isEmpty()) {
+            String name = kind.word() + (own.contains("within") ? " within another launch" : "");
             throw RequestFormat.invalid(
-                    kind.word() + " does not take " + String.join(", ", foreign),
-                    "use only the fields of " + kind.word() + ": " + String.join(", ", own));
+                    name + " does not take " + String.join(", ", foreign),
+                    "use only the fields of " + name + ": " + String.join(", ", own));
         }
         List<String> missing =
                 fields.required.stream().filter(field -> !set.contains(field)).toList();
@@ -57,11 +62,12 @@ record Fields(List<String> required, List<String> optional) {
     }
 
     private static Fields of(Kind kind, Request request) {
+        List<String> step = request.getWithin() == null ? STEP : WITHIN;
         return switch (kind) {
-            case LAUNCH -> new Fields(List.of("command"), STEP);
+            case LAUNCH -> new Fields(List.of("command"), step);
             case PREPARE -> new Fields(List.of("write"), List.of());
             case EXPLAIN ->
-                new Fields(request.getDestination() == null ? List.of("path", "access") : List.of("destination"), STEP);
+                new Fields(request.getDestination() == null ? List.of("path", "access") : List.of("destination"), step);
             case CANCEL -> new Fields(List.of("target"), List.of());
             case OPEN_SCOPE -> new Fields(List.of("connection", "transport"), List.of("leaseSeconds"));
             case CLOSE_SCOPE -> new Fields(List.of("connection"), List.of());

@@ -79,6 +79,10 @@ public final class RequestFormat {
     private static void checkNames(Request request) throws RefusedException {
         checkIdentifier("id", request.getId());
         checkIdentifier("target", request.getTarget());
+        checkIdentifier("within", request.getWithin());
+        if (request.getId().equals(request.getWithin())) {
+            throw invalid("a launch cannot run within itself", "give this request an id of its own");
+        }
         checkIdentifier("connection", request.getConnection());
         String user = request.getUser();
         if (user != null && !Names.isFileName(user)) {

@@ -16,7 +16,10 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a failed call is judged against: the step as it was really confined, and the policy that a fix must pass. */
+/** What a failed call is judged against: the step as it was really confined, and the policy that a fix must pass.
+ *
+ * @param within for a command that has joined a step, the id of that launch
+ */
 public record DenialContext(
         Step step,
         EffectiveAccess access,
@@ -25,7 +28,8 @@ public record DenialContext(
         NameTable names,
         BooleanSupplier egressIsLost,
         List<AbsolutePath> missingGrants,
-        List<Expectation> expectations) {
+        List<Expectation> expectations,
+        @Nullable String within) {
     UnixAccount account() {
         return step.account();
     }

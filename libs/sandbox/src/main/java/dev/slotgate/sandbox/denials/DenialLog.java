@@ -1,6 +1,7 @@
 package dev.slotgate.sandbox.denials;
 
 import dev.slotgate.events.Denial;
+import dev.slotgate.events.Remedy;
 import dev.slotgate.events.Stage;
 import dev.slotgate.sandbox.calls.FailedCall;
 import dev.slotgate.sandbox.calls.Operation;
@@ -194,7 +195,7 @@ public final class DenialLog {
         Denial known = listed.getOrDefault(key, unsent.get(key));
         Denial described = known != null
                 ? known
-                : secrets.mask(describe.apply(counter.firstMet)
+                : secrets.mask(namingTheLaunch(describe.apply(counter.firstMet))
                         .setNoise(weight == Weight.NOISE)
                         .setExpected(weight == Weight.EXPECTED)
                         .build());
@@ -211,6 +212,19 @@ public final class DenialLog {
         } else if (unsent.put(key, denial) == null) {
             unsentChars += denial.getMessage().length() + denial.getFix().length();
         }
+    }
+
+    /** A command within a launch has no grants or limits of its own. */
+    private Denial.Builder namingTheLaunch(Denial.Builder denial) {
+        Remedy remedy = denial.getRemedy();
+        boolean changesTheRequest = remedy == null ? isAboutALimit(denial.getCode()) : remedy.getField() != null;
+        return context.within() != null && changesTheRequest
+                ? denial.setFix("in the launch that this ran within, " + denial.getFix())
+                : denial;
+    }
+
+    private static boolean isAboutALimit(String code) {
+        return code.equals(Code.LIMIT_REACHED.name()) || code.equals(Code.OUT_OF_MEMORY.name());
     }
 
     private void remember(AbsolutePath path) {

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,21 +42,23 @@ final class FailedCallReader {
         in = ByteBuffer.wrap(body);
     }
 
-    static List<FailedCall> read(byte[] body) throws IOException {
+    /** By the number of the command that made them. */
+    static Map<Integer, List<FailedCall>> read(byte[] body) throws IOException {
         FailedCallReader reader = new FailedCallReader(body);
-        List<FailedCall> calls = new ArrayList<>();
+        Map<Integer, List<FailedCall>> calls = new LinkedHashMap<>();
         try {
             while (reader.in.hasRemaining()) {
-                calls.add(reader.call());
+                long count = within("count", reader.u32(), 1, Long.MAX_VALUE);
+                calls.computeIfAbsent(reader.in.getInt(), command -> new ArrayList<>())
+                        .add(reader.call(count));
             }
         } catch (BufferUnderflowException e) {
             throw new IOException("a report of failed calls stops short", e);
         }
-        return List.copyOf(calls);
+        return calls;
     }
 
-    private FailedCall call() throws IOException {
-        long count = within("count", u32(), 1, Long.MAX_VALUE);
+    private FailedCall call(long count) throws IOException {
         Operation operation = oneOf("operation", OPERATIONS);
         String errno = text();
         String program = text();

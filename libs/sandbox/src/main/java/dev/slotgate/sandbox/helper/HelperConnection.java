@@ -35,7 +35,7 @@ final class HelperConnection implements AutoCloseable {
         }
     }
 
-    Report next() throws IOException {
+    Report.About next() throws IOException {
         return HelperProtocol.read(reports);
     }
 

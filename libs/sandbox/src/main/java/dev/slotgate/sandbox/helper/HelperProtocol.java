@@ -12,6 +12,7 @@ import dev.slotgate.sandbox.mounts.MountLayout;
 import dev.slotgate.sandbox.step.AccessProbe;
 import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.Exit;
+import dev.slotgate.sandbox.step.Invocation;
 import dev.slotgate.sandbox.step.StandardStream;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.schemas.AbsolutePath;
@@ -34,11 +35,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The wire format of the helper's orders and reports, whose other end is channel.c and plan.c. A frame is a type byte, a length
- * and a body. Numbers are big-endian, strings are UTF-8 ended by NUL, and lists start with their size.
+ * The wire format of the helper's orders and reports, whose other end is channel.c and plan.c. A frame is a type byte, the number of a
+ * command, a length and a body. Numbers are big-endian, strings are UTF-8 ended by NUL, and lists start with their size.
  */
 final class HelperProtocol {
-    private static final int HEADER_BYTES = 5;
+    /** The step's own command, which also stands for the step as a whole. */
+    static final int FIRST_COMMAND = 0;
+
+    private static final int HEADER_BYTES = 9;
     private static final int PEER_BYTES = 6;
     private static final int MAX_REPORT_BYTES = 64 * 1024;
 
@@ -52,6 +56,8 @@ final class HelperProtocol {
     private static final byte ORDER_KILL = 9;
     private static final byte ORDER_LISTEN = 10;
     private static final byte ORDER_ANSWER = 11;
+    private static final byte ORDER_JOIN = 12;
+    private static final byte ORDER_KEY = 13;
 
     private static final byte REPORT_FAILED = 1;
     private static final byte REPORT_STARTED = 2;
@@ -64,6 +70,7 @@ final class HelperProtocol {
     private static final byte REPORT_BREACH = 9;
     private static final byte REPORT_LOOKUP = 10;
     private static final byte REPORT_USAGE = 11;
+    private static final byte REPORT_CUT_SHORT = 12;
 
     private static final List<TraceMode> TRACE_MODES = List.of(TraceMode.OFF, TraceMode.OPENS, TraceMode.FULL);
     private static final List<Access> PROBES = List.of(Access.READ, Access.WRITE);
@@ -90,12 +97,7 @@ final class HelperProtocol {
     }
 
     static byte[] plan(
-            Step step,
-            MountLayout layout,
-            Optional<StepCgroup> cgroup,
-            Duration grace,
-            @Nullable AccessProbe probe,
-            @Nullable WindowSize terminal) {
+            Step step, MountLayout layout, Optional<StepCgroup> cgroup, Duration grace, @Nullable AccessProbe probe) {
         HelperProtocol out = new HelperProtocol();
         out.account(step.account());
         out.u32(step.serviceUid().orElse(-1));
@@ -110,11 +112,10 @@ final class HelperProtocol {
         out.u32(TRACE_MODES.indexOf(probe == null ? step.trace() : TraceMode.FULL));
         out.u32(probe == null ? 0 : PROBES.indexOf(probe.access()) + 1);
         out.string(probe == null ? "" : probe.path().toString());
-        out.window(terminal);
         out.string(step.egress().folder());
         out.string(step.egress().greeting());
         CheckedPath cwd = layout.cwd();
-        out.string((cwd == null ? step.home() : cwd.path()).toString());
+
         out.string(cwd == null ? "" : cwd.realPath().toString());
         out.identity(cwd);
         out.guards(layout.guards());
@@ -122,16 +123,19 @@ final class HelperProtocol {
         return out.frame(ORDER_PLAN);
     }
 
-    static byte[] run(Step step, boolean streamsInput) {
+    static byte[] run(int command, Invocation invocation, @Nullable StepInput input) {
         HelperProtocol out = new HelperProtocol();
-        out.strings(step.command());
-        out.strings(step.env().entrySet().stream()
+        out.strings(invocation.command());
+        out.strings(invocation.env().entrySet().stream()
                 .sorted(Map.Entry.comparingByKey())
                 .map(variable -> variable.getKey() + "=" + variable.getValue())
                 .toList());
-        out.bytes(streamsInput ? new byte[0] : step.stdin());
-        out.u32(streamsInput ? 1 : 0);
-        return out.frame(ORDER_RUN);
+        out.string(invocation.cwd().toString());
+        out.u32(invocation.needsCwd() ? 1 : 0);
+        out.window(input == null ? null : input.size());
+        out.bytes(input == null ? invocation.stdin() : new byte[0]);
+        out.u32(input == null ? 0 : 1);
+        return out.frame(command == FIRST_COMMAND ? ORDER_RUN : ORDER_JOIN, command);
     }
 
     static byte[] listen(InetSocketAddress address) {
@@ -146,39 +150,43 @@ final class HelperProtocol {
         return out.frame(ORDER_ANSWER);
     }
 
-    static byte[] endInput() {
-        return new HelperProtocol().frame(ORDER_END_INPUT);
+    static byte[] endInput(int command) {
+        return new HelperProtocol().frame(ORDER_END_INPUT, command);
     }
 
     static byte[] kill() {
         return new HelperProtocol().frame(ORDER_KILL);
     }
 
-    static byte[] terminate() {
-        return new HelperProtocol().frame(ORDER_TERMINATE);
+    static byte[] terminate(int command) {
+        return new HelperProtocol().frame(ORDER_TERMINATE, command);
     }
 
-    static byte[] input(byte[] typed) {
+    static byte[] input(int command, byte[] typed, boolean isKey) {
         HelperProtocol out = new HelperProtocol();
         out.room(typed.length).put(typed);
-        return out.frame(ORDER_INPUT);
+        return out.frame(isKey ? ORDER_KEY : ORDER_INPUT, command);
     }
 
-    static byte[] resize(WindowSize size) {
+    static byte[] resize(int command, WindowSize size) {
         HelperProtocol out = new HelperProtocol();
         out.window(size);
-        return out.frame(ORDER_RESIZE);
+        return out.frame(ORDER_RESIZE, command);
     }
 
     /** Waits for the next report. Anything but a well-formed one is an IOException. */
-    static Report read(InputStream reports) throws IOException {
+    static Report.About read(InputStream reports) throws IOException {
         ByteBuffer header = ByteBuffer.wrap(readFully(reports, HEADER_BYTES));
         byte type = header.get();
+        int command = header.getInt();
         int length = header.getInt();
         if (length < 0 || length > MAX_REPORT_BYTES) {
             throw new IOException("a report claims " + Integer.toUnsignedString(length) + " bytes");
         }
-        byte[] body = readFully(reports, length);
+        return new Report.About(command, report(type, readFully(reports, length)));
+    }
+
+    private static Report report(byte type, byte[] body) throws IOException {
         return switch (type) {
             case REPORT_FAILED -> failure(body);
             case REPORT_STARTED -> new Report.Started(body.length > 0 && body[0] != 0);
@@ -191,6 +199,7 @@ final class HelperProtocol {
             case REPORT_BREACH -> new Report.Breach(onlyNumber(body));
             case REPORT_LOOKUP -> lookup(body);
             case REPORT_USAGE -> used(body);
+            case REPORT_CUT_SHORT -> new Report.CutShort();
             default -> throw new IOException("a report has the unknown type " + type);
         };
     }
@@ -351,7 +360,11 @@ final class HelperProtocol {
     }
 
     private byte[] frame(byte type) {
-        frame.put(0, type).putInt(1, frame.position() - HEADER_BYTES);
+        return frame(type, FIRST_COMMAND);
+    }
+
+    private byte[] frame(byte type, int command) {
+        frame.put(0, type).putInt(1, command).putInt(1 + Integer.BYTES, frame.position() - HEADER_BYTES);
         return Arrays.copyOf(frame.array(), frame.position());
     }
 }

@@ -8,15 +8,18 @@ import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Refusal;
 import java.util.List;
+import java.util.Map;
 
 /** What the helper says: a start, any output and failed calls, and an end. If anything else is first, nothing ran. */
 sealed interface Report {
+    record About(int command, Report report) {}
+
     record Started(boolean countedAlone) implements Report {}
 
     @SuppressWarnings("ArrayRecordComponent")
     record Output(StandardStream stream, byte[] bytes) implements Report {}
 
-    record Calls(List<FailedCall> calls) implements Report {}
+    record Calls(Map<Integer, List<FailedCall>> byCommand) implements Report {}
 
     /** So many bytes of input have left the helper for the terminal. */
     record Typed(int count) implements Report {}
@@ -33,6 +36,9 @@ sealed interface Report {
 
     record Ended(Exit exit) implements Report {}
 
+    /** The end of a command that had joined, where the step's own end was the cause. */
+    record CutShort() implements Report {}
+
     /**
      * A stage that could not be carried out.
      *
@@ -47,6 +53,17 @@ sealed interface Report {
                         Code.EGRESS_UNAVAILABLE,
                         "the sandbox " + cause,
                         "send the request again once egress-svc is back");
+            }
+            if (stage.equals("join")) {
+                return errno.equals("EPIPE") || errno.equals("ECONNRESET")
+                        ? Refusal.of(
+                                Code.UNKNOWN_TARGET,
+                                "one of the launch's processes has killed the one that starts its commands",
+                                "start a new launch")
+                        : Refusal.of(
+                                Code.BUSY,
+                                "the launch " + cause,
+                                "end some of its processes, or start it with a higher limits.processes");
             }
             Refusal refusal = stage.equals("cwd")
                     ? Refusal.of(Code.CWD_UNAVAILABLE, "the account " + cause, fix())

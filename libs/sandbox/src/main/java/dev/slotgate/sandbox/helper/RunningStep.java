@@ -1,28 +1,26 @@
 package dev.slotgate.sandbox.helper;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
-import dev.slotgate.events.Usage;
 import dev.slotgate.sandbox.limits.StepCgroup;
 import dev.slotgate.sandbox.mounts.Guard;
 import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.Exit;
+import dev.slotgate.sandbox.step.Invocation;
 import dev.slotgate.sandbox.step.StepListener;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A started step. It outlives the thread that started it, but not the JVM. Any thread may call any method. */
-public final class RunningStep {
+/** A started step. It outlives the thread that started it, but not the JVM. It has ended once none of its processes is left. */
+public final class RunningStep extends RunningCommand {
     private static final Logger LOG = LoggerFactory.getLogger(RunningStep.class);
     private static final Executor RELAYS = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "sandbox-relay");
@@ -30,74 +28,62 @@ public final class RunningStep {
         return thread;
     });
 
-    private final HelperConnection helper;
-    private final @Nullable StepInput input;
     private final Optional<StepCgroup> cgroup;
     private final boolean countedAlone;
     private final List<Guard> guards;
-    private final CountDownLatch ended = new CountDownLatch(1);
-    private final AtomicBoolean terminating = new AtomicBoolean();
+    private final Map<Integer, RunningCommand> joined = new ConcurrentHashMap<>();
     private volatile Optional<Guard> broken = Optional.empty();
-    private final long began = System.nanoTime();
-    private volatile @Nullable Consumption consumption;
-    private volatile Exit exit = new Exit.Lost("the relay of the step's output failed");
+    private int lastNumber = HelperProtocol.FIRST_COMMAND;
+    private boolean closed;
 
-    private RunningStep(
+    RunningStep(
             HelperConnection helper,
             @Nullable StepInput input,
+            StepListener listener,
             Optional<StepCgroup> cgroup,
-            boolean countedAlone,
+            Report.Started started,
             List<Guard> guards) {
-        this.helper = helper;
-        this.input = input;
+        super(helper, HelperProtocol.FIRST_COMMAND, input, listener);
         this.cgroup = cgroup;
-        this.countedAlone =
-                countedAlone || cgroup.filter(StepCgroup::countsProcesses).isPresent();
+        this.countedAlone = started.countedAlone()
+                || cgroup.filter(StepCgroup::countsProcesses).isPresent();
         this.guards = guards;
     }
 
     /** {@code afterwards} runs once the step has ended and its waiters have been told. */
-    static RunningStep relaying(
-            HelperConnection helper,
-            @Nullable StepInput input,
-            Optional<StepCgroup> cgroup,
-            Report.Started started,
-            List<Guard> guards,
-            StepListener listener,
-            Runnable afterwards) {
-        RunningStep step = new RunningStep(helper, input, cgroup, started.countedAlone(), guards);
-        if (input != null) {
-            input.connect(helper, RELAYS);
-        }
+    RunningStep relaying(Runnable afterwards) {
+        connectInput(RELAYS);
         RELAYS.execute(() -> {
-            step.relay(listener);
+            relay();
             afterwards.run();
         });
-        return step;
+        return this;
     }
 
-    /** Waits until no process of the step is left and the listener has had all of its output and failed calls. */
-    public Exit await() throws InterruptedException {
-        ended.await();
-        return exit;
-    }
-
-    /** As {@link #await()}, but empty if the step still runs after {@code timeout}. */
-    public Optional<Exit> await(Duration timeout) throws InterruptedException {
-        boolean done = ended.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
-        return done ? Optional.of(exit) : Optional.empty();
-    }
-
-    /** Sends TERM to every process of the step, and KILL to those left two seconds later. Returns at once. */
-    public void terminate() {
-        if (terminating.compareAndSet(false, true)) {
-            helper.send(HelperProtocol.terminate());
+    /**
+     * Has one more command run in this sandbox, and returns without waiting for its start. What it leaves in the background
+     * passes to the step, and so does what that prints or is denied from then on.
+     */
+    public RunningCommand join(Invocation invocation, @Nullable StepInput input, StepListener listener) {
+        RunningCommand command;
+        int number;
+        synchronized (joined) {
+            number = ++lastNumber;
+            command = new RunningCommand(helper(), number, input, listener);
+            if (closed) {
+                command.end(new Exit.CutShort(), command.consumption());
+                return command;
+            }
+            joined.put(number, command);
         }
+        helper().send(HelperProtocol.run(number, invocation, input));
+        command.connectInput(RELAYS);
+        return command;
     }
 
     /** Sends KILL to every process of the step, with no grace. Returns at once. */
     public void kill() {
-        helper.send(HelperProtocol.kill());
+        helper().send(HelperProtocol.kill());
     }
 
     /** Whether its limit on processes counts its own and no others. Without a cgroup, that takes a user namespace and a uid other than 0. */
@@ -110,59 +96,81 @@ public final class RunningStep {
         return broken;
     }
 
-    /** Once the step has ended. Of one that was lost on a host without cgroups, only the time is known. */
-    public Consumption consumption() {
-        Usage wallOnly = new Usage(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began), 0L, 0L);
-        return requireNonNullElse(consumption, new Consumption(wallOnly, Optional.empty(), false, Optional.empty()));
-    }
-
-    private void relay(StepListener listener) {
+    private void relay() {
+        Exit exit = new Exit.Lost("the relay of the step's output failed");
         try {
-            exit = relayToEnd(listener);
+            exit = relayToEnd();
         } catch (IOException e) {
-            exit = new Exit.Lost(helper.abandon(e));
+            exit = new Exit.Lost(helper().abandon(e));
         } catch (RuntimeException e) {
-            helper.abandon(e);
+            helper().abandon(e);
             exit = new Exit.Lost("the step's output could not be delivered: " + e);
         } finally {
-            helper.close();
-            cgroup.ifPresent(this::countAndRemove);
-            consumption = consumption();
-            ended.countDown();
+            helper().close();
+            synchronized (joined) {
+                closed = true;
+            }
+            for (int number : joined.keySet()) {
+                endJoined(number, exit instanceof Exit.Lost ? exit : new Exit.CutShort());
+            }
+            Consumption used = corrected(consumption(), StepCgroup::correct);
+            cgroup.ifPresent(StepCgroup::close);
+            end(exit, used);
         }
     }
 
-    private void countAndRemove(StepCgroup own) {
-        try (own) {
-            consumption = own.correct(consumption());
-        } catch (IOException | RuntimeException e) {
-            LOG.warn("A step's cgroup could not be read cause={}", e.toString());
-        }
-    }
-
-    private Exit relayToEnd(StepListener listener) throws IOException {
+    private Exit relayToEnd() throws IOException {
         while (true) {
-            Report report = helper.next();
-            if (report instanceof Report.Output output) {
-                listener.output(output.stream(), output.bytes());
+            Report.About about = helper().next();
+            Report report = about.report();
+            if (about.command() != HelperProtocol.FIRST_COMMAND) {
+                hearOfJoined(about.command(), report);
             } else if (report instanceof Report.Calls failed) {
-                listener.failed(failed.calls());
-            } else if (report instanceof Report.Typed typed && input != null) {
-                input.taken(typed.count());
-            } else if (report instanceof Report.Lookup lookup) {
-                listener.lookUp(lookup.query()).ifPresent(answer -> {
-                    answer.listeners().forEach(address -> helper.send(HelperProtocol.listen(address)));
-                    helper.send(HelperProtocol.answer(lookup, answer.response()));
-                });
+                failed.byCommand()
+                        .forEach((number, calls) ->
+                                joined.getOrDefault(number, this).listener().failed(calls));
             } else if (report instanceof Report.Breach breach) {
                 broken = Optional.of(guards.get(breach.guard()));
-            } else if (report instanceof Report.Used used) {
-                consumption = used.seen();
             } else if (report instanceof Report.Ended end) {
                 return end.exit();
             } else {
-                throw new IOException("unexpected report: " + report);
+                hear(report);
             }
+        }
+    }
+
+    private void hearOfJoined(int number, Report report) throws IOException {
+        if (report instanceof Report.Ended end) {
+            endJoined(number, end.exit());
+        } else if (report instanceof Report.CutShort) {
+            endJoined(number, new Exit.CutShort());
+        } else if (report instanceof Report.Failed failed) {
+            endJoined(number, new Exit.NotStarted(failed.refusal()));
+        } else if (joined.containsKey(number) && !(report instanceof Report.Started)) {
+            requireNonNull(joined.get(number)).hear(report);
+        }
+    }
+
+    private void endJoined(int number, Exit exit) {
+        RunningCommand command = joined.remove(number);
+        if (command != null) {
+            boolean killed = exit instanceof Exit.CutShort || exit.isBySignal(Exit.SIGKILL);
+            command.end(
+                    exit,
+                    killed ? corrected(command.consumption(), StepCgroup::withMemoryKill) : command.consumption());
+        }
+    }
+
+    private interface Correction {
+        Consumption apply(StepCgroup cgroup, Consumption seen) throws IOException;
+    }
+
+    private Consumption corrected(Consumption seen, Correction correction) {
+        try {
+            return cgroup.isPresent() ? correction.apply(cgroup.get(), seen) : seen;
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("A step's cgroup could not be read cause={}", e.toString());
+            return seen;
         }
     }
 }

@@ -1,7 +1,9 @@
 package dev.slotgate.sandbox.helper;
 
 import dev.slotgate.terminal.WindowSize;
-import java.io.ByteArrayOutputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +12,13 @@ import org.jspecify.annotations.Nullable;
  * while the helper has room for it. Any thread may call any method.
  */
 public final class StepInput {
-    /** As INPUT_BACKLOG in input.h. */
+    /** The most that the helper is given to hold. */
     private static final int BACKLOG_BYTES = 1 << 20;
 
-    private final ByteArrayOutputStream unsent = new ByteArrayOutputStream();
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Piece(byte[] bytes, boolean isKey) {}
+
+    private final Deque<Piece> unsent = new ArrayDeque<>();
     private @Nullable WindowSize size;
     private boolean ending;
     private boolean resized;
@@ -47,18 +52,27 @@ public final class StepInput {
     }
 
     /** Types all the bytes, or none and returns false if the step has left too many unread. */
-    public synchronized boolean type(byte[] bytes) {
-        if (bytes.length > BACKLOG_BYTES - unread) {
+    public boolean type(byte[] bytes) {
+        return type(bytes, List.of());
+    }
+
+    /** As {@link #type(byte[])}, and then presses each key by itself, once the program has read what came before. */
+    public synchronized boolean type(byte[] bytes, List<byte[]> keys) {
+        int length = bytes.length + keys.stream().mapToInt(key -> key.length).sum();
+        if (length > BACKLOG_BYTES - unread) {
             return false;
         }
-        unread += bytes.length;
-        unsent.writeBytes(bytes);
+        unread += length;
+        if (bytes.length > 0) {
+            unsent.add(new Piece(bytes, false));
+        }
+        keys.forEach(key -> unsent.add(new Piece(key, true)));
         wake();
         return true;
     }
 
-    public synchronized void resize(WindowSize wanted) {
-        size = wanted;
+    public synchronized void resize(WindowSize newSize) {
+        size = newSize;
         resized = true;
         wake();
     }
@@ -68,9 +82,9 @@ public final class StepInput {
     }
 
     /** What was typed before the step started is sent now. */
-    synchronized void connect(HelperConnection helper, Executor threads) {
+    synchronized void connect(HelperConnection helper, int command, Executor threads) {
         startSending = () -> threads.execute(() -> {
-            for (byte[] order = nextOrder(); order != null; order = nextOrder()) {
+            for (byte[] order = nextOrder(command); order != null; order = nextOrder(command)) {
                 helper.send(order);
             }
         });
@@ -89,21 +103,20 @@ public final class StepInput {
         }
     }
 
-    private synchronized byte @Nullable [] nextOrder() {
+    private synchronized byte @Nullable [] nextOrder(int command) {
         if (resized && size != null) {
             resized = false;
-            return HelperProtocol.resize(size);
+            return HelperProtocol.resize(command, size);
         }
-        if (unsent.size() == 0 && ending) {
+        Piece next = unsent.poll();
+        if (next != null) {
+            return HelperProtocol.input(command, next.bytes(), next.isKey());
+        }
+        if (ending) {
             ending = false;
-            return HelperProtocol.endInput();
+            return HelperProtocol.endInput(command);
         }
-        if (unsent.size() == 0) {
-            sending = false;
-            return null;
-        }
-        byte[] order = HelperProtocol.input(unsent.toByteArray());
-        unsent.reset();
-        return order;
+        sending = false;
+        return null;
     }
 }

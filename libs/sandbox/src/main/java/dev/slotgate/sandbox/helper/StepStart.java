@@ -66,18 +66,18 @@ final class StepStart {
     private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
         MountLayout layout = layOut(kind);
         SandboxBase base = new SandboxBase(step.hostNetwork(), layout.common());
-        byte[] plan = HelperProtocol.plan(step, layout, cgroup, GRACE, probe, input == null ? null : input.size());
-        byte[] run = HelperProtocol.run(step, input != null);
+        byte[] plan = HelperProtocol.plan(step, layout, cgroup, GRACE, probe);
+        byte[] run = HelperProtocol.run(HelperProtocol.FIRST_COMMAND, step.invocation(layout.cwd()), input);
         HelperConnection helper = helper(kind, base);
         helper.send(plan);
         helper.send(run);
         boolean nothingRan;
         RefusedException refused;
         try {
-            Report first = helper.next();
+            Report first = helper.next().report();
             if (first instanceof Report.Started started) {
-                return Optional.of(RunningStep.relaying(
-                        helper, input, cgroup, started, layout.guards(), listener, () -> spare.build(base)));
+                return Optional.of(new RunningStep(helper, input, listener, cgroup, started, layout.guards())
+                        .relaying(() -> spare.build(base)));
             }
             refused = refusal(first);
             nothingRan = true;

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 /** The cgroup of one step. Its PID 1 is not in it. */
 public final class StepCgroup implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StepCgroup.class);
+    private static final long MOST_PIDS = 4 << 20;
     private static final long PERIOD_MICROS = 100_000;
     private static final Duration DYING = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofMillis(5);
@@ -53,7 +54,8 @@ public final class StepCgroup implements AutoCloseable {
             cgroup.write("cpu.max", Math.round(limits.cpus() * PERIOD_MICROS) + " " + PERIOD_MICROS);
         }
         if (hasPids && limits.processes() > 0) {
-            cgroup.write("pids.max", limits.processes());
+            // One is the helper's spawner.
+            cgroup.write("pids.max", Math.min(limits.processes() + 1, MOST_PIDS));
         }
     }
 
@@ -79,6 +81,17 @@ public final class StepCgroup implements AutoCloseable {
                 hasMemory ? cgroup.number("memory.peak") : seen.usage().getPeakMemoryBytes());
         boolean forkRefused = hasPids ? cgroup.counters("pids.events").getOrDefault("max", 0L) > 0 : seen.forkRefused();
         return new Consumption(usage, kill, forkRefused, seen.filledFolder());
+    }
+
+    /** For a command that had joined the step: if the kernel has killed all for lack of memory, the peak is the step's too. */
+    public Consumption withMemoryKill(Consumption seen) throws IOException {
+        Consumption whole = correct(seen);
+        Usage usage = Usage.newBuilder(seen.usage())
+                .setPeakMemoryBytes(whole.usage().getPeakMemoryBytes())
+                .build();
+        return whole.memoryKill().isEmpty()
+                ? seen
+                : new Consumption(usage, whole.memoryKill(), false, seen.filledFolder());
     }
 
     /** A step whose PID 1 was killed may still be dying. */

@@ -156,7 +156,7 @@ final class SystemPaths {
 
     /** Whether a step has something else at this path than the host has. */
     static boolean isReplaced(AbsolutePath path) {
-        return Stream.of(PROC, DEV, TMP, VAR_TMP).anyMatch(path::isWithin);
+        return Stream.of(PROC, DEV, TMP).anyMatch(path::isWithin);
     }
 
     /** Whether every step has a Landlock rule above this path. */

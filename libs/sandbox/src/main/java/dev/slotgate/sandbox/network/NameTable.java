@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,19 +36,43 @@ public final class NameTable {
     /** A name that led nowhere. If the request had named it, the step has used up its listeners. */
     public record Lookup(String name, boolean named) {}
 
+    /** What all commands of a step share. Only the thread that hears from the step uses it. */
+    private static final class Assigned {
+        final Map<String, InetAddress> addresses = new HashMap<>();
+        final Map<String, String> names = new HashMap<>();
+        int listeners;
+        int otherNames;
+    }
+
     private final List<EgressDestination> named;
     private final BiConsumer<String, String> onNamed;
-    private final Map<String, InetAddress> addresses = new HashMap<>();
-    private final Map<String, String> names = new HashMap<>();
+    private final Assigned assigned;
+    private final Set<String> asked = new HashSet<>();
     private final Map<String, Long> awaitingConnection = new LinkedHashMap<>();
     private final Set<Lookup> unanswered = new LinkedHashSet<>();
-    private int listeners;
-    private int otherNames;
 
     /** {@code onNamed} hears the address and the name of each destination that is about to get listeners. */
     public NameTable(List<EgressDestination> named, BiConsumer<String, String> onNamed) {
+        this(named, onNamed, new Assigned());
+    }
+
+    private NameTable(List<EgressDestination> named, BiConsumer<String, String> onNamed, Assigned assigned) {
         this.named = named;
         this.onNamed = onNamed;
+        this.assigned = assigned;
+    }
+
+    /** The same addresses for one more command of the step, with a record of that command's own lookups. */
+    public NameTable forAnotherCommand() {
+        return new NameTable(named, onNamed, assigned);
+    }
+
+    public synchronized boolean wasAskedFor(String name) {
+        return asked.contains(name);
+    }
+
+    public synchronized boolean wasAsked() {
+        return !asked.isEmpty();
     }
 
     public synchronized Optional<NameAnswer> lookUp(byte[] packet) {
@@ -59,23 +84,26 @@ public final class NameTable {
         if (name == null) {
             return noSuchName(query, new Lookup(query.spelling(), false));
         }
-        InetAddress known = addresses.get(name);
-        if (known != null) {
-            return new NameAnswer(query.answer(known), List.of());
-        }
         List<Integer> ports = named.stream()
                 .filter(each -> each.coversHost(name))
                 .map(EgressDestination::port)
                 .distinct()
                 .toList();
+        InetAddress known = assigned.addresses.get(name);
+        if (known != null) {
+            if (asked.add(name) && ports.isEmpty()) {
+                awaitingConnection.put(name, System.nanoTime());
+            }
+            return new NameAnswer(query.answer(known), List.of());
+        }
         return ports.isEmpty() ? answerOther(query, name) : answerNamed(query, name, ports);
     }
 
     private NameAnswer answerNamed(DnsQuery query, String name, List<Integer> ports) {
-        if (listeners + ports.size() > MOST_LISTENERS) {
+        if (assigned.listeners + ports.size() > MOST_LISTENERS) {
             return noSuchName(query, new Lookup(name, true));
         }
-        listeners += ports.size();
+        assigned.listeners += ports.size();
         InetAddress address = assign(name);
         onNamed.accept(address.getHostAddress(), name);
         return new NameAnswer(
@@ -91,10 +119,10 @@ public final class NameTable {
         if (name.endsWith(".in-addr.arpa") || name.endsWith(".ip6.arpa")) {
             return new NameAnswer(query.noSuchName(), List.of());
         }
-        if (otherNames == MOST_OTHER_NAMES) {
+        if (assigned.otherNames == MOST_OTHER_NAMES) {
             return noSuchName(query, new Lookup(name, false));
         }
-        otherNames++;
+        assigned.otherNames++;
         awaitingConnection.put(name, System.nanoTime());
         return new NameAnswer(query.answer(assign(name)), List.of());
     }
@@ -115,16 +143,17 @@ public final class NameTable {
 
     /** From the network in network.c, whose first address is the loopback's own. */
     private InetAddress assign(String name) {
-        int number = addresses.size() + 2;
+        int number = assigned.addresses.size() + 2;
         InetAddress address = AddressRange.address("198.18." + number / 256 + "." + number % 256);
-        addresses.put(name, address);
-        names.put(address.getHostAddress(), name);
+        asked.add(name);
+        assigned.addresses.put(name, address);
+        assigned.names.put(address.getHostAddress(), name);
         return address;
     }
 
     /** The name behind an address that refused the step. Its lookup then needs no report of its own. */
     public synchronized Optional<String> refusedAt(String address) {
-        Optional<String> name = Optional.ofNullable(names.get(address));
+        Optional<String> name = Optional.ofNullable(assigned.names.get(address));
         name.ifPresent(awaitingConnection::remove);
         return name;
     }

@@ -1,5 +1,6 @@
 package dev.slotgate.sandbox.step;
 
+import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.hostfs.Links;
 import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.sandbox.mounts.View;
@@ -8,6 +9,7 @@ import dev.slotgate.schemas.TraceMode;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A command and all that confines it.
@@ -76,5 +78,16 @@ public record Step(
     @Override
     public String toString() {
         return "Step[account=" + account.name() + ", command=" + command + "]";
+    }
+
+    /** Where it starts. */
+    public AbsolutePath cwd() {
+        CheckedPath cwd = view.cwd();
+        return cwd == null ? home : cwd.path();
+    }
+
+    /** Takes the working folder by the name that the sandbox has it under. */
+    public Invocation invocation(@Nullable CheckedPath mountedCwd) {
+        return new Invocation(command, env, mountedCwd == null ? home : mountedCwd.path(), true, stdin);
     }
 }

@@ -193,7 +193,15 @@ class FileAccessTest {
                 .toList();
         assertThat(mounts).allMatch(mount -> mount.contains("nosuid"));
         assertThat(mounts.stream().filter(mount -> mount.contains(" rw")).map(mount -> mount.split(" ", 2)[0]))
-                .isSubsetOf("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/dev/pts", "/proc", Step.PRIVATE_HOME.toString()).contains("/tmp");
+                .isSubsetOf(
+                        "/tmp",
+                        "/var/tmp",
+                        "/dev/shm",
+                        "/dev/mqueue",
+                        "/dev/pts",
+                        "/proc",
+                        Step.PRIVATE_HOME.toString())
+                .contains("/tmp");
     }
 
     @Test

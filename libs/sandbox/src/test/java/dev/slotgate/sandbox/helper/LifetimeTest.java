@@ -71,13 +71,14 @@ class LifetimeTest {
         try (ResidentHelper resident = new ResidentHelper(
                         List.of(host.helper().toString()), host.base().resolve("socket"), Optional.empty());
                 HelperConnection helper = resident.fork(new SandboxBase(false, layout.common()), false)) {
-            helper.send(HelperProtocol.plan(step, layout, Optional.empty(), Duration.ZERO, null, null));
-            helper.send(HelperProtocol.run(step, false));
-            assertThat(helper.next()).isInstanceOf(Report.Started.class);
-            assertThat(helper.next()).isInstanceOf(Report.Output.class);
+            helper.send(HelperProtocol.plan(step, layout, Optional.empty(), Duration.ZERO, null));
+            helper.send(HelperProtocol.run(HelperProtocol.FIRST_COMMAND, step.invocation(layout.cwd()), null));
+            assertThat(helper.next().report()).isInstanceOf(Report.Started.class);
+            assertThat(helper.next().report()).isInstanceOf(Report.Output.class);
             processes = processesOfTheStep();
         }
-        assertThat(processes).hasSize(2);
+        // PID 1, the command and the spawner.
+        assertThat(processes).hasSize(3);
         awaitGone(processes);
     }
 

@@ -37,7 +37,10 @@ class OldLandlockTest {
     class Evidence extends EvidenceTest {}
 
     @Nested
-    class FailClosed extends FailClosedTest {}
+class Join extends JoinTest {}
+
+@Nested
+class FailClosed extends FailClosedTest {}
 
     @Nested
     class FileAccess extends FileAccessTest {}

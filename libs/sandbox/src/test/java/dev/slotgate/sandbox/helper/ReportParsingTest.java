@@ -16,27 +16,41 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ReportParsingTest {
     private static final byte CALLS = 7;
-    private static final String RENAME = "\0\0\0\3" + "\13" + "EACCES\0" + "/bin/mv\0"
+    private static final String RENAME = "\0\0\0\3" + "\0\0\0\7" + "\13" + "EACCES\0" + "/bin/mv\0"
             + "\1" + "a\0" + "/w/a\0" + "\6" + "\0\0\0\0" + "\1"
             + "\2" + "/w\0" + "\0\0\0\5" + "\0\0\0\6" + "\0\0\1\300" + "\1"
             + "\1" + "\3" + "\2" + "\377b";
     private static final String CONNECT =
-            "\0\0\0\1" + "\23" + "EPERM\0" + "\0" + "\2" + "::1\0" + "\0\0\0\120" + "\1" + "\0";
+            "\0\0\0\1" + "\0\0\0\7" + "\23" + "EPERM\0" + "\0" + "\2" + "::1\0" + "\0\0\0\120" + "\1" + "\0";
 
     @Test
     void readsEachKindOfTarget() throws IOException {
         Barrier barrier = new Barrier(new BlockedAt("/w", 5L, 6L, "0700"), true);
         Target file = new Target.File("a", EvidenceTest.raw(Path.of("/w/a")), Need.REMOVE, 0, true, barrier);
         assertThat(read(frame(bytes(RENAME + CONNECT))))
-                .isEqualTo(new Report.Calls(List.of(
-                        new FailedCall(
-                                Operation.RENAME, "EACCES", "/bin/mv", file, new Target.AbstractSocket("\\xffb"), 3),
-                        new FailedCall(Operation.CONNECT, "EPERM", "", new Target.Address("::1", 80, true), null, 1))));
+                .isEqualTo(new Report.Calls(Map.of(
+                        7,
+                        List.of(
+                                new FailedCall(
+                                        Operation.RENAME,
+                                        "EACCES",
+                                        "/bin/mv",
+                                        file,
+                                        new Target.AbstractSocket("\\xffb"),
+                                        3),
+                                new FailedCall(
+                                        Operation.CONNECT,
+                                        "EPERM",
+                                        "",
+                                        new Target.Address("::1", 80, true),
+                                        null,
+                                        1)))));
     }
 
     @Test
@@ -59,7 +73,7 @@ class ReportParsingTest {
             }
             try {
                 if (read(frame) instanceof Report.Calls report) {
-                    report.calls().forEach(ReportParsingTest::assertUsable);
+                    report.byCommand().values().forEach(calls -> calls.forEach(ReportParsingTest::assertUsable));
                 }
             } catch (IOException e) {
                 refused++;
@@ -76,12 +90,13 @@ class ReportParsingTest {
     }
 
     private static Report read(byte[] frame) throws IOException {
-        return HelperProtocol.read(new ByteArrayInputStream(frame));
+        return HelperProtocol.read(new ByteArrayInputStream(frame)).report();
     }
 
     private static byte[] frame(byte[] body) {
-        return ByteBuffer.allocate(5 + body.length)
+        return ByteBuffer.allocate(9 + body.length)
                 .put(CALLS)
+                .putInt(0)
                 .putInt(body.length)
                 .put(body)
                 .array();

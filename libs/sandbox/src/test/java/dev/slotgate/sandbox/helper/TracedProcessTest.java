@@ -55,7 +55,9 @@ class TracedProcessTest {
     void neitherCloneFlagsNorItsOwnFilterHideACall() throws Exception {
         TestStep step = play(host.compile("behave", "-pthread"), "guards");
         assertThat(step.succeed()).isEqualTo("EPERM\nEPERM\nok\n");
-        assertThat(step.failed()).map(FailedCall::operation).containsExactly(Operation.CALL, Operation.CALL, Operation.LIST);
+        assertThat(step.failed())
+                .map(FailedCall::operation)
+                .containsExactly(Operation.CALL, Operation.CALL, Operation.LIST);
     }
 
     @Test

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the events of the audit trail. This is the one place that decides what they may hold of a step's content, and
@@ -28,10 +29,10 @@ public final class AuditEvents {
 
     private AuditEvents() {}
 
-    public static AuditEvent decided(Decision decision, long stdinBytes) {
-        return event(decision, "decided")
+    public static AuditEvent decided(Decision decision, long stdinBytes, @Nullable String sender) {
+        return event(decision, sender == null ? "decided" : "decided for " + sender)
                 .setTime(decision.getRequestedAt())
-                .setDecided(new Decided(Requests.redacted(decision), stdinBytes))
+                .setDecided(new Decided(Requests.redacted(decision), stdinBytes, sender))
                 .setDenials(decision.getVerdict() instanceof Refused refused ? List.of(refused.getDenial()) : List.of())
                 .build();
     }

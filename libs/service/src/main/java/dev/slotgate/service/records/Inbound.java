@@ -47,7 +47,15 @@ public final class Inbound {
     }
 
     public @Nullable String attempt() {
-        Header header = record.headers().lastHeader(Topic.ATTEMPT_HEADER);
+        return header(Topic.ATTEMPT_HEADER);
+    }
+
+    public @Nullable String sender() {
+        return header(Topic.SENDER_HEADER);
+    }
+
+    private @Nullable String header(String name) {
+        Header header = record.headers().lastHeader(name);
         return header == null || header.value() == null
                 ? null
                 : Text.shorten(new String(header.value(), UTF_8), Requests.MAX_ID_LENGTH);

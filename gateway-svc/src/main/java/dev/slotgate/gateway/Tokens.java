@@ -1,0 +1,88 @@
+package dev.slotgate.gateway;
+
+import dev.slotgate.keys.GatewayToken;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The tokens that are valid now. One that cannot be read is not. */
+final class Tokens {
+    private static final Logger LOG = LoggerFactory.getLogger(Tokens.class);
+    private static final String SCHEME = "Bearer ";
+
+    record Bearer(GatewayToken token, TokenQuota quota) {}
+
+    private final GatewaySettings settings;
+    private volatile Map<String, Bearer> byHash = Map.of();
+    private volatile Optional<String> fault = Optional.empty();
+    private Set<String> logged = Set.of();
+
+    Tokens(GatewaySettings settings) {
+        this.settings = settings;
+        reload();
+    }
+
+    /** It is looked up by its hash, so timing tells nothing of a secret. */
+    Bearer presentedBy(@Nullable String authorization) throws HttpError {
+        Bearer bearer = authorization != null && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
+                ? byHash.get(GatewayToken.hashOf(
+                        authorization.substring(SCHEME.length()).strip()))
+                : null;
+        if (bearer == null) {
+            throw HttpError.unauthorized();
+        }
+        return bearer;
+    }
+
+    boolean isStillValid(GatewayToken token) {
+        Bearer now = byHash.get(token.sha256());
+        return now != null && now.token().equals(token);
+    }
+
+    /** Why the folder cannot be read, if it cannot. */
+    Optional<String> fault() {
+        return fault;
+    }
+
+    /** For one thread at a time. */
+    void reload() {
+        Map<String, Bearer> valid = new HashMap<>();
+        Set<String> problems = new HashSet<>();
+        for (String name : names()) {
+            try {
+                GatewayToken token = GatewayToken.read(settings.tokens(), name);
+                Bearer known = byHash.get(token.sha256());
+                valid.put(token.sha256(), new Bearer(token, known == null ? new TokenQuota(settings) : known.quota()));
+            } catch (NoSuchFileException justRevoked) {
+                // It is left out.
+            } catch (IOException e) {
+                problems.add(e.toString());
+            }
+        }
+        byHash = valid;
+        problems.stream()
+                .filter(problem -> !logged.contains(problem))
+                .forEach(problem -> LOG.warn("A token cannot be used cause={}", problem));
+        logged = problems;
+    }
+
+    private List<String> names() {
+        try {
+            List<String> names = GatewayToken.namesIn(settings.tokens());
+            fault = Optional.empty();
+            return names;
+        } catch (IOException | UncheckedIOException e) {
+            fault = Optional.of("cannot list the tokens: " + e);
+            return List.of();
+        }
+    }
+}
