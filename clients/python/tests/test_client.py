@@ -89,7 +89,9 @@ class SyncTest(unittest.TestCase):
         self.assertEqual(self.gate.run(["false"], check=False).exit_code, 1)
 
     def test_session_keeps_its_files_and_background_jobs(self):
-        with self.gate.session(write=[new_folder()]) as box:
+        folder = new_folder()
+        with self.gate.session(write=[folder]) as box:
+            self.assertEqual(box.run(["pwd"]).stdout, f"{folder}\n")
             box.run(["sh", "-c", "echo kept > /tmp/f; sleep 600 & echo $! > /tmp/pid"])
             self.assertEqual(box.run(["sh", "-c", "kill -0 $(cat /tmp/pid) && cat /tmp/f"]).stdout, "kept\n")
         self.assertEqual(box.result.status, "CANCELLED")

@@ -85,6 +85,10 @@ def launch(command: Sequence[Text], fields: Mapping[str, object]) -> Json:
 
 
 def session(fields: Mapping[str, object]) -> Json:
+    """Without a working folder of its own, a session works in its first write grant."""
+    write = fields.get("write")
+    if isinstance(write, Sequence) and write and not (fields.get("cwd") or fields.get("output_dir")):
+        fields = {**fields, "cwd": write[0]}
     return launch(["sleep", "infinity"], fields)
 
 

@@ -76,11 +76,12 @@ class InstalledFleetTest {
                 systemctl set-environment "JDK_JAVA_OPTIONS=$1"
                 """, System.getProperty("slotgate.javaOpts"));
         follow("## The hub");
-        follow("## Logins and roles");
+        follow("## The gateway");
+follow("## Logins and roles");
         sh("cp dist/target/*.deb ~root/web1.tar .");
         follow("## A host");
         sh(IN_THIS_GUEST + "docker compose exec -T kafka /opt/slotgate/enrol orchestrator test < ~/web1.password");
-        awaitReady(8080, 8082, 8083, 8084);
+        awaitReady(8080, 8082, 8083, 8084, 8085);
         client = SlotgateClient.connect(new Bus(Map.of(
                 "bootstrap.servers",
                 "hub.example.net:9092",
@@ -126,7 +127,18 @@ class InstalledFleetTest {
     }
 
     @Test
-    void stepPastItsCapLeavesTheUnitRunning() {
+void gatewayTakesRequestsOnlyOverTls() {
+String post = """
+        curl -sS --cacert deploy/site/gateway/certificate.pem -H "Authorization: Bearer $(cat ~root/ci.token)" \\
+            -d '{"kind": "launch", "id": "over-http", "command": ["id", "-u"]}' $1/v1/requests
+        """;
+
+assertThat(sh(post, "http://127.0.0.1:8085")).contains("TLS_REQUIRED");
+Waits.await("the result").until(() -> sh(post, "https://127.0.0.1:8443").contains("\"stdout\":\"61008"));
+}
+
+@Test
+void stepPastItsCapLeavesTheUnitRunning() {
         String launcher = property("MainPID");
 
         Result result = step(Guest.hold(100, ""))
