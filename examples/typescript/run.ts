@@ -3,6 +3,7 @@
 
 interface Result {
     status: string;
+    retryable: boolean;
     exitCode: number | null;
     stdout: string;
     stderr: string;
@@ -14,13 +15,15 @@ async function send(request: object): Promise<Result> {
     const body = JSON.stringify({id: crypto.randomUUID(), ...request});
     const headers = {Authorization: `Bearer ${process.env.SLOTGATE_TOKEN}`, 'Content-Type': 'application/json'};
     for (let failures = 0; ; ) {
-        const response = await fetch(`${process.env.SLOTGATE_URL}/v1/requests`, {method: 'POST', headers, body}).catch(
-            (cause) => new Response(String(cause), {status: 503}),
-        );
-        const text = await response.text();
-        if (response.status === 200) return JSON.parse(text);
-        if (response.status === 202) continue;
-        if (![429, 503].includes(response.status) || ++failures > 60) throw new Error(`${response.status} ${text}`);
+        const {status, text} = await fetch(`${process.env.SLOTGATE_URL}/v1/requests`, {method: 'POST', headers, body})
+            .then(async (response) => ({status: response.status, text: await response.text()}))
+            .catch((cause) => ({status: 503, text: String(cause)}));
+        if (status === 202) {
+            failures = 0;
+            continue;
+        }
+        if (status === 200 && !JSON.parse(text).retryable) return JSON.parse(text);
+        if (![200, 429, 503].includes(status) || ++failures > 60) throw new Error(`${status} ${text}`);
         await new Promise((resolve) => setTimeout(resolve, 1000));
     }
 }

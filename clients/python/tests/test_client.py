@@ -10,6 +10,8 @@ import uuid
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
+
 from slotgate import AsyncSlotgate, GatewayError, RefusedError, Remedy, Slotgate, StepError, UnreachableError
 
 URL, TOKEN, WORKSPACE = os.environ["SLOTGATE_URL"], os.environ["SLOTGATE_TOKEN"], Path(os.environ["SLOTGATE_WORKSPACE"])
@@ -113,6 +115,15 @@ class SyncTest(unittest.TestCase):
             script = "printf 'a\\342\\200\\250\\303'; until [ -e /tmp/go ]; do sleep 0.05; done; printf '\\251'"
             box.run(["sh", "-c", script], on_output=on_output)
         self.assertEqual(pieces, ["a\u2028", "é"])
+
+    def test_error_of_the_callback_reaches_the_caller_and_cancels_the_launch(self):
+        def on_output(piece):
+            raise httpx.ConnectError("the caller's own")
+
+        request = {"command": ["sh", "-c", "echo up; sleep 600"], "id": str(uuid.uuid4())}
+        with self.assertRaisesRegex(httpx.ConnectError, "own"):
+            self.gate.run(**request, on_output=on_output)
+        self.assertEqual(self.gate.send({"kind": "launch", **request}).status, "CANCELLED")
 
     def test_lost_answer_runs_nothing_twice(self):
         folder = new_folder()

@@ -70,22 +70,26 @@ class AsyncSlotgate:
 
     async def _launch(self, request: Json, on_output: OnOutput | None) -> Result:
         """A launch is cancelled if its caller is interrupted, or if `on_output` raises."""
+        exchange = Exchange(self._endpoint, request, on_output, wait=None)
         try:
-            return await self._await(request, on_output)
-        except SlotgateError:
+            result = await self._carry_out(exchange)
+        except BaseException as failure:
+            if exchange.callback_failed or not isinstance(failure, SlotgateError):
+                with contextlib.suppress(SlotgateError):
+                    await self._post(_requests.cancel(request), wait=2)
             raise
-        except BaseException:
-            with contextlib.suppress(SlotgateError):
-                await self._exchange(_requests.cancel(request), None, wait=2)
-            raise
-
-    async def _await(self, request: Json, on_output: OnOutput | None = None) -> Result:
-        result = await self._exchange(request, on_output, wait=None)
         assert result is not None
         return result
 
-    async def _exchange(self, request: Json, on_output: OnOutput | None, wait: float | None) -> Result | None:
-        exchange = Exchange(self._endpoint, request, on_output, wait)
+    async def _await(self, request: Json) -> Result:
+        result = await self._post(request, wait=None)
+        assert result is not None
+        return result
+
+    async def _post(self, request: Json, wait: float | None) -> Result | None:
+        return await self._carry_out(Exchange(self._endpoint, request, None, wait))
+
+    async def _carry_out(self, exchange: Exchange) -> Result | None:
         while not exchange.over:
             await asyncio.sleep(exchange.pause())
             try:
@@ -99,6 +103,8 @@ class AsyncSlotgate:
                         await response.aread()
                         exchange.take_answer(response)
             except httpx.TransportError as failure:
+                if exchange.callback_failed:
+                    raise
                 if not exchange.over:
                     exchange.take_failure(failure)
         return exchange.result
@@ -125,18 +131,19 @@ class AsyncSession:
         return checked(await self._client._launch(_requests.within(self._launch, command, fields), on_output), check)
 
     async def _open(self) -> None:
-        self.result = await self._client._exchange(self._launch, None, wait=0)
+        self.result = await self._client._post(self._launch, wait=0)
         while self.result is None:
             probe = await self.run(["true"], check=False)
             if probe.ok:
                 return
             # This gets the launch's own result, or starts it if the host was too busy before.
-            self.result = await self._client._exchange(self._launch, None, wait=2)
+            self.result = await self._client._post(self._launch, wait=2)
             if self.result is None and probe.code not in ("UNKNOWN_TARGET", "CANCELLED"):
                 raise error_of(probe)
         raise error_of(self.result)
 
     async def _close(self) -> None:
         if self.result is None:
-            await self._client._await(_requests.cancel(self._launch))
+            cancel = await self._client._await(_requests.cancel(self._launch))
+            checked(cancel, check=cancel.code != "UNKNOWN_TARGET")
             self.result = await self._client._await(self._launch)

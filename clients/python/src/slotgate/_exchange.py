@@ -46,6 +46,7 @@ class Exchange:
         """With `wait`, it is over once the gateway has waited so long, with or without a result."""
         self.result: Result | None = None
         self.over = False
+        self.callback_failed = False
         self._endpoint = endpoint
         self._request = {**endpoint.defaults, **request}
         self._on_output = on_output
@@ -113,19 +114,23 @@ class Exchange:
 
     def _deliver_rest(self, result: Result) -> None:
         for stream in _STREAMS:
-            if result.truncated or self._has_gap:
-                missing = result.raw[f"{stream}Bytes"] - self._delivered[stream]
-                if missing > 0:
-                    self._deliver(Output("dropped", "", missing))
-            elif rest := getattr(result, stream).encode()[self._delivered[stream] :]:
+            kept, written = getattr(result, stream).encode(), result.raw[f"{stream}Bytes"]
+            if self._has_gap or (result.truncated and len(kept) != written):
+                if written > self._delivered[stream]:
+                    self._deliver(Output("dropped", "", written - self._delivered[stream]))
+            elif rest := kept[self._delivered[stream] :]:
                 self._deliver(Output(stream, rest.decode(errors="replace")))
 
     def _deliver(self, output: Output) -> None:
         self._recover()
         if output.stream != "dropped":
             self._delivered[output.stream] += len(output.text.encode())
-        if self._on_output:
-            self._on_output(output)
+        try:
+            if self._on_output:
+                self._on_output(output)
+        except BaseException:
+            self.callback_failed = True
+            raise
 
     def take_failure(self, cause: object) -> None:
         """For a fault that may pass."""

@@ -25,7 +25,6 @@ class ExpectedDenial(TypedDict, total=False):
 
 
 class _AnyLaunch(TypedDict, total=False):
-    id: str
     labels: Mapping[str, str]
     cwd: Text
     env: Mapping[str, str]
@@ -36,6 +35,7 @@ class _AnyLaunch(TypedDict, total=False):
 class CommandFields(_AnyLaunch, total=False):
     """What a command within a session may set."""
 
+    id: str
     stdin: str
     terminal: bool
 
@@ -86,6 +86,8 @@ def launch(command: Sequence[Text], fields: Mapping[str, object]) -> Json:
 
 def session(fields: Mapping[str, object]) -> Json:
     """Without a working folder of its own, a session works in its first write grant."""
+    if "id" in fields:
+        raise TypeError("a session makes its own id, since a used one would lead into an earlier sandbox; use labels")
     write = fields.get("write")
     if isinstance(write, Sequence) and write and not (fields.get("cwd") or fields.get("output_dir")):
         fields = {**fields, "cwd": write[0]}

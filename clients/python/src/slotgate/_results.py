@@ -31,7 +31,7 @@ class Denial:
             code=json["code"],
             message=json["message"],
             fix=json["fix"],
-            remedy=remedy and Remedy(remedy["field"], remedy["value"], remedy["command"]),
+            remedy=remedy and Remedy(remedy.get("field"), remedy.get("value"), remedy.get("command")),
             resolved_path=json["resolvedPath"],
             destination=json["destination"],
             expected=json["expected"],

@@ -74,22 +74,26 @@ class Slotgate:
 
     def _launch(self, request: Json, on_output: OnOutput | None) -> Result:
         """A launch is cancelled if its caller is interrupted, or if `on_output` raises."""
+        exchange = Exchange(self._endpoint, request, on_output, wait=None)
         try:
-            return self._await(request, on_output)
-        except SlotgateError:
+            result = self._carry_out(exchange)
+        except BaseException as failure:
+            if exchange.callback_failed or not isinstance(failure, SlotgateError):
+                with contextlib.suppress(SlotgateError):
+                    self._post(_requests.cancel(request), wait=2)
             raise
-        except BaseException:
-            with contextlib.suppress(SlotgateError):
-                self._exchange(_requests.cancel(request), None, wait=2)
-            raise
-
-    def _await(self, request: Json, on_output: OnOutput | None = None) -> Result:
-        result = self._exchange(request, on_output, wait=None)
         assert result is not None
         return result
 
-    def _exchange(self, request: Json, on_output: OnOutput | None, wait: float | None) -> Result | None:
-        exchange = Exchange(self._endpoint, request, on_output, wait)
+    def _await(self, request: Json) -> Result:
+        result = self._post(request, wait=None)
+        assert result is not None
+        return result
+
+    def _post(self, request: Json, wait: float | None) -> Result | None:
+        return self._carry_out(Exchange(self._endpoint, request, None, wait))
+
+    def _carry_out(self, exchange: Exchange) -> Result | None:
         while not exchange.over:
             time.sleep(exchange.pause())
             try:
@@ -101,6 +105,8 @@ class Slotgate:
                         response.read()
                         exchange.take_answer(response)
             except httpx.TransportError as failure:
+                if exchange.callback_failed:
+                    raise
                 if not exchange.over:
                     exchange.take_failure(failure)
         return exchange.result
@@ -127,18 +133,19 @@ class Session:
         return checked(self._client._launch(_requests.within(self._launch, command, fields), on_output), check)
 
     def _open(self) -> None:
-        self.result = self._client._exchange(self._launch, None, wait=0)
+        self.result = self._client._post(self._launch, wait=0)
         while self.result is None:
             probe = self.run(["true"], check=False)
             if probe.ok:
                 return
             # This gets the launch's own result, or starts it if the host was too busy before.
-            self.result = self._client._exchange(self._launch, None, wait=2)
+            self.result = self._client._post(self._launch, wait=2)
             if self.result is None and probe.code not in ("UNKNOWN_TARGET", "CANCELLED"):
                 raise error_of(probe)
         raise error_of(self.result)
 
     def _close(self) -> None:
         if self.result is None:
-            self._client._await(_requests.cancel(self._launch))
+            cancel = self._client._await(_requests.cancel(self._launch))
+            checked(cancel, check=cancel.code != "UNKNOWN_TARGET")
             self.result = self._client._await(self._launch)

@@ -73,8 +73,9 @@ void session_feed(const struct pollfd *watched) {
     }
 }
 
+/* Late output becomes the step's own and goes to Kafka, where nothing of a terminal may. */
 static bool relay(struct joined *command, int number) {
-    bool is_dropped = command->phase == JOINED_LINGERING && !relays_late_output;
+    bool is_dropped = command->phase == JOINED_LINGERING && (!relays_late_output || command->streams.began_on_terminal);
     return is_dropped ? streams_drop(&command->streams, number) : streams_relay(&command->streams, number);
 }
 

@@ -49,7 +49,18 @@ static void close_from(unsigned first, unsigned last) {
     if (syscall(NR_CLOSE_RANGE, first, last, 0) < 0) _exit(EXIT_FAILURE);
 }
 
-/* If a fork fails, PID 1 finds the command's line closed. */
+/* PID 1 takes the closing of a gate for the command's exec, so the keeper waits until no copy of it is left here. If a fork
+ * fails, PID 1 finds the command's line closed. */
+static void start_keeper(const struct plan *plan, bool as_root) {
+    int let_go[2];
+    char nothing;
+    if (pipe(let_go) < 0 || fork_sibling() != 0) return;
+    close(let_go[1]);
+    if (read(let_go[0], &nothing, 1) != 0) _exit(EXIT_FAILURE);
+    close_from(OWN_SOCKET, ~0U);
+    keeper_run(plan, as_root);
+}
+
 static _Noreturn void serve(const struct plan *plan, int socket, int done, bool as_root) {
     sigset_t all;
     sigfillset(&all);
@@ -61,11 +72,9 @@ static _Noreturn void serve(const struct plan *plan, int socket, int done, bool 
     close_from(STDOUT_FILENO, OWN_SOCKET - 1);
     for (struct request request;;) {
         close_from(0, OWN_SOCKET - 1);
+        close_from(OWN_SOCKET + 1, ~0U);
         if (recvmsg(OWN_SOCKET, message_of(&request), 0) <= 0) _exit(EXIT_SUCCESS);
-        if (!(request.message.msg_flags & MSG_CTRUNC) && fork_sibling() == 0) {
-            close(OWN_SOCKET);
-            keeper_run(plan, as_root);
-        }
+        if (!(request.message.msg_flags & MSG_CTRUNC)) start_keeper(plan, as_root);
     }
 }
 

@@ -36,6 +36,7 @@ static bool open_terminal(struct streams *streams, const struct account *account
 bool streams_open(struct streams *streams, uint32_t command, const struct account *account,
                   const struct invocation *invocation, int theirs[3]) {
     *streams = (struct streams){.command = command, .ours = {-1, -1, -1}, .terminal.device = -1};
+    streams->began_on_terminal = invocation->terminal.rows != 0;
     for (int i = 0; i < 3; i++) theirs[i] = -1;
     if (!(invocation->terminal.rows ? open_terminal(streams, account, invocation->terminal, theirs)
                                     : open_pipes(streams, account, theirs))) {

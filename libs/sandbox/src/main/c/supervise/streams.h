@@ -9,6 +9,7 @@
 struct streams {
     uint32_t command;
     int ours[3]; /* Each is -1 once it has ended. */
+    bool began_on_terminal;
     struct terminal terminal;
     struct input input;
 };

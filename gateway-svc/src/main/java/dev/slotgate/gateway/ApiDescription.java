@@ -3,6 +3,7 @@ package dev.slotgate.gateway;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.slotgate.events.Remedy;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.schemas.Version;
@@ -38,14 +39,14 @@ final class ApiDescription {
         }
     }
 
-    /** What a caller sends may leave out every field but the kind. What it gets has them all. */
+    /** What a caller sends may leave out every field but the kind. What it gets has them all, but in a remedy. */
     private void define(Schema record, boolean isSent) {
         ObjectNode type =
                 types.putObject(record.getName()).put("type", "object").put("description", record.getDoc());
         for (Schema.Field field : record.getFields()) {
             type.withObject("/properties")
                     .set(field.name(), typeOf(field.schema(), isSent).put("description", field.doc()));
-            if (!isSent || field.name().equals("kind")) {
+            if (isSent ? field.name().equals("kind") : !record.equals(Remedy.getClassSchema())) {
                 type.withArray("/required").add(field.name());
             }
         }

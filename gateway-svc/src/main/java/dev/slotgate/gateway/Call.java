@@ -49,6 +49,7 @@ final class Call {
     private final RoutingContext http;
     private final Context context;
     private final GatewayToken token;
+    private final TokenQuota quota;
     private final Backend backend;
     private final Duration wait;
     private final Optional<EventStream> stream;
@@ -56,13 +57,15 @@ final class Call {
     private Buffer body = Buffer.buffer();
     private volatile @Nullable String id;
     private @Nullable CompletableFuture<Result> result;
+    private int received;
     private long timer = -1;
     private boolean answered;
 
-    Call(RoutingContext http, GatewayToken token, Backend backend) throws HttpError {
+    Call(RoutingContext http, Tokens.Bearer bearer, Backend backend) throws HttpError {
         this.http = http;
         this.context = http.vertx().getOrCreateContext();
-        this.token = token;
+        this.token = bearer.token();
+        this.quota = bearer.quota();
         this.backend = backend;
         this.wait = waitIn(http);
         boolean streams = String.valueOf(http.request().getHeader("Accept"))
@@ -89,7 +92,8 @@ final class Call {
     }
 
     /** The future completes once the answer has left or the caller has gone, so an answer that nobody reads keeps its place. */
-    Future<Void> begin() {
+    Future<Void> begin() throws HttpError {
+        quota.open();
         http.addEndHandler(end -> {
             if (end.failed()) {
                 abandon();
@@ -100,13 +104,7 @@ final class Call {
         if ("100-continue".equalsIgnoreCase(request.getHeader("Expect"))) {
             http.response().writeContinue();
         }
-        request.handler(piece -> {
-            if (body.length() + piece.length() > MOST_BODY_BYTES) {
-                fail(HttpError.tooLarge());
-            } else if (!answered) {
-                body.appendBuffer(piece);
-            }
-        });
+        request.handler(this::receive);
         request.endHandler(end -> {
             byte[] json = body.getBytes();
             body = Buffer.buffer(0);
@@ -116,7 +114,23 @@ final class Call {
                         .onFailure(this::failFor);
             }
         });
-        return over.future();
+        return over.future().andThen(done -> quota.close(received));
+    }
+
+    private void receive(Buffer piece) {
+        if (answered) {
+            return;
+        }
+        try {
+            if (received + piece.length() > MOST_BODY_BYTES) {
+                throw HttpError.tooLarge();
+            }
+            quota.receive(piece.length());
+            received += piece.length();
+            body.appendBuffer(piece);
+        } catch (HttpError e) {
+            fail(e);
+        }
     }
 
     /** On a worker thread. */
@@ -209,6 +223,7 @@ final class Call {
     /** The caller has its answer, or has gone. The request goes on. */
     private void abandon() {
         answered = true;
+        body = Buffer.buffer(0);
         http.vertx().cancelTimer(timer);
         if (result != null) {
             result.cancel(false);

@@ -7,6 +7,7 @@ import dev.slotgate.service.records.AuditEvents;
 import dev.slotgate.service.records.Outgoing;
 import dev.slotgate.service.records.Publisher;
 import io.quarkus.runtime.StartupEvent;
+import io.vertx.core.Future;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.event.Observes;
@@ -51,7 +52,7 @@ final class Gateway {
             tokens.reload();
             open.stream()
                     .filter(call -> !tokens.isStillValid(call.token()))
-                    .forEach(call -> call.interrupt(HttpError.unauthorized()));
+                    .forEach(call -> call.interrupt(tokens.unknown()));
         });
         every(BROKER_LOOK, () -> {
             backend.broker().look();
@@ -69,13 +70,10 @@ final class Gateway {
     /** Nothing of the body is read before the token and its quota have been checked. */
     void post(RoutingContext http) throws HttpError {
         Tokens.Bearer bearer = tokens.presentedBy(http.request().getHeader("Authorization"));
-        Call call = new Call(http, bearer.token(), backend);
-        bearer.quota().open();
+        Call call = new Call(http, bearer, backend);
+        Future<Void> over = call.begin();
         open.add(call);
-        call.begin().onComplete(over -> {
-            open.remove(call);
-            bearer.quota().close();
-        });
+        over.onComplete(done -> open.remove(call));
     }
 
     @PreDestroy

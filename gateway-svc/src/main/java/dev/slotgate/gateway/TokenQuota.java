@@ -1,11 +1,14 @@
 package dev.slotgate.gateway;
 
-/** What one token has left: a bucket of calls that refills steadily, and a number of places for open ones. */
+/** What one token has left: a bucket of calls that refills steadily, and room for open ones and their bodies. */
 final class TokenQuota {
+    private static final int MOST_BODY_MEBIBYTES = 32;
+
     private final GatewaySettings limits;
     private double calls;
     private long refilled = System.nanoTime();
     private int open;
+    private long bodyBytes;
 
     TokenQuota(GatewaySettings limits) {
         this.limits = limits;
@@ -26,7 +29,15 @@ final class TokenQuota {
         open++;
     }
 
-    synchronized void close() {
+    synchronized void receive(int bytes) throws HttpError {
+        if (bodyBytes + bytes > MOST_BODY_MEBIBYTES << 20) {
+            throw HttpError.tooMany("this token's open calls may have " + MOST_BODY_MEBIBYTES + " MiB of bodies");
+        }
+        bodyBytes += bytes;
+    }
+
+    synchronized void close(int received) {
         open--;
+        bodyBytes -= received;
     }
 }

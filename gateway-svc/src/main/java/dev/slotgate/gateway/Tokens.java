@@ -38,9 +38,17 @@ final class Tokens {
                         authorization.substring(SCHEME.length()).strip()))
                 : null;
         if (bearer == null) {
-            throw HttpError.unauthorized();
+            throw unknown();
         }
         return bearer;
+    }
+
+    /** Callers give up on a 401, which would be wrong while no token at all can be read. */
+    HttpError unknown() {
+        return fault.isPresent()
+                ? new HttpError(
+                        503, "TOKENS_UNAVAILABLE", "the gateway cannot read its tokens; its health check says why")
+                : HttpError.unauthorized();
     }
 
     boolean isStillValid(GatewayToken token) {

@@ -17,6 +17,7 @@ import dev.slotgate.events.Result;
 import dev.slotgate.events.Stage;
 import dev.slotgate.events.Status;
 import dev.slotgate.events.Usage;
+import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.RequestFacts;
 import dev.slotgate.schemas.Subject;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An audit event as events of the Open Cybersecurity Schema Framework: one for each fact, and one for each denial. */
 final class Ocsf {
-    private static final String VERSION = "1.3.0";
+    private static final String VERSION = "1.4.0";
     private static final Pattern HOST_AND_PORT = Pattern.compile("\\[?(.*?)]?:([0-9]{1,5})");
     private static final int OTHER = 99;
     private static final int INFORMATIONAL = 1;
@@ -190,7 +191,9 @@ final class Ocsf {
     }
 
     private static ObjectNode describe(ObjectNode event, Denial denial) {
-        about(event, denial.getHost(), denial.getUser(), denial.getAccount(), denial.getLabels());
+        boolean onlyClaimed = denial.getCode().equals(Code.TOKEN_NOT_ALLOWED.name());
+        about(event, denial.getHost(), onlyClaimed ? null : denial.getUser(), denial.getAccount(), denial.getLabels());
+        put(event, "/unmapped", "claimed_user", onlyClaimed ? denial.getUser() : null);
         severity(event, denial.getNoise() || denial.getExpected() ? INFORMATIONAL : MEDIUM);
         put(event, "/unmapped", "fix", denial.getFix());
         put(event, "/unmapped", "program", denial.getProgram());

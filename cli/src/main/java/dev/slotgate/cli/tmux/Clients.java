@@ -87,17 +87,21 @@ final class Clients implements AutoCloseable {
         }
     }
 
-    /** Runs it in all at once, and prints in the order of their names. Returns the highest exit code, or empty if all have gone. */
-    OptionalInt runInEach(List<TmuxSession> sessions, TmuxCall call) throws IOException {
+    /** In the order of their names. */
+    List<PipedClient> startInEach(List<TmuxSession> sessions, TmuxCall call) {
         SandboxScripts.Script script = scripts.client(arguments.clientFlags(), List.of(call));
-        List<PipedClient> clients = sessions.stream()
+        return sessions.stream()
                 .sorted(Comparator.comparing(TmuxSession::name))
                 .map(session -> new PipedClient(
                         connection(), launcher, session.within(script).build(), InputStream.nullInputStream()))
                 .toList();
+    }
+
+    /** Runs it in all at once, and prints in the order of their names. Returns the highest exit code, or empty if all have gone. */
+    OptionalInt runInEach(List<TmuxSession> sessions, TmuxCall call) throws IOException {
         IntStream.Builder codes = IntStream.builder();
         Set<String> complaints = new HashSet<>();
-        for (PipedClient client : clients) {
+        for (PipedClient client : startInEach(sessions, call)) {
             try (client) {
                 PipedClient.Reply reply = client.await(stdout);
                 show(complaints.add(reply.stderr()) || reply.foundNoSession()

@@ -25,12 +25,16 @@ final class Dispatcher {
     /** The session that the chain last named, which is where a command without a target goes. */
     private Optional<String> current = Optional.empty();
 
+    /** Only the chain's first session can have the id that the flags give. */
+    private String nextId;
+
     Dispatcher(NewSession newSession, OutputStream stdout) {
         this.newSession = newSession;
         this.sessions = newSession.sessions();
         this.shared = newSession.shared();
         this.scripts = newSession.scripts();
         this.clients = newSession.clients();
+        this.nextId = sessions.flagged().getId();
         this.buffers = new Buffers(shared.buffers(), stdout);
         this.chain = new ArrayDeque<>(newSession.arguments().calls());
     }
@@ -61,22 +65,33 @@ final class Dispatcher {
         if (call.setsForAll()) {
             return setForAll(call, sessions.all());
         }
+        if (call.is("kill-server")) {
+            return kill(sessions.atLeastOne()).orElseThrow(sessions::noServer);
+        }
         if (isForEach(call)) {
             return clients.runInEach(sessions.atLeastOne(), call).orElseThrow(sessions::noServer);
         }
         if (call.is("new-session")) {
             String name = newSession.nameOf(call);
             List<TmuxCall> group = groupFor(name, call);
-            return spread(newSession.start(name, group), name, group);
+            NewSession.Started started = newSession.start(nextId, name, group);
+            nextId = Requests.newId();
+            current = Optional.of(started.name());
+            return spread(started.code(), started.name(), group);
         }
         TmuxSession session = sessions.find(
                 call.target().isEmpty() && current.isPresent()
                         ? TmuxCall.of("has-session", "-t", "=" + current.get())
                         : call,
                 shared);
-        if (call.is("kill-session") && call.has('a')) {
-            return clients.runInEach(others(session.name()), TmuxCall.of("kill-server"))
-                    .orElse(ExitCode.OK);
+        if (call.is("kill-session") && !call.has('C')) {
+            return call.has('a')
+                    ? kill(others(session.name())).orElse(ExitCode.OK)
+                    : kill(List.of(session)).orElseThrow(() -> sessions.notFound(call));
+        }
+        if (call.hasTwoEnds() && !sessions.find(call.without('t'), shared).equals(session)) {
+            throw TmuxError.unsupported(
+                    call.name() + " between sessions", "each has a server and a sandbox of its own");
         }
         if (usesBuffer(call)) {
             current = Optional.of(session.name());
@@ -87,6 +102,10 @@ final class Dispatcher {
         int code = clients.run(session, scripts.client(clients.flags(), group), group)
                 .orElseThrow(() -> sessions.notFound(call));
         return spread(code, session.name(), group);
+    }
+
+    private OptionalInt kill(List<TmuxSession> doomed) throws TmuxError, IOException {
+        return new KillSessions(sessions, clients).kill(doomed);
     }
 
     private static boolean isForEach(TmuxCall call) {
@@ -116,6 +135,7 @@ final class Dispatcher {
         return !(Buffers.handle(call)
                         || usesBuffer(call)
                         || isForEach(call)
+                        || call.hasTwoEnds()
                         || call.is("new-session")
                         || call.is("kill-session"))
                 && call.target()
@@ -141,7 +161,8 @@ final class Dispatcher {
                 .toList();
     }
 
-    private int setForAll(TmuxCall call, List<TmuxSession> present) throws IOException {
+    private int setForAll(TmuxCall written, List<TmuxSession> present) throws IOException {
+        TmuxCall call = written.without('t');
         int code = clients.runInEach(present, call).orElse(ExitCode.OK);
         if (code == ExitCode.OK) {
             shared.remember(call);

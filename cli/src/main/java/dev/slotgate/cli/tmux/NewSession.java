@@ -41,6 +41,9 @@ record NewSession(
         ResultPrinter err) {
     private static final Duration POLL = Duration.ofMillis(5);
 
+    /** The name that the session got, and the exit code of its first client. */
+    record Started(String name, int code) {}
+
     /** The name as tmux keeps it, or else the lowest number that is free. */
     String nameOf(TmuxCall call) throws TmuxError {
         String written = call.value('s').orElse(null);
@@ -62,8 +65,8 @@ record NewSession(
         return written.replace(':', '_').replace('.', '_');
     }
 
-    /** The first call is the {@code new-session}, and the others follow it in the same client. Returns the exit code. */
-    int start(String name, List<TmuxCall> calls) throws TmuxError, IOException {
+    /** The first call is the {@code new-session}, and the others follow it in the same client. */
+    Started start(String id, String name, List<TmuxCall> calls) throws TmuxError, IOException {
         TmuxCall call = calls.get(0).with('s', name);
         Optional<String> folder = call.value('c')
                 .map(written -> Path.of(written).toAbsolutePath().normalize().toString());
@@ -71,25 +74,30 @@ record NewSession(
         all.set(0, folder.isPresent() ? call.with('c', folder.get()) : call);
         try (FileChannel names = shared.openNameLocks()) {
             Optional<TmuxSession> existing = claim(names, name);
-            if (existing.isPresent() && call.has('A')) {
-                return clients.run(existing.get(), scripts.client(clients.flags(), all), all)
-                        .orElseThrow(sessions::noServer);
+            if (existing.isEmpty()) {
+                return new Started(name, launch(request(id, name, folder, call.operands()), all));
             }
-            if (existing.isPresent()) {
-                throw new TmuxError("duplicate session: " + name);
+            if (call.has('A')) {
+                return new Started(
+                        name,
+                        clients.run(existing.get(), scripts.client(clients.flags(), all), all)
+                                .orElseThrow(sessions::noServer));
             }
-            return launch(request(name, folder, call.operands()), all);
         }
+        if (calls.get(0).has('s')) {
+            throw new TmuxError("duplicate session: " + name);
+        }
+        // Another caller has just taken the number.
+        return start(id, nameOf(calls.get(0)), calls);
     }
 
     /** Empty once this process alone may use the name, for as long as the channel is open. */
     private Optional<TmuxSession> claim(FileChannel names, String name) throws IOException, TmuxError {
+        TmuxCall exists = TmuxCall.of("has-session", "-t", "=" + name);
         while (true) {
             boolean locked = names.tryLock(Integer.toUnsignedLong(name.hashCode()), 1, false) != null;
             // A server whose starter died before it had made the session would stay for ever.
-            List<TmuxCall> question = locked
-                    ? List.of(SandboxScripts.exitWhenEmpty(true), TmuxCall.of("has-session"))
-                    : List.of(TmuxCall.of("has-session"));
+            List<TmuxCall> question = locked ? List.of(SandboxScripts.exitWhenEmpty(true), exists) : List.of(exists);
             for (TmuxSession session : sessions.all()) {
                 if (session.name().equals(name)
                         && isAlive(clients.ask(session, question, new byte[0], OutputStream.nullOutputStream()))) {
@@ -108,7 +116,7 @@ record NewSession(
         return !reply.foundNoSession() && reply.result().getStatus() != Status.FAILED;
     }
 
-    private Request request(String name, Optional<String> folder, List<String> command) throws TmuxError {
+    private Request request(String id, String name, Optional<String> folder, List<String> command) throws TmuxError {
         Request flagged = sessions.flagged();
         Optional<String> config = arguments.config().isPresent()
                 ? Optional.of(new String(CallerFiles.read(arguments.config().get()), UTF_8))
@@ -127,6 +135,7 @@ record NewSession(
         boolean namesGrants =
                 !flagged.getRead().isEmpty() || !flagged.getWrite().isEmpty() || flagged.getOutputDir() != null;
         return Request.newBuilder(flagged)
+                .setId(id)
                 .setCommand(server.command(command))
                 .setEnv(env)
                 .setLabels(labels)
@@ -151,7 +160,7 @@ record NewSession(
                 return ExitCode.CANCELLED;
             }
             result = connection.client().send(request);
-            session = awaitStart(request.getId(), result);
+            session = awaitStart(request, result);
         }
         OptionalInt code = session.isPresent() ? clients.run(session.get(), first, calls) : OptionalInt.empty();
         if (session.isPresent() && code.orElse(Subject.EXIT_REFUSED) == Subject.EXIT_REFUSED && !result.isDone()) {
@@ -167,11 +176,12 @@ record NewSession(
     }
 
     /** Empty if the launch has ended instead, as when it was refused. */
-    private Optional<TmuxSession> awaitStart(String id, CompletableFuture<Result> result) throws IOException {
+    private Optional<TmuxSession> awaitStart(Request request, CompletableFuture<Result> result) throws IOException {
         while (!result.isDone()) {
             List<TmuxSession> all = sessions.all();
             for (TmuxSession session : all) {
-                if (session.launch().id().equals(id)) {
+                if (session.launch().id().equals(request.getId())
+                        && session.launch().labels().equals(request.getLabels())) {
                     shared.noteStart(session, all.size() == 1);
                     return Optional.of(session);
                 }

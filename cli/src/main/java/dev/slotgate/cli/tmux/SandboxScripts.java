@@ -19,7 +19,7 @@ record SandboxScripts(HostTmux tmux) {
     private static final String CONFIG = "/tmp/.tmux.conf";
 
     /** The audit trail has a command's text but not the values of its variables, so what is typed goes in those. */
-    record Script(String text, Map<String, String> env) {
+    record Script(String text, Map<String, String> env, boolean mayWait) {
         List<String> command(List<String> witnesses) {
             return Stream.concat(Stream.of("/bin/sh", "-c", text, "slottmux"), witnesses.stream())
                     .toList();
@@ -38,12 +38,15 @@ record SandboxScripts(HostTmux tmux) {
         String end =
                 "; code=$?; n=40; while set -- /proc/[0-9]*; [ $# -gt 3 ] && [ $((n -= 1)) -gt 0 ]; do sleep 0.05; done; exit $code";
         return new Script(
-                start + end, config.map(text -> Map.of("SLOTTMUX_CONFIG", text)).orElse(Map.of()));
+                start + end, config.map(text -> Map.of("SLOTTMUX_CONFIG", text)).orElse(Map.of()), true);
     }
 
     Script client(List<String> flags, List<TmuxCall> calls) {
         Map<String, String> env = new TreeMap<>();
-        return new Script("exec " + line(flags, calls, env), env);
+        return new Script(
+                "exec " + line(flags, calls, env),
+                env,
+                flags.contains("-C") || calls.stream().anyMatch(TmuxCall::mayWait));
     }
 
     /** It waits for the server, which stays until this client has left, and from then on only while it has a session. */
@@ -56,7 +59,7 @@ record SandboxScripts(HostTmux tmux) {
                                 .formatted(leave, stay)
                         + (settings.isEmpty() ? "" : line(List.of(), settings, env) + " && ")
                         + line(flags, calls, env);
-        return new Script(text, env);
+        return new Script(text, env, true);
     }
 
     static TmuxCall exitWhenEmpty(boolean on) throws TmuxError {

@@ -7,11 +7,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.Base64;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,19 +51,17 @@ record SharedState(Path folder) {
 
     /** For a new session, in the order that they were last given. */
     List<TmuxCall> settings() throws IOException, TmuxError {
-        Set<String> lines = new LinkedHashSet<>();
+        Map<TmuxCall, TmuxCall> last = new LinkedHashMap<>();
         for (String line : Files.exists(settingsFile()) ? Files.readAllLines(settingsFile()) : List.<String>of()) {
-            lines.remove(line);
-            lines.add(line);
+            List<String> words = Stream.of(line.split(" ", -1))
+                    .map(word -> new String(Base64.getDecoder().decode(word), UTF_8))
+                    .toList();
+            for (TmuxCall setting : TmuxArguments.parse(words).calls()) {
+                last.remove(setting.withoutValue());
+                last.put(setting.withoutValue(), setting);
+            }
         }
-        List<TmuxCall> settings = new ArrayList<>();
-        for (String line : lines) {
-            settings.addAll(TmuxArguments.parse(Stream.of(line.split(" ", -1))
-                            .map(word -> new String(Base64.getDecoder().decode(word), UTF_8))
-                            .toList())
-                    .calls());
-        }
-        return settings;
+        return List.copyOf(last.values());
     }
 
     /** Every server numbers its panes from 0, so a bare id means one pane only where no other session has given one out. */

@@ -12,7 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One tmux command with its arguments. Flags that are not known here are kept, for tmux to judge. */
 record TmuxCall(Syntax syntax, List<Flag> flags, List<String> operands) {
-    private static final Set<String> SETTINGS = Set.of("set-option", "set-window-option", "set-hook");
+    private static final Set<String> SETTINGS =
+            Set.of("set-option", "set-window-option", "set-hook", "set-environment");
+    private static final Set<String> WAITING = Set.of(
+            "wait-for",
+            "run-shell",
+            "if-shell",
+            "source-file",
+            "command-prompt",
+            "confirm-before",
+            "display-menu",
+            "display-panes",
+            "display-popup");
     private static final Set<String> QUERIES = Set.of(
             "has-session",
             "display-message",
@@ -110,8 +121,22 @@ record TmuxCall(Syntax syntax, List<Flag> flags, List<String> operands) {
 
     /** Whether plain tmux would apply it to every session, present and future. */
     boolean setsForAll() {
-        return !has('t')
-                && (is("bind-key") || is("unbind-key") || (SETTINGS.contains(name()) && (has('g') || has('s'))));
+        return is("bind-key") || is("unbind-key") || (SETTINGS.contains(name()) && (has('g') || has('s')));
+    }
+
+    /** Equal for settings of which a later one replaces an earlier one. */
+    TmuxCall withoutValue() {
+        return has('a') || operands.isEmpty() ? this : new TmuxCall(syntax, flags, operands.subList(0, 1));
+    }
+
+    /** Whether it names both where a pane or window is, and where it goes. */
+    boolean hasTwoEnds() {
+        return takesSourcePane() && has('t') && without('t').target().isPresent();
+    }
+
+    /** Whether it waits for a person, a program or its input, and so may take any time. */
+    boolean mayWait() {
+        return attaches() || readsStdin() || WAITING.contains(name());
     }
 
     /** Whether it does no harm in a session that was not meant. */

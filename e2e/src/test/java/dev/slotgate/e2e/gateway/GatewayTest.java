@@ -143,7 +143,7 @@ class GatewayTest {
     @Test
     void readerThatStallsOrLeavesCostsTheStepNothing(Scenario scenario) throws Exception {
         HttpCaller caller = caller(scenario, "carol");
-        Draft flood = scenario.sh("head -c 20000000 /dev/zero; echo end");
+        Draft flood = scenario.sh("head -c 40000000 /dev/zero; echo end");
         Draft left = scenario.sh("until [ -e go ]; do sleep 0.02; done; echo ran >> log")
                 .outputs(scenario.path("out"));
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code audit replay} as a SIEM's feed. */
 @OnSharedInstance
 class ReplayTest {
-    /** What OCSF 1.3.0 requires of every event, and of each of its classes that is used. */
+    /** What OCSF 1.4.0 requires of every event, and of each of its classes that is used. */
     private static final List<String> REQUIRED = List.of(
             "/activity_id",
             "/category_uid",

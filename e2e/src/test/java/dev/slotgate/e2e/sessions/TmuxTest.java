@@ -31,9 +31,10 @@ class TmuxTest {
             t() { "$TMUX_COMMAND" -L "$SERVER" -f /dev/null "$@" 2>&1; echo "[$1: $?]"; }
             await() { until "$TMUX_COMMAND" -L "$SERVER" capture-pane -p -t "$1" | grep -q "$2"; do sleep 0.1; done; }
             t -V
-            t set -g history-limit 777 \\; new -d -s one -x 60 -y 10 -c "$PWD" -e 'NAME=a b' -P -F '#S #{pane_width}' 'PS1=: sh'
+            t set -g history-limit 777 \\; setenv -g ALL yes \\; new -d -s one -x 60 -y 10 -c "$PWD" -e 'NAME=a b' -P -F '#S #{pane_width}' 'PS1=: sh'
             t new-session -d -s two.b -x 30 -y 5 cat \\; set-option status off
             t new -ds one
+            t run-shell -t two_b 'test "$ALL" = yes'
             t send -t one 'seq 20; printf "\\033[31m%s\\033[m\\n" "$NAME-done"\\;' Enter
             await one b-done
             t capture-pane -p -e -J -S -8 -t one
@@ -156,6 +157,11 @@ class TmuxTest {
         assertThat(tmux(scenario, "send-keys", "x").run().expect(1).stderr()).contains("add -t SESSION");
         assertThat(tmux(scenario, "send-keys", "-t", "%0", "x").run().expect(1).stderr())
                 .contains("among several sessions");
+        assertThat(tmux(scenario, "join-pane", "-s", "b:", "-t", "a:")
+                        .run()
+                        .expect(1)
+                        .stderr())
+                .contains("between sessions");
         assertThat(tmux(scenario, "rename", "-t", "a", "c").run().expect(1).stderr())
                 .contains("does not support rename-session");
         assertThat(tmux(scenario, "load-buffer", link).run().expect(1).stderr()).contains("a step may have made");
@@ -165,6 +171,27 @@ class TmuxTest {
                         .expect(1)
                         .stderr())
                 .startsWith("no server running");
+    }
+
+    @Test
+    void sessionWhoseServerWasStoppedIsStillKilled(Scenario scenario) {
+        Path work = scenario.folder("work");
+        tmux(
+                        scenario,
+                        "new",
+                        "-ds",
+                        "a",
+                        "-c",
+                        work,
+                        "until [ -e go ]; do sleep 0.05; done; kill -STOP $PPID; touch stopped; sleep 600")
+                .run()
+                .orFail();
+        Tree.file(work.resolve("go"), Owner.SHARED, "0644", "");
+        Waits.await("the server's stop").until(() -> Files.exists(work.resolve("stopped")));
+
+        tmux(scenario, "kill-session", "-t", "a").run().orFail();
+
+        assertThat(scenario.instance().cli("ps", "--json").run().stdout()).doesNotContain(scenario.name());
     }
 
     @Test

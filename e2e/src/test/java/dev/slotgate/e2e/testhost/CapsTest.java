@@ -5,6 +5,7 @@ import static dev.slotgate.e2e.testhost.Guest.MIB;
 import static dev.slotgate.e2e.testhost.Guest.hold;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.slotgate.client.SlotgateSession;
 import dev.slotgate.e2e.harness.Child;
@@ -145,7 +146,7 @@ class CapsTest {
 
         assertResult(greedy).failed(Code.OUT_OF_MEMORY).says("the host had no more memory");
         // The kernel charges in batches, and lets a dying process go a little over.
-assertThat(greedy.getUsage().getPeakMemoryBytes()).isLessThanOrEqualTo(SHARED - 696 * MIB);
+        assertThat(greedy.getUsage().getPeakMemoryBytes()).isLessThanOrEqualTo(SHARED - 696 * MIB);
         assertResult(capped.release()).succeeded();
     }
 
@@ -158,7 +159,11 @@ assertThat(greedy.getUsage().getPeakMemoryBytes()).isLessThanOrEqualTo(SHARED - 
                 for pair in held: pair[0].sendmsg([bytes(200_000)])'
                 """;
 
-        assertResult(step(script, 16 * MIB).send()).failed(Code.OUT_OF_MEMORY);
+        Result result = step(script, 16 * MIB).send();
+
+        // At the cap, the kernel may refuse a large buffer before it kills anything.
+        assertThat(result.getCode() + result.getStderr()).containsAnyOf("OUT_OF_MEMORY", "No buffer space");
+        assertThat(result.getUsage().getPeakMemoryBytes()).isCloseTo(16L * MIB, withinPercentage(10));
     }
 
     @Test

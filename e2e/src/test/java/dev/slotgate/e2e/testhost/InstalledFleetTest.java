@@ -77,7 +77,7 @@ class InstalledFleetTest {
                 """, System.getProperty("slotgate.javaOpts"));
         follow("## The hub");
         follow("## The gateway");
-follow("## Logins and roles");
+        follow("## Logins and roles");
         sh("cp dist/target/*.deb ~root/web1.tar .");
         follow("## A host");
         sh(IN_THIS_GUEST + "docker compose exec -T kafka /opt/slotgate/enrol orchestrator test < ~/web1.password");
@@ -127,18 +127,18 @@ follow("## Logins and roles");
     }
 
     @Test
-void gatewayTakesRequestsOnlyOverTls() {
-String post = """
+    void gatewayTakesRequestsOnlyOverTls() {
+        String post = """
         curl -sS --cacert deploy/site/gateway/certificate.pem -H "Authorization: Bearer $(cat ~root/ci.token)" \\
             -d '{"kind": "launch", "id": "over-http", "command": ["id", "-u"]}' $1/v1/requests
         """;
 
-assertThat(sh(post, "http://127.0.0.1:8085")).contains("TLS_REQUIRED");
-Waits.await("the result").until(() -> sh(post, "https://127.0.0.1:8443").contains("\"stdout\":\"61008"));
-}
+        assertThat(sh(post, "http://127.0.0.1:8085")).contains("TLS_REQUIRED");
+        Waits.await("the result").until(() -> sh(post, "https://127.0.0.1:8443").contains("\"stdout\":\"61008"));
+    }
 
-@Test
-void stepPastItsCapLeavesTheUnitRunning() {
+    @Test
+    void stepPastItsCapLeavesTheUnitRunning() {
         String launcher = property("MainPID");
 
         Result result = step(Guest.hold(100, ""))

@@ -82,7 +82,7 @@ record Conversation(MessageChannel line, String peer, String host, RunningLaunch
                 line.send(next.get());
             }
         } finally {
-            launches.forget(id, pipes);
+
             pipes.abandon();
             feeding.cancel(true);
         }

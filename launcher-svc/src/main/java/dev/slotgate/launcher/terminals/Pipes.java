@@ -38,6 +38,13 @@ public final class Pipes implements Capture.Sink {
 
     synchronized void connect(StopSwitch launch) {
         stop = launch;
+        if (finished) {
+            launch.trip(StopSwitch.Reason.CANCEL);
+        }
+    }
+
+    synchronized boolean isFinished() {
+        return finished;
     }
 
     /** All commands of a step are heard on one thread, so one whose caller does not read is cancelled and not waited for. */

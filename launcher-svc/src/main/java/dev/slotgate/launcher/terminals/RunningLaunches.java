@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The launches that are running now. Every way to a terminal leads through here, and is audited before it is opened. */
 public final class RunningLaunches {
+    private static final int MOST_ABANDONED_PIPES = 256;
+
     private final Map<String, Entry> entries = new LinkedHashMap<>();
     private final Map<Viewer, String> expecting = new LinkedHashMap<>();
     private final Map<String, Pipes> expectedPipes = new HashMap<>();
@@ -119,12 +121,12 @@ public final class RunningLaunches {
         }
     }
 
+    /** They stay when their caller has gone, so that its launch is cancelled and its output does not go to Kafka instead. */
     synchronized void expect(String id, Pipes pipes) {
+        if (expectedPipes.size() >= MOST_ABANDONED_PIPES) {
+            expectedPipes.values().removeIf(Pipes::isFinished);
+        }
         expectedPipes.put(id, pipes);
-    }
-
-    synchronized void forget(String id, Pipes pipes) {
-        expectedPipes.remove(id, pipes);
     }
 
     Terminal reach(String id, String action, String peer) throws UnreachableException {

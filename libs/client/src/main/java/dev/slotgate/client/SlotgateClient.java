@@ -47,6 +47,7 @@ public final class SlotgateClient implements AutoCloseable {
     private final Codec codec;
     private final Producer<String, byte[]> producer;
     private final Map<String, CompletableFuture<Result>> attempts = new ConcurrentHashMap<>();
+    private final SharedAttempts polled = new SharedAttempts();
     private final Set<LiveOutput> watched = ConcurrentHashMap.newKeySet();
     private final Map<Topic, TopicFollower> followers = new ConcurrentHashMap<>();
     private volatile @Nullable RuntimeException ended;
@@ -81,10 +82,25 @@ public final class SlotgateClient implements AutoCloseable {
      *
      * @param accepted completes once the broker has it, or once there is a result
      */
-    public record Receipt(CompletableFuture<Boolean> accepted, CompletableFuture<Result> result) {}
+    public record Receipt(CompletableFuture<Boolean> accepted, CompletableFuture<Result> result) {
+        static Receipt pending() {
+            return new Receipt(new CompletableFuture<>(), new CompletableFuture<>());
+        }
+    }
 
     /** As {@link #send(Request)}, for a service that sends for others. The audit trail keeps the sender's name. */
     public Receipt submit(Request request, @Nullable String sender) {
+        if (sender != null) {
+            return polled.join(
+                    Requests.fingerprint(request) + request.getId() + " " + sender,
+                    receipt -> attempt(request, sender, receipt));
+        }
+        Receipt receipt = Receipt.pending();
+        attempt(request, null, receipt);
+        return receipt;
+    }
+
+    private void attempt(Request request, @Nullable String sender, Receipt pending) {
         byte[] value = Codec.encode(request);
         String attempt = UUID.randomUUID().toString();
         ProducerRecord<String, byte[]> record = new ProducerRecord<>(Topic.REQUESTS.name(), request.getId(), value);
@@ -93,8 +109,8 @@ public final class SlotgateClient implements AutoCloseable {
         if (sender != null) {
             record.headers().add(Topic.SENDER_HEADER, sender.getBytes(UTF_8));
         }
-        CompletableFuture<Result> result = new CompletableFuture<>();
-        CompletableFuture<Boolean> accepted = new CompletableFuture<>();
+        CompletableFuture<Result> result = pending.result();
+        CompletableFuture<Boolean> accepted = pending.accepted();
         attempts.put(attempt, result);
         var unused = result.whenComplete((answer, failure) -> {
             attempts.remove(attempt);
@@ -103,7 +119,7 @@ public final class SlotgateClient implements AutoCloseable {
         RuntimeException cause = ended;
         if (cause != null) {
             result.completeExceptionally(cause);
-            return new Receipt(accepted, result);
+            return;
         }
         try {
             var unusedReceipt = producer.send(record, (receipt, failure) -> {
@@ -118,7 +134,6 @@ public final class SlotgateClient implements AutoCloseable {
         } catch (KafkaException | IllegalStateException e) {
             result.completeExceptionally(e);
         }
-        return new Receipt(accepted, result);
     }
 
     /** Sends a launch, and hands its output to the listener as it is written. */
@@ -155,7 +170,8 @@ public final class SlotgateClient implements AutoCloseable {
     }
 
     /**
-     * Starts a launch that only holds a sandbox open, and completes once commands can run in it. The request's command is replaced.
+     * Starts a launch that only holds a sandbox open, and completes once commands can run in it. The request's id and command are replaced,
+     * since under a used id the commands would enter an earlier sandbox.
      * If the launch ends instead, the future fails with a {@link SlotgateSession.NotStartedException}.
      */
     public CompletableFuture<SlotgateSession> session(Request launch) {

@@ -3,6 +3,7 @@ package dev.slotgate.client;
 import dev.slotgate.events.Request;
 import dev.slotgate.events.Result;
 import dev.slotgate.events.Status;
+import dev.slotgate.schemas.Code;
 import dev.slotgate.schemas.Kind;
 import dev.slotgate.schemas.Requests;
 import java.util.List;
@@ -44,6 +45,7 @@ public final class SlotgateSession implements AutoCloseable {
         SlotgateSession session = new SlotgateSession(
                 client,
                 Request.newBuilder(launch)
+                        .setId(Requests.newId())
                         .setCommand(List.of("sleep", "infinity"))
                         .build());
         CompletableFuture<Result> probe = session.run("true");
@@ -88,7 +90,15 @@ public final class SlotgateSession implements AutoCloseable {
     private CompletableFuture<Result> stop() {
         return ended.isDone()
                 ? ended
-                : client.send(asOwner(Kind.CANCEL).setTarget(id()).build()).thenCompose(cancel -> ended);
+                : client.send(asOwner(Kind.CANCEL).setTarget(id()).build()).thenCompose(cancel -> {
+                    if (!ended.isDone()
+                            && cancel.getStatus() != Status.SUCCEEDED
+                            && !Code.UNKNOWN_TARGET.name().equals(cancel.getCode())) {
+                        throw new IllegalStateException(
+                                "the session " + id() + " could not be ended: " + cancel.getMessage());
+                    }
+                    return ended;
+                });
     }
 
     private Request.Builder asOwner(Kind kind) {

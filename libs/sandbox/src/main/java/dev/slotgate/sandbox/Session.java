@@ -151,7 +151,10 @@ public final class Session implements AutoCloseable {
     public void close() {
         running.terminate();
         use.writeLock().lock();
-        closed = true;
-        use.writeLock().unlock();
+        try {
+            closed = true;
+        } finally {
+            use.writeLock().unlock();
+        }
     }
 }

@@ -228,8 +228,9 @@ final class StepNetwork implements AutoCloseable {
 
     /** egress-svc cannot tell processes apart, so news of a host is for each running command that has looked it up. */
     private List<NetworkUser> usersOf(String host) {
-        List<NetworkUser> users =
-                joined.stream().filter(user -> user.names().wasAskedFor(host)).toList();
+        List<NetworkUser> users = Stream.concat(Stream.of(first), joined.stream())
+                .filter(user -> user.names().wasAskedFor(host))
+                .toList();
         return users.isEmpty() ? List.of(first) : users;
     }
 

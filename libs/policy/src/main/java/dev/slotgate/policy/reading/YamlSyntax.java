@@ -1,6 +1,5 @@
 package dev.slotgate.policy.reading;
 
-
 import dev.slotgate.policy.PolicyProblem;
 import dev.slotgate.policy.YamlPitfalls;
 import java.io.StringReader;

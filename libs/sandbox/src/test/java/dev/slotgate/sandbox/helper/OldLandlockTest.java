@@ -37,10 +37,10 @@ class OldLandlockTest {
     class Evidence extends EvidenceTest {}
 
     @Nested
-class Join extends JoinTest {}
+    class Join extends JoinTest {}
 
-@Nested
-class FailClosed extends FailClosedTest {}
+    @Nested
+    class FailClosed extends FailClosedTest {}
 
     @Nested
     class FileAccess extends FileAccessTest {}
