@@ -140,19 +140,29 @@ class GatewayTest {
                 .noneMatch(answer -> answer.contains("carols-words") || answer.contains("\"carol\""));
     }
 
+    private static List<String> answerCounts(Scenario scenario) {
+        return scenario.instance()
+                .metrics()
+                .lines()
+                .filter(line -> line.startsWith("slotgate_gateway_answers"))
+                .toList();
+    }
+
     @Test
     void readerThatStallsOrLeavesCostsTheStepNothing(Scenario scenario) throws Exception {
         HttpCaller caller = caller(scenario, "carol");
-        Draft flood = scenario.sh("head -c 40000000 /dev/zero; echo end");
+        Draft flood = scenario.sh("head -c 20000000 /dev/zero; echo end");
         Draft left = scenario.sh("until [ -e go ]; do sleep 0.02; done; echo ran >> log")
                 .outputs(scenario.path("out"));
 
+        List<String> answered = answerCounts(scenario);
         HttpResponse<InputStream> stalled = caller.stream(flood);
         caller.stream(left).body().close();
 
-        assertResult(caller.send(flood)).succeeded();
+        Waits.await("the stalled stream's result")
+                .until(() -> !answerCounts(scenario).equals(answered));
         assertThat(HttpCaller.rest(stalled).replace("\\u0000", ""))
-                .containsSubsequence("event: stdout", "event: dropped", "event: result");
+                .containsSubsequence("event: stdout", "event: dropped", "event: result", "SUCCEEDED");
         Tree.file(scenario.path("out/go"), Owner.SHARED, "0644", "");
         assertResult(caller.send(left)).succeeded();
         assertThat(scenario.path("out/log")).hasContent("ran");

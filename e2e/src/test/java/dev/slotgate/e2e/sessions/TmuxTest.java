@@ -42,12 +42,13 @@ class TmuxTest {
             t load-buffer -b file "$FILE" \\; set-buffer 'set;x' \\; paste-buffer -t two_b \\; pasteb -d -b file -t =two_b:
             printf ' é\\n' | t loadb - \\; paste-buffer -t two
             await two_b é
-            t capturep -t two_b -E 0 \\; show-buffer \\; list-buffers -F '#{buffer_name}' \\; paste-buffer -b file -t two_b
+            t capturep -t two_b -E 0 \\; show-buffer
+            t list-buffers -F '#{buffer_name}' \\; paste-buffer -b file -t two_b
             t resize-window -t one -x 50 -y 12 \\; list-panes -t one -F '#{pane_width}x#{pane_height}' \\; display -p -t two_b '#S #{history_limit}'
             t pipe-pane -t one -o 'cat > piped' \\; send-keys -t one 'echo $((6 * 7))' Enter
             until grep -qs 42 piped; do sleep 0.1; done
             t list-sessions -F '#{session_name} #{session_windows}' \\; list-panes -a -F '#S'
-            echo 'display-message -p "#S"' | t -C attach -t one | grep -v '^%'
+            echo 'display-message -p -t one "#S"' | t -C attach -t one | grep -v '^%'
             t has -t absent
             t send-keys -t absent x
             t list-s -Z | head -n 1
