@@ -28,7 +28,7 @@ class LifetimeTest {
         List<ProcessHandle> processes = processesOfTheStep();
         host.pidOne().children().findFirst().orElseThrow().destroyForcibly();
         assertThat(running.await(TestHost.TIMEOUT)).contains(new Exit.Signalled(9));
-        assertThat(processes).hasSize(3);
+        assertThat(processes).as("PID 1, the spawner, the shell and sleep").hasSize(4);
         awaitGone(processes);
     }
 

@@ -96,9 +96,10 @@ class ProcessTest {
                     readlink /proc/$pid/fd/2 > /dev/null; printf "%s " $?
                     prlimit --pid $pid --nofile=64; echo $?
                 done
+                cat /proc/3/environ > /dev/null || echo the spawner is closed
                 echo /proc/[0-9]*
                 """;
-        assertThat(host.sh(script).as(TestHost.SELF).succeed()).isEqualTo("0 0 0\n1 1 1\n/proc/1 /proc/2\n");
+        assertThat(host.sh(script).as(TestHost.SELF).succeed()).isEqualTo("0 0 0\n1 1 1\nthe spawner is closed\n/proc/1 /proc/2 /proc/3\n");
     }
 
     @Test

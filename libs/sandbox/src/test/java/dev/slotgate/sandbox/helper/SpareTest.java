@@ -43,7 +43,7 @@ class SpareTest {
                 .write(second);
         RunningStep running = next.startUp();
 
-        assertThat(spare.children()).hasSize(1);
+        assertThat(spare.children()).as("the command and the spawner").hasSize(2);
         assertThat(next.stdout()).isEqualTo("up\n");
         assertThat(second.resolve("ran")).exists();
         running.kill();
