@@ -2,8 +2,9 @@
 FROM debian-java
 COPY jars /opt/kafka/libs
 COPY bin /opt/kafka/bin
+COPY dev /opt/kafka/classes/dev
 RUN install -d -o 1000 -g 1000 /var/lib/kafka/data /opt/kafka/config /mnt/shared/config
-ENV CLASSPATH=/opt/kafka/libs/*
+ENV CLASSPATH=/opt/kafka/libs/*:/opt/kafka/classes
 ENV JDK_JAVA_OPTIONS=-Dorg.slf4j.simpleLogger.defaultLogLevel=warn
 # With the usual times, an emulated broker takes itself for dead.
 ENV KAFKA_BROKER_HEARTBEAT_INTERVAL_MS=20000 KAFKA_BROKER_SESSION_TIMEOUT_MS=600000

@@ -1,2 +1,1 @@
-#!/bin/sh
-exec java kafka.admin.ConfigCommand "$@"
+kafka-acls.sh
