@@ -44,6 +44,10 @@ final class UnitFile {
                 }
             }
         }
+        if (words("PrivateTmp").contains("yes")) {
+            Path own = Tree.folder(layout.path("/tmp-of-" + one("StateDirectory")), user, "0700");
+            command.env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + own);
+        }
         if (Owner.isRoot()) {
             String ambient = capabilities("AmbientCapabilities");
             command.under(

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A temporary folder and the real helper. Steps run as a numeric slot under root, and otherwise as the caller. */
 final class TestHost implements BeforeEachCallback, AfterEachCallback {
-    static final Duration TIMEOUT = Duration.ofSeconds(60);
+    static final Duration TIMEOUT = Duration.ofMinutes(Integer.getInteger("slotgate.slowdown", 1));
     static final UnixAccount SELF = self();
     static final boolean ROOT = SELF.uid() == 0;
     static final UnixAccount SLOT = new UnixAccount("slot08", 61708, 61708, List.of(61701L));
