@@ -20,6 +20,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public record Instance(SlotgateHome home) {
     private static final Duration START_WAIT = Duration.ofMinutes(2);
+    private static final Duration OUTSIDE_WAIT = Duration.ofSeconds(20);
     private static final Duration POLL = Duration.ofMillis(50);
 
     /** The running instance, once it is ready; empty if there is none. */
@@ -60,12 +61,13 @@ public record Instance(SlotgateHome home) {
         }
     }
 
-    /** Kafka settings for a short-lived process that somebody is waiting for. */
+    /** An outside broker's address may be wrong. One of {@code slotgate up} is there, so if it is silent it is only slow. */
     public Bus bus() {
+        int millis = (int) (Files.exists(home.instanceLock()) ? START_WAIT : OUTSIDE_WAIT).toMillis();
         try {
             return Bus.load(home.clientProperties())
                     .withDefaults(Map.of(
-                            "metric.reporters", "", "default.api.timeout.ms", 20_000, "request.timeout.ms", 20_000));
+                            "metric.reporters", "", "default.api.timeout.ms", millis, "request.timeout.ms", millis));
         } catch (IOException e) {
             throw new Fault("cannot read the Kafka settings", e);
         }

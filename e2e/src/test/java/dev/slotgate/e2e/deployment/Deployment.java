@@ -47,12 +47,8 @@ final class Deployment implements AutoCloseable {
         running.push(SecuredBroker.start(layout));
         enrol();
         container("admission").run();
-        List.of(
-                        container("audit"),
-                        container("gateway"),
-                        unit("egress", "8084"),
-                        unit("launcher", "8082"),
-                        unit("artifact", "8083"))
+        List.of(container("audit"), container("gateway")).forEach(Runnable::run);
+        List.of(unit("egress", "8084"), unit("launcher", "8082"), unit("artifact", "8083"))
                 .forEach(Runnable::run);
     }
 
@@ -194,8 +190,8 @@ final class Deployment implements AutoCloseable {
     }
 
     private Runnable service(Command command, Callable<Boolean> ready) {
-        // The optimising compiler would double the cost of a start.
-        Child child = command.env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1").start();
+        Child child = command.env("JDK_JAVA_OPTIONS", System.getProperty("slotgate.javaOpts", ""))
+                .start();
         running.push(child);
         return () -> child.await("readiness", ready);
     }
