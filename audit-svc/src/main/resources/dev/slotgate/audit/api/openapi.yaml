@@ -239,6 +239,7 @@ components:
         id: {type: string}
         request: {oneOf: [{$ref: "#/components/schemas/Request"}, {type: "null"}]}
         stdinBytes: {type: [integer, "null"]}
+        sender: {type: [string, "null"], description: "Who sent it, such as a gateway's token."}
         decision: {oneOf: [{$ref: "#/components/schemas/Decision"}, {type: "null"}]}
         grants:
           type: array
@@ -262,17 +263,16 @@ components:
               bytesSent: {type: integer}
               bytesReceived: {type: integer}
         notFound: {type: array, items: {type: string}}
-        commands:
-          type: array
-          description: The newest 100 requests within this launch, oldest first.
-          items: {$ref: "#/components/schemas/RequestSummary"}
-        hasEarlierCommands: {type: boolean}
-        sender: {type: [string, "null"], description: "Who sent it, such as a gateway's token."}
         attachments:
           type: array
           items:
             type: object
             properties: {time: {$ref: "#/components/schemas/Time"}, action: {type: string}, peer: {type: string}}
+        commands:
+          type: array
+          description: The newest 100 requests within this launch, oldest first.
+          items: {$ref: "#/components/schemas/RequestSummary"}
+        hasEarlierCommands: {type: boolean}
         result:
           type: [object, "null"]
           description: The Result record without stdout, denials and the text of outputs. Null until the request ends.

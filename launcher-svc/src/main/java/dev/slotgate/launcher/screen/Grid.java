@@ -60,7 +60,7 @@ final class Grid {
     private boolean reopenCluster() {
         if (clusterIsWritten) {
             int[] cursor = new int[2];
-            emulator.dump(new long[1], 0, 0, 1, 1, cursor);
+            emulator.dump(new long[emulator.getColumns()], 0, 0, 1, emulator.getColumns(), cursor);
             if (cursor[0] >= emulator.getColumns() - 1) {
                 return false;
             }

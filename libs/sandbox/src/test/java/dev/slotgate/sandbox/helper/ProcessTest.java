@@ -99,7 +99,8 @@ class ProcessTest {
                 cat /proc/3/environ > /dev/null || echo the spawner is closed
                 echo /proc/[0-9]*
                 """;
-        assertThat(host.sh(script).as(TestHost.SELF).succeed()).isEqualTo("0 0 0\n1 1 1\nthe spawner is closed\n/proc/1 /proc/2 /proc/3\n");
+        assertThat(host.sh(script).as(TestHost.SELF).succeed())
+                .isEqualTo("0 0 0\n1 1 1\nthe spawner is closed\n/proc/1 /proc/2 /proc/3\n");
     }
 
     @Test
