@@ -107,6 +107,7 @@ class ReleasedStateTest {
                             "expected",
                             "expectedDenials",
                             "policyLimits",
+                            "within",
                             "memoryBytes",
                             "cpus")
                     .filter(name -> record.path(name).isNull()
