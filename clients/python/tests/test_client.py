@@ -59,6 +59,11 @@ class SyncTest(unittest.TestCase):
     def setUp(self):
         self.gate = self.enterContext(Slotgate(URL, TOKEN + "\n"))
 
+    def test_empty_or_broken_token_is_refused_at_once(self):
+        for token in ("", "\n", "two\nlines"):
+            with self.assertRaisesRegex(ValueError, "the token is empty"):
+                Slotgate(URL, token)
+
     def test_fields_are_spelt_as_in_python_and_variables_keep_their_names(self):
         result = self.gate.run(
             ["sh", "-c", 'echo "$my_var" > out; cat'],

@@ -31,6 +31,8 @@ class Endpoint:
 
 
 def client_settings(token: str, verify: ssl.SSLContext | None) -> dict[str, Any]:
+    if not re.fullmatch(r"[!-~]+", token.strip()):
+        raise ValueError("the token is empty or is not one word: give what `slotgate gateway add` printed")
     return {
         "headers": {"Authorization": f"Bearer {token.strip()}"},
         "verify": verify or True,

@@ -54,6 +54,9 @@ public final class GatewayCommand {
             description = "Print a new token. Only its hash is kept.%n",
             footer = {"%nExample:", "  slotgate gateway add ci --user alice --user bob"})
     static final class AddToken implements Callable<Integer> {
+        /** A gateway reads the folder four times a second, and a script uses the token at once. */
+        private static final long NOTICED_MILLIS = 500;
+
         @Spec
         CommandSpec spec = CommandSpec.create();
 
@@ -73,7 +76,7 @@ public final class GatewayCommand {
         boolean json;
 
         @Override
-        public Integer call() throws IOException {
+        public Integer call() throws IOException, InterruptedException {
             CommandLine cli = spec.commandLine();
             if (!GatewayToken.isName(name)) {
                 throw new ParameterException(cli, "a token's name has " + GatewayToken.NAME_RULE);
@@ -90,6 +93,7 @@ public final class GatewayCommand {
             try {
                 String secret = GatewayToken.create(
                         folder.path(), name, users.stream().distinct().toList());
+                Thread.sleep(NOTICED_MILLIS);
                 cli.getOut().println(json ? EventJson.of(Map.of("name", name, "token", secret)) : secret);
             } catch (FileAlreadyExistsException e) {
                 throw new Fault("there is a token " + name + " already: revoke it, or choose another name");
