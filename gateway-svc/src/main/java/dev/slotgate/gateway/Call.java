@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,8 +44,8 @@ final class Call {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(20);
     private static final Duration PING = Duration.ofSeconds(15);
 
-    /** What a call needs of the service. Both are used off the event loop. */
-    record Backend(BrokerLink broker, Consumer<Denial> audit) {}
+    /** What a call needs of the service. All are used off the event loop. */
+    record Backend(BrokerLink broker, SharedAttempts attempts, Consumer<Denial> audit) {}
 
     private final RoutingContext http;
     private final Context context;
@@ -157,7 +158,11 @@ final class Call {
         }
         id = request.getId();
         String sender = "token " + token.name();
-        return stream.isPresent() ? client.submit(request, sender, stream.get()) : client.submit(request, sender);
+        String fingerprint = Requests.fingerprint(request);
+        Supplier<SlotgateClient.Receipt> send = () -> backend.attempts()
+                .join(fingerprint + request.getId() + " " + sender, () -> client.submit(request, sender));
+        // Output that no host has marked as this very request's could be another token's.
+        return stream.isPresent() ? client.watch(request.getId(), fingerprint::equals, stream.get(), send) : send.get();
     }
 
     private void await(SlotgateClient.Receipt receipt) {

@@ -40,7 +40,7 @@ final class Gateway {
                     "slotgate.gateway.max-open-calls, calls-per-second and burst must each be at least 1");
         }
         tokens = new Tokens(settings);
-        backend = new Call.Backend(new BrokerLink(bus), denial -> {
+        backend = new Call.Backend(new BrokerLink(bus), new SharedAttempts(), denial -> {
             Meters.denied(denial);
             var unused = publisher.send(Outgoing.audit(AuditEvents.denied(denial)));
         });
@@ -65,6 +65,24 @@ final class Gateway {
     private void every(Duration interval, Runnable chore) {
         var unused =
                 chores.scheduleWithFixedDelay(chore, interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /**
+     * Passes the request on once its token can be judged. One that is not known may have been added a moment ago, so it waits for
+     * the next reload. Reloading for its sake would let any stranger keep the disk busy.
+     */
+    void awaitNewToken(RoutingContext http) {
+        String authorization = http.request().getHeader("Authorization");
+        if (authorization == null || tokens.find(authorization).isPresent()) {
+            http.next();
+            return;
+        }
+        Future.fromCompletionStage(tokens.nextReload(), http.vertx().getOrCreateContext())
+                .onSuccess(reloaded -> {
+                    if (!http.response().closed()) {
+                        http.next();
+                    }
+                });
     }
 
     /** Nothing of the body is read before the token and its quota have been checked. */

@@ -2,6 +2,7 @@ package dev.slotgate.gateway;
 
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.vertx.core.Handler;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -29,7 +30,18 @@ final class GatewayRoutes {
     }
 
     void register(@Observes Filters filters) {
-        filters.register(this::route, BEFORE_OTHER_FILTERS);
+        filters.register(underPrefix(http -> gateway.get().awaitNewToken(http)), BEFORE_OTHER_FILTERS + 1);
+        filters.register(underPrefix(this::route), BEFORE_OTHER_FILTERS);
+    }
+
+    private static Handler<RoutingContext> underPrefix(Handler<RoutingContext> filter) {
+        return http -> {
+            if (String.valueOf(http.request().path()).startsWith(PREFIX)) {
+                filter.handle(http);
+            } else {
+                http.next();
+            }
+        };
     }
 
     /** The plain port stays open, for health checks and metrics. */
@@ -47,10 +59,6 @@ final class GatewayRoutes {
 
     private void route(RoutingContext http) {
         HttpServerRequest request = http.request();
-        if (!String.valueOf(request.path()).startsWith(PREFIX)) {
-            http.next();
-            return;
-        }
         http.response().putHeader("Cache-Control", "no-store").putHeader("X-Content-Type-Options", "nosniff");
         // A body that has been refused is still read, or its sender would see a reset and not the answer.
         long deadline = http.vertx()

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,7 @@ final class Tokens {
     private final GatewaySettings settings;
     private volatile Map<String, Bearer> byHash = Map.of();
     private volatile Optional<String> fault = Optional.empty();
+    private volatile CompletableFuture<Boolean> nextReload = new CompletableFuture<>();
     private Set<String> logged = Set.of();
 
     Tokens(GatewaySettings settings) {
@@ -31,16 +34,21 @@ final class Tokens {
         reload();
     }
 
-    /** It is looked up by its hash, so timing tells nothing of a secret. */
     Bearer presentedBy(@Nullable String authorization) throws HttpError {
-        Bearer bearer = authorization != null && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
-                ? byHash.get(GatewayToken.hashOf(
-                        authorization.substring(SCHEME.length()).strip()))
-                : null;
-        if (bearer == null) {
-            throw unknown();
-        }
-        return bearer;
+        return find(authorization).orElseThrow(this::unknown);
+    }
+
+    /** It is looked up by its hash, so timing tells nothing of a secret. */
+    Optional<Bearer> find(@Nullable String authorization) {
+        return Optional.ofNullable(authorization)
+                .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
+                .map(header -> byHash.get(
+                        GatewayToken.hashOf(header.substring(SCHEME.length()).strip())));
+    }
+
+    /** Completes when a reload that has not yet begun has ended. */
+    CompletionStage<Boolean> nextReload() {
+        return nextReload;
     }
 
     /** Callers give up on a 401, which would be wrong while no token at all can be read. */
@@ -63,6 +71,8 @@ final class Tokens {
 
     /** For one thread at a time. */
     void reload() {
+        CompletableFuture<Boolean> thisReload = nextReload;
+        nextReload = new CompletableFuture<>();
         Map<String, Bearer> valid = new HashMap<>();
         Set<String> problems = new HashSet<>();
         for (String name : names()) {
@@ -77,6 +87,7 @@ final class Tokens {
             }
         }
         byHash = valid;
+        thisReload.complete(true);
         problems.stream()
                 .filter(problem -> !logged.contains(problem))
                 .forEach(problem -> LOG.warn("A token cannot be used cause={}", problem));

@@ -26,7 +26,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "gateway",
-        description = "Manage the tokens of the HTTP gateway. A change takes effect within 2 s.%n",
+        description =
+                "Manage the tokens of the HTTP gateway. A new one works at once, and a revoked one ends within 2 s.%n",
         subcommands = {GatewayCommand.AddToken.class, GatewayCommand.ListTokens.class, GatewayCommand.RevokeToken.class
         },
         footer = {"%nExample:", "  slotgate gateway add ci --user alice"})
@@ -54,9 +55,6 @@ public final class GatewayCommand {
             description = "Print a new token. Only its hash is kept.%n",
             footer = {"%nExample:", "  slotgate gateway add ci --user alice --user bob"})
     static final class AddToken implements Callable<Integer> {
-        /** A gateway reads the folder four times a second, and a script uses the token at once. */
-        private static final long NOTICED_MILLIS = 500;
-
         @Spec
         CommandSpec spec = CommandSpec.create();
 
@@ -76,7 +74,7 @@ public final class GatewayCommand {
         boolean json;
 
         @Override
-        public Integer call() throws IOException, InterruptedException {
+        public Integer call() throws IOException {
             CommandLine cli = spec.commandLine();
             if (!GatewayToken.isName(name)) {
                 throw new ParameterException(cli, "a token's name has " + GatewayToken.NAME_RULE);
@@ -93,7 +91,6 @@ public final class GatewayCommand {
             try {
                 String secret = GatewayToken.create(
                         folder.path(), name, users.stream().distinct().toList());
-                Thread.sleep(NOTICED_MILLIS);
                 cli.getOut().println(json ? EventJson.of(Map.of("name", name, "token", secret)) : secret);
             } catch (FileAlreadyExistsException e) {
                 throw new Fault("there is a token " + name + " already: revoke it, or choose another name");

@@ -48,7 +48,6 @@ class GatewayTest {
                 .stdout()
                 .strip();
         HttpCaller caller = new HttpCaller(instance.signInLink(), secret);
-        Waits.await("the token").until(() -> caller.post("", "").statusCode() == 400);
         Draft launch = scenario.sh("echo hi");
 
         assertResult(caller.send(launch)).printed("hi\n").returns(Connection.USER, Result::getUser);
@@ -83,6 +82,13 @@ class GatewayTest {
                         .expect(125)
                         .stderr())
                 .contains("already");
+    }
+
+    @Test
+    void newTokenWorksAtOnce(Scenario scenario) throws IOException {
+        for (String user : List.of("alice", "bob", Connection.USER + "2")) {
+            assertThat(caller(scenario, user).post("", "").statusCode()).isEqualTo(400);
+        }
     }
 
     @Test

@@ -8,7 +8,6 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Exited;
 import dev.slotgate.e2e.harness.Http;
 import dev.slotgate.e2e.harness.Instance;
-import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
 import dev.slotgate.keys.GatewayToken;
 import dev.slotgate.schemas.EventJson;
@@ -28,9 +27,7 @@ public record HttpCaller(URI gateway, String token) {
 
     /** Adds a token for these users, or for any, and returns once it works. */
     public static HttpCaller add(URI gateway, Path tokens, String name, String... users) throws IOException {
-        HttpCaller caller = new HttpCaller(gateway, GatewayToken.create(tokens, name, List.of(users)));
-        Waits.await("the token").until(() -> caller.post("", "").statusCode() != 401);
-        return caller;
+        return new HttpCaller(gateway, GatewayToken.create(tokens, name, List.of(users)));
     }
 
     public static HttpCaller add(Instance instance, String name, String... users) throws IOException {

@@ -37,7 +37,6 @@ final class LiveOutput {
         long skipped;
     }
 
-    /** {@code isOwn} judges an event's fingerprint, since another request may be running under the same id. */
     LiveOutput(String requestId, Predicate<@Nullable String> isOwn, OutputListener listener) {
         this.isOwn = isOwn;
         this.requestId = requestId;

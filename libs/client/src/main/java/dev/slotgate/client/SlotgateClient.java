@@ -22,6 +22,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.producer.Producer;
@@ -47,7 +49,6 @@ public final class SlotgateClient implements AutoCloseable {
     private final Codec codec;
     private final Producer<String, byte[]> producer;
     private final Map<String, CompletableFuture<Result>> attempts = new ConcurrentHashMap<>();
-    private final SharedAttempts polled = new SharedAttempts();
     private final Set<LiveOutput> watched = ConcurrentHashMap.newKeySet();
     private final Map<Topic, TopicFollower> followers = new ConcurrentHashMap<>();
     private volatile @Nullable RuntimeException ended;
@@ -82,25 +83,10 @@ public final class SlotgateClient implements AutoCloseable {
      *
      * @param accepted completes once the broker has it, or once there is a result
      */
-    public record Receipt(CompletableFuture<Boolean> accepted, CompletableFuture<Result> result) {
-        static Receipt pending() {
-            return new Receipt(new CompletableFuture<>(), new CompletableFuture<>());
-        }
-    }
+    public record Receipt(CompletableFuture<Boolean> accepted, CompletableFuture<Result> result) {}
 
     /** As {@link #send(Request)}, for a service that sends for others. The audit trail keeps the sender's name. */
     public Receipt submit(Request request, @Nullable String sender) {
-        if (sender != null) {
-            return polled.join(
-                    Requests.fingerprint(request) + request.getId() + " " + sender,
-                    receipt -> attempt(request, sender, receipt));
-        }
-        Receipt receipt = Receipt.pending();
-        attempt(request, null, receipt);
-        return receipt;
-    }
-
-    private void attempt(Request request, @Nullable String sender, Receipt pending) {
         byte[] value = Codec.encode(request);
         String attempt = UUID.randomUUID().toString();
         ProducerRecord<String, byte[]> record = new ProducerRecord<>(Topic.REQUESTS.name(), request.getId(), value);
@@ -109,8 +95,8 @@ public final class SlotgateClient implements AutoCloseable {
         if (sender != null) {
             record.headers().add(Topic.SENDER_HEADER, sender.getBytes(UTF_8));
         }
-        CompletableFuture<Result> result = pending.result();
-        CompletableFuture<Boolean> accepted = pending.accepted();
+        CompletableFuture<Result> result = new CompletableFuture<>();
+        CompletableFuture<Boolean> accepted = new CompletableFuture<>();
         attempts.put(attempt, result);
         var unused = result.whenComplete((answer, failure) -> {
             attempts.remove(attempt);
@@ -119,7 +105,7 @@ public final class SlotgateClient implements AutoCloseable {
         RuntimeException cause = ended;
         if (cause != null) {
             result.completeExceptionally(cause);
-            return;
+            return new Receipt(accepted, result);
         }
         try {
             var unusedReceipt = producer.send(record, (receipt, failure) -> {
@@ -134,18 +120,25 @@ public final class SlotgateClient implements AutoCloseable {
         } catch (KafkaException | IllegalStateException e) {
             result.completeExceptionally(e);
         }
+        return new Receipt(accepted, result);
     }
 
     /** Sends a launch, and hands its output to the listener as it is written. */
     public CompletableFuture<Result> send(Request request, OutputListener listener) {
-        return submit(request, null, listener).result();
+        String fingerprint = Requests.fingerprint(request);
+        Predicate<@Nullable String> isOwn = marked -> marked == null || marked.equals(fingerprint);
+        return watch(request.getId(), isOwn, listener, () -> submit(request, null))
+                .result();
     }
 
-    /** As {@link #send(Request, OutputListener)}. With a sender, the listener gets no output that a host has not marked as this very request's. */
-    public Receipt submit(Request request, @Nullable String sender, OutputListener listener) {
-        String fingerprint = Requests.fingerprint(request);
-        LiveOutput live = new LiveOutput(
-                request.getId(), marked -> marked == null ? sender == null : marked.equals(fingerprint), listener);
+    /**
+     * Listens for a launch's output, and then has {@code send} submit it.
+     *
+     * @param isOwn judges the fingerprint that a host has marked output with, since another request may be running under the id
+     */
+    public Receipt watch(
+            String id, Predicate<@Nullable String> isOwn, OutputListener listener, Supplier<Receipt> send) {
+        LiveOutput live = new LiveOutput(id, isOwn, listener);
         CompletableFuture<Result> complete = live.complete();
         try {
             follow(Topic.OUTPUT, new Outputs(this));
@@ -153,7 +146,7 @@ public final class SlotgateClient implements AutoCloseable {
             return new Receipt(CompletableFuture.failedFuture(e), CompletableFuture.failedFuture(e));
         }
         watched.add(live);
-        Receipt receipt = submit(request, sender);
+        Receipt receipt = send.get();
         CompletableFuture<Result> result = receipt.result();
         var unusedJoin = result.whenComplete((answer, failure) -> {
             if (failure == null) {

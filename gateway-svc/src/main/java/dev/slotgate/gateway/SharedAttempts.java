@@ -1,4 +1,4 @@
-package dev.slotgate.client;
+package dev.slotgate.gateway;
 
 import dev.slotgate.client.SlotgateClient.Receipt;
 import dev.slotgate.events.Result;
@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A host owes a whole result for each attempt. So callers who poll for a request share one that is recent and unanswered. */
 final class SharedAttempts {
@@ -30,9 +30,10 @@ final class SharedAttempts {
         }
     }
 
-    /** If there is none to share, {@code send} makes one, and completes the receipt that it is given. */
-    Receipt join(String key, Consumer<Receipt> send) {
-        Attempt fresh = new Attempt(Receipt.pending(), new AtomicInteger(1));
+    /** If there is none to share, {@code send} makes one. It may block, so others join before it has returned. */
+    Receipt join(String key, Supplier<Receipt> send) {
+        Attempt fresh =
+                new Attempt(new Receipt(new CompletableFuture<>(), new CompletableFuture<>()), new AtomicInteger(1));
         Attempt attempt = recent.compute(
                 key,
                 (same, earlier) ->
@@ -46,10 +47,19 @@ final class SharedAttempts {
                         recent.remove(key, fresh);
                         fresh.release();
                     });
-            send.accept(shared);
+            Receipt sent = send.get();
+            forward(sent.accepted(), shared.accepted());
+            forward(sent.result(), shared.result());
         }
         CompletableFuture<Result> own = shared.result().copy();
         var unused = own.whenComplete((answer, failure) -> attempt.release());
         return new Receipt(shared.accepted().copy(), own);
+    }
+
+    /** Cancelling {@code to} cancels {@code from}. */
+    private static <T> void forward(CompletableFuture<T> from, CompletableFuture<T> to) {
+        var unused = from.handle(
+                (value, failure) -> failure == null ? to.complete(value) : to.completeExceptionally(failure));
+        var unusedCancel = to.whenComplete((value, failure) -> from.cancel(false));
     }
 }
