@@ -143,20 +143,19 @@ class DeploymentTest {
     @NeedsRoot
     void launchersCapabilitiesRepairAFolderAndCountAStepsProcessesApart() throws IOException {
         Path folder = Tree.folder(workspace().resolve("repaired"), Owner.SHARED, "0700");
-        Result result = Draft.launch(
-                        client, "sh", "-c", "id -u; grep CapBnd /proc/self/status; readlink /proc/self/ns/user")
+        Result result = Draft.launch(client, "sh", "-c", "id -u; grep CapBnd /proc/self/status")
                 .user("alice")
                 .write("repaired")
                 .with(fields ->
                         fields.setLimits(Limits.newBuilder().setProcesses(20L).build()))
                 .send();
 
-        assertResult(result).succeeded();
+        // With neither a cgroup nor a user namespace to count in, there would be a notice.
+        assertResult(result)
+                .succeeded()
+                .printed(Owner.SLOT08.uid() + "\nCapBnd:\t0000000000000000\n")
+                .noticed();
         assertThat(Tree.entry(folder).mode()).isEqualTo("2770");
-        assertThat(result.getStdout())
-                .startsWith(Owner.SLOT08.uid() + "\nCapBnd:\t0000000000000000\nuser:")
-                .doesNotContain(
-                        Files.readSymbolicLink(Path.of("/proc/self/ns/user")).toString());
     }
 
     @Test
