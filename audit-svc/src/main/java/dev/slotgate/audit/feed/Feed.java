@@ -108,7 +108,7 @@ public final class Feed implements AutoCloseable {
 
     private void followUntilFault() {
         try {
-            beginWantedRebuild();
+            beginRebuildIfDue();
             follow(topic.partitions());
         } catch (KafkaException | StoreException e) {
             following = false;
@@ -148,7 +148,7 @@ public final class Feed implements AutoCloseable {
         }
     }
 
-    private void beginWantedRebuild() {
+    private void beginRebuildIfDue() {
         if (rebuilds.isDue()) {
             // Asked first, so that the store is never renewed while the topic is out of reach.
             Position end = topic.end();

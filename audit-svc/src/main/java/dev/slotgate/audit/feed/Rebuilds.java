@@ -19,19 +19,19 @@ final class Rebuilds {
     /** What the store had read before, what it must reach, and whom to tell. */
     private record UnderWay(Position before, Position end, CompletableFuture<Optional<Path>> whole) {}
 
-    private final AtomicReference<@Nullable CompletableFuture<Optional<Path>>> wanted = new AtomicReference<>();
+    private final AtomicReference<@Nullable CompletableFuture<Optional<Path>>> askedFor = new AtomicReference<>();
     private @Nullable UnderWay current;
     private Optional<Path> damaged = Optional.empty();
 
     /** Those who ask before it begins share one. */
     CompletableFuture<Optional<Path>> ask() {
         CompletableFuture<Optional<Path>> mine = new CompletableFuture<>();
-        CompletableFuture<Optional<Path>> earlier = wanted.compareAndExchange(null, mine);
+        CompletableFuture<Optional<Path>> earlier = askedFor.compareAndExchange(null, mine);
         return (earlier == null ? mine : earlier).copy();
     }
 
     boolean isDue() {
-        return current == null && wanted.get() != null;
+        return current == null && askedFor.get() != null;
     }
 
     boolean isUnderWay() {
@@ -45,7 +45,7 @@ final class Rebuilds {
 
     void begin(AuditStore store, Position before, Position end) {
         LOG.info("Rebuilding the audit store");
-        current = new UnderWay(before, end, Objects.requireNonNull(wanted.getAndSet(null)));
+        current = new UnderWay(before, end, Objects.requireNonNull(askedFor.getAndSet(null)));
         damaged = store.renew();
     }
 
@@ -65,7 +65,7 @@ final class Rebuilds {
     }
 
     void fail(RuntimeException cause) {
-        CompletableFuture<Optional<Path>> waiting = wanted.getAndSet(null);
+        CompletableFuture<Optional<Path>> waiting = askedFor.getAndSet(null);
         if (waiting != null) {
             waiting.completeExceptionally(cause);
         }

@@ -19,7 +19,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 /** Whether the broker that a state folder names answers, and accepts the credentials there. */
 final class BrokerCheck {
     private static final String CHECK = "broker";
-    private static final int PATIENCE_MILLIS = 5000;
+    private static final int TIMEOUT_MILLIS = 5000;
 
     private BrokerCheck() {}
 
@@ -70,7 +70,7 @@ final class BrokerCheck {
     private static void ask(Bus bus) {
         Admin admin = bus.admin();
         try {
-            Bus.await(admin.listTopics(new ListTopicsOptions().timeoutMs(PATIENCE_MILLIS))
+            Bus.await(admin.listTopics(new ListTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
                     .names());
         } finally {
             admin.close(Duration.ZERO);

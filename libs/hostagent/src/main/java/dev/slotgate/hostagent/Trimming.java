@@ -33,12 +33,12 @@ final class Trimming {
         STDOUT(
                 "stdout",
                 result -> Result.newBuilder(result)
-                        .setStdout(tail(result.getStdout()))
+                        .setStdout(secondHalf(result.getStdout()))
                         .setTruncated(true)),
         STDERR(
                 "stderr",
                 result -> Result.newBuilder(result)
-                        .setStderr(tail(result.getStderr()))
+                        .setStderr(secondHalf(result.getStderr()))
                         .setTruncated(true)),
         OUTPUTS("outputs", result -> Result.newBuilder(result).setOutputs(lighter(result.getOutputs()))),
         DENIALS("denials", result -> Result.newBuilder(result).setDenials(head(result.getDenials()))),
@@ -136,7 +136,7 @@ final class Trimming {
         return List.copyOf(items.subList(0, items.size() / 2));
     }
 
-    private static String tail(String text) {
+    private static String secondHalf(String text) {
         return text.substring(text.offsetByCodePoints(0, (text.codePointCount(0, text.length()) + 1) / 2));
     }
 

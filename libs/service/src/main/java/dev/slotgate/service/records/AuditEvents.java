@@ -68,7 +68,7 @@ public final class AuditEvents {
     public static AuditEvent finished(Decision decision, Result result, List<String> notFound) {
         Result outcome = Result.newBuilder(result)
                 .setStdout("")
-                .setStderr(tail(result.getStderr()))
+                .setStderr(lastBytes(result.getStderr()))
                 .setOutputs(result.getOutputs().stream()
                         .map(file -> OutputFile.newBuilder(file).setText(null).build())
                         .toList())
@@ -88,7 +88,7 @@ public final class AuditEvents {
                 .setTime(Instant.now());
     }
 
-    private static String tail(String text) {
+    private static String lastBytes(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         int start = Math.max(0, bytes.length - STDERR_TAIL_BYTES);
         while (start < bytes.length && (bytes[start] & 0xC0) == 0x80) {
