@@ -70,6 +70,13 @@ public final class Launcher implements Service, AutoCloseable {
         }
 
         @Override
+        public boolean fitsWithout(Task task, List<Task> others) {
+            return pool.map(memory -> memory.fitsWithout(
+                            cap(task), others.stream().map(MemoryBudget::cap).toList()))
+                    .orElse(true);
+        }
+
+        @Override
         public void giveBack(Task task) {
             pool.ifPresent(memory -> memory.giveBack(cap(task)));
         }

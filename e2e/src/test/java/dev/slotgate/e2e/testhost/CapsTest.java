@@ -12,7 +12,9 @@ import dev.slotgate.e2e.harness.Child;
 import dev.slotgate.e2e.harness.Command;
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
+import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Site;
+import dev.slotgate.e2e.harness.Tree;
 import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Denial;
 import dev.slotgate.events.Limits;
@@ -41,14 +43,17 @@ class CapsTest {
 
     private static final String UNTIL_RELEASED = "open H, q(>held); select undef, undef, undef, 0.2 while -e q(held)";
 
+    private static final String RESERVED = "SLOTGATE_LAUNCHER_RESERVED_MEMORY_BYTES";
+
+    private long reserved;
     private Site site;
     private Instance instance;
 
     @BeforeAll
     void start() {
-        long total = Long.parseLong(Guest.sh("free -b | awk '/^Mem/ {print $2}'"));
+        reserved = Long.parseLong(Guest.sh("free -b | awk '/^Mem/ {print $2}'")) - SHARED;
         site = new Site();
-        instance = Instance.start(site, up -> up.env("SLOTGATE_LAUNCHER_RESERVED_MEMORY_BYTES", total - SHARED));
+        instance = Instance.start(site, up -> up.env(RESERVED, reserved));
     }
 
     @AfterAll
@@ -151,6 +156,27 @@ class CapsTest {
     }
 
     @Test
+    void filesThatACappedStepLeftOnTmpfsDoNotCostAnotherItsMemory() throws IOException {
+        Path memory = Tree.folder(site.workspace().resolve("memory"), Owner.SHARED, "2770");
+        Guest.sh("mount -t tmpfs -o mode=2770,uid=$2,gid=$3 none $1", memory, Owner.SHARED.uid(), Owner.SHARED.gid());
+        try {
+            assertResult(step("head -c 300M /dev/zero > " + memory + "/left", 400 * MIB)
+                            .write("memory")
+                            .send())
+                    .succeeded();
+            Holder capped = holding("bob", 450, 500 * MIB);
+
+            Result greedy = step(hold(8000, ""), null).send();
+
+            assertResult(greedy).failed(Code.OUT_OF_MEMORY);
+            assertThat(greedy.getUsage().getPeakMemoryBytes()).isLessThanOrEqualTo(SHARED - 796 * MIB);
+            assertResult(capped.release()).succeeded();
+        } finally {
+            Guest.sh("rm -f $1/left; umount $1", memory);
+        }
+    }
+
+    @Test
     void queuedDatagramsCountAgainstTheCap() {
         String script = """
                 exec python3 -Sc '
@@ -204,8 +230,11 @@ class CapsTest {
     @Test
     void hostsAndDoctorSayThatLimitsAreEnforced() {
         assertThat(instance.cli("hosts").run().orFail().stdout()).contains("1 GiB, cpus");
-        assertThat(instance.cli("doctor", "--policy", site.policyFile()).run().stdout())
-                .contains("memoryBytes and cpus can be enforced");
+        assertThat(instance.cli("doctor", "--policy", site.policyFile())
+                        .env(RESERVED, reserved)
+                        .run()
+                        .stdout())
+                .contains("memoryBytes and cpus can be enforced", "would share 1 GiB");
     }
 
     @Test

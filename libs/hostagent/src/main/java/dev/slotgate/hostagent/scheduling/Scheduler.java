@@ -14,7 +14,8 @@ import java.util.function.Predicate;
 /**
  * Starts work within the host's and each owner's capacity, and queues the rest. A place that comes free goes to the
  * waiting owner who has the fewest running; each owner's work starts in order. Work that its {@link Budget} cannot afford yet
- * holds back the owners who have more running, so that small items cannot starve a large one.
+ * holds back the owners who have more running. The others may overtake it, until they are all that keeps it waiting: then
+ * nothing else starts before it. So small items cannot starve a large one, and one that waits for older work stops nobody.
  */
 public final class Scheduler<T> {
     /** What work needs besides a place. */
@@ -25,6 +26,11 @@ public final class Scheduler<T> {
         }
 
         default boolean tryTake(T item) {
+            return true;
+        }
+
+        /** Whether the item could be afforded if those others, which run, had given theirs back. */
+        default boolean fitsWithout(T item, List<T> others) {
             return true;
         }
 
@@ -40,6 +46,12 @@ public final class Scheduler<T> {
     private final List<T> queue = new ArrayList<>();
     private final Map<String, Integer> runningByOwner = new HashMap<>();
     private int runningInAll;
+
+    /** For each item that has been first in its owner's line, the work that has started since and still runs. */
+    private final Map<T, List<T>> overtakers = new HashMap<>();
+
+    /** The item that has been kept waiting by its overtakers alone. */
+    private Optional<T> due = Optional.empty();
 
     public Scheduler(
             Capacity running, Capacity queued, Function<T, String> ownerOf, Consumer<T> work, Executor threads) {
@@ -70,7 +82,11 @@ public final class Scheduler<T> {
         }
         int waiting = (int)
                 queue.stream().map(ownerOf).filter(ownerOf.apply(item)::equals).count();
-        return queued.hasRoom(queue.size(), waiting) && queue.add(item);
+        if (queued.hasRoom(queue.size(), waiting)) {
+            return queue.add(item);
+        }
+        overtakers.remove(item);
+        return false;
     }
 
     /** To be called now and then, if the budget can grow, or work become ready, while no work ends. */
@@ -85,6 +101,7 @@ public final class Scheduler<T> {
     public synchronized List<T> withdraw(Predicate<T> which) {
         List<T> withdrawn = new ArrayList<>();
         queue.removeIf(item -> which.test(item) && withdrawn.add(item));
+        withdrawn.forEach(overtakers::remove);
         return withdrawn;
     }
 
@@ -97,22 +114,24 @@ public final class Scheduler<T> {
     }
 
     private void start(T item) {
-        String owner = ownerOf.apply(item);
+        overtakers.remove(item);
+        overtakers.values().forEach(others -> others.add(item));
         threads.execute(() -> {
             try {
                 work.accept(item);
             } finally {
                 budget.giveBack(item);
-                finished(owner);
+                finished(item);
             }
         });
         runningInAll++;
-        runningByOwner.merge(owner, 1, Integer::sum);
+        runningByOwner.merge(ownerOf.apply(item), 1, Integer::sum);
     }
 
-    private synchronized void finished(String owner) {
+    private synchronized void finished(T item) {
+        overtakers.values().forEach(others -> others.remove(item));
         runningInAll--;
-        runningByOwner.computeIfPresent(owner, (unused, count) -> count == 1 ? null : count - 1);
+        runningByOwner.computeIfPresent(ownerOf.apply(item), (unused, count) -> count == 1 ? null : count - 1);
         startWhatFits();
     }
 
@@ -121,6 +140,15 @@ public final class Scheduler<T> {
         queue.stream().filter(budget::isReady).forEach(item -> firstOfEachOwner.putIfAbsent(ownerOf.apply(item), item));
         List<T> candidates =
                 firstOfEachOwner.values().stream().filter(this::mayStart).toList();
+        candidates.forEach(item -> overtakers.putIfAbsent(item, new ArrayList<>()));
+        due = due.filter(candidates::contains)
+                .filter(this::fitsWithoutOvertakers)
+                .or(() -> candidates.stream()
+                        .filter(this::waitsForOvertakersAlone)
+                        .findFirst());
+        if (due.isPresent()) {
+            return due.filter(budget::tryTake);
+        }
         int fewest = candidates.stream().mapToInt(this::runningOf).min().orElse(0);
         for (T item : candidates) {
             if (runningOf(item) == fewest && budget.tryTake(item)) {
@@ -128,6 +156,16 @@ public final class Scheduler<T> {
             }
         }
         return Optional.empty();
+    }
+
+    private boolean waitsForOvertakersAlone(T item) {
+        return !overtakers.getOrDefault(item, List.of()).isEmpty()
+                && !budget.fitsWithout(item, List.of())
+                && fitsWithoutOvertakers(item);
+    }
+
+    private boolean fitsWithoutOvertakers(T item) {
+        return budget.fitsWithout(item, overtakers.getOrDefault(item, List.of()));
     }
 
     private boolean mayStart(T item) {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 class SchedulerTest {
     private final Deque<Runnable> running = new ArrayDeque<>();
     private final List<String> done = new ArrayList<>();
+    private final AtomicInteger free = new AtomicInteger(9);
 
     @Test
     void pastAnOwnersShareWorkWaitsAndThenIsTurnedAway() {
@@ -62,11 +63,55 @@ class SchedulerTest {
 
     @Test
     void workThatTheBudgetCannotAffordWaitsAndIsNotStarvedByABusyOwner() {
-        AtomicInteger free = new AtomicInteger(9);
-        Scheduler.Budget<String> itsNumber = new Scheduler.Budget<>() {
+        Scheduler<String> scheduler = schedulerWithNineToSpend();
+
+        Stream.of("a3", "b8", "a2", "b1", "c1").forEach(scheduler::offer);
+
+        assertThat(scheduler.running()).isEqualTo(2);
+        endAll();
+        assertThat(done).containsExactly("a3", "c1", "b8", "a2", "b1");
+        assertThat(free).hasValue(9);
+    }
+
+    @Test
+    void smallWorkThatKeepsComingDoesNotStarveALargeItem() {
+        Scheduler<String> scheduler = schedulerWithNineToSpend();
+        Stream.of("a1", "b3", "c3", "a7").forEach(scheduler::offer);
+        Runnable lasting = running.remove();
+
+        for (String next : List.of("d3", "e3", "f3", "g3")) {
+            scheduler.offer(next);
+            running.remove().run();
+        }
+
+        assertThat(done).containsExactly("b3", "c3", "d3", "a7");
+        lasting.run();
+        endAll();
+        assertThat(done).hasSize(8);
+        assertThat(free).hasValue(9);
+    }
+
+    @Test
+    void itemThatWaitsForOlderWorkStopsNobody() {
+        Scheduler<String> scheduler = schedulerWithNineToSpend();
+        Stream.of("a5", "b8", "c1", "d1", "e1").forEach(scheduler::offer);
+
+        assertThat(scheduler.withdraw(item -> true)).containsExactly("b8");
+    }
+
+    /** An item costs its number. */
+    private Scheduler<String> schedulerWithNineToSpend() {
+        Scheduler.Budget<String> budget = new Scheduler.Budget<>() {
             @Override
             public boolean tryTake(String item) {
-                return free.get() >= cost(item) && free.addAndGet(-cost(item)) >= 0;
+                return fitsWithout(item, List.of()) && free.addAndGet(-cost(item)) >= 0;
+            }
+
+            @Override
+            public boolean fitsWithout(String item, List<String> others) {
+                return cost(item)
+                        <= free.get()
+                                + others.stream().mapToInt(SchedulerTest::cost).sum();
             }
 
             @Override
@@ -75,15 +120,7 @@ class SchedulerTest {
             }
         };
         Capacity roomy = new Capacity(8, 8);
-        Scheduler<String> scheduler =
-                new Scheduler<>(roomy, roomy, itsNumber, item -> item.substring(0, 1), done::add, running::add);
-
-        Stream.of("a3", "b8", "a2", "b1", "c1").forEach(scheduler::offer);
-
-        assertThat(scheduler.running()).isEqualTo(2);
-        endAll();
-        assertThat(done).containsExactly("a3", "c1", "b8", "a2", "b1");
-        assertThat(free).hasValue(9);
+        return new Scheduler<>(roomy, roomy, budget, item -> item.substring(0, 1), done::add, running::add);
     }
 
     private static int cost(String item) {

@@ -3,6 +3,7 @@ package dev.slotgate.sandbox.limits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -66,13 +67,23 @@ public final class MemoryPool {
         if (cap > size) {
             return true;
         }
-        long needed = cap == 0 ? Math.min(HEADROOM, size) : cap + heldByOthers();
-        if (needed > size - setAside) {
+        if (!fitsWithout(cap, List.of())) {
             return false;
         }
         setAside += cap;
         uncappedSteps += cap == 0 ? 1 : 0;
         return true;
+    }
+
+    /** Whether a step with this cap could start if running steps with those caps had ended. */
+    public synchronized boolean fitsWithout(long cap, List<Long> ended) {
+        long freed = ended.stream()
+                .filter(each -> each <= size)
+                .mapToLong(Long::longValue)
+                .sum();
+        boolean besideUncapped = uncappedSteps > Collections.frequency(ended, 0L);
+        long needed = cap == 0 ? Math.min(HEADROOM, size) : cap + heldByOthers(besideUncapped);
+        return needed <= size - setAside + freed;
     }
 
     public void giveBack(long cap) {
@@ -92,13 +103,15 @@ public final class MemoryPool {
     /** Waits while the kernel drops their cached files. */
     void holdUncappedToTheRest() throws IOException {
         synchronized (uncapped) {
-            uncapped.write("memory.max", Math.max(SPARE, size - setAside));
+            // Their own files on tmpfs count within their limit. With no cap to protect, the pool's limit is enough.
+            long leftByCapped = setAside == 0 ? 0 : Math.max(0, leftOnTmpfs() - tmpfsOf(uncapped));
+            uncapped.write("memory.max", Math.max(SPARE, size - setAside - leftByCapped));
         }
     }
 
-    private long heldByOthers() {
+    private long heldByOthers(boolean besideUncapped) {
         try {
-            return heldByUncapped() + leftOnTmpfs();
+            return (besideUncapped ? heldByUncapped() : 0) + leftOnTmpfs();
         } catch (IOException e) {
             LOG.warn("The memory of other steps is unknown, so capped ones wait cause={}", e.toString());
             return size;
@@ -107,9 +120,6 @@ public final class MemoryPool {
 
     /** Without what the kernel can drop, and without files on tmpfs. */
     private long heldByUncapped() throws IOException {
-        if (uncappedSteps == 0) {
-            return 0;
-        }
         Map<String, Long> stat = uncapped.counters("memory.stat");
         long other = Stream.of("active_file", "inactive_file", "slab_reclaimable", "shmem")
                 .mapToLong(name -> stat.getOrDefault(name, 0L))
