@@ -50,13 +50,13 @@ static uint64_t micros(struct timeval time) {
 void usage_report(uint32_t command, const struct usage *usage, const struct rusage *used) {
     struct usage_report {
         uint64_t wall_micros, cpu_micros, largest_process_bytes;
-        bool fork_was_refused;
+        uint8_t reached;
         char filled[256];
     } report = {
         htobe64((uint64_t)(clock_micros() - usage->began)),
         htobe64(micros(used->ru_utime) + micros(used->ru_stime)),
         htobe64((uint64_t)used->ru_maxrss * 1024),
-        usage->fork_was_refused,
+        usage->reached,
         "",
     };
     snprintf(report.filled, sizeof report.filled, "%s", full_looks > usage->earlier_full_looks ? filled->target : "");

@@ -5,10 +5,12 @@
 
 #include "protocol/plan.h"
 
+enum reached { REACHED_PROCESSES = 1, REACHED_FILE_BYTES = 2, REACHED_CPU_SECONDS = 4 };
+
 struct usage {
     int64_t began;
     uint64_t earlier_full_looks;
-    bool fork_was_refused;
+    uint8_t reached; /* Bits of enum reached. */
 };
 
 /* Once the root has been entered. */

@@ -66,9 +66,9 @@ static void report_refusal(pid_t thread, const struct refusal *refusal) {
     add(session_command_of(thread), thread, &evidence);
 }
 
-static void note_refused_fork(pid_t thread) {
+static void note_limit(pid_t thread, enum reached limit) {
     struct joined *command = session_command_of(thread);
-    (command ? &command->usage : usage_of_step())->fork_was_refused = true;
+    (command ? &command->usage : usage_of_step())->reached |= limit;
 }
 
 void tracer_answer(struct made_call made, int64_t result) {
@@ -108,7 +108,7 @@ static bool leave(pid_t thread) {
     if (call && !call_only_looks(call) && !guard_holds()) return false;
     if (call) report(call, &made);
     if (made.result == -ENOSPC) usage_look_at_scratch();
-    if (made.result == -EAGAIN && call_forks(made.number)) note_refused_fork(thread);
+    if (made.result == -EAGAIN && call_forks(made.number)) note_limit(thread, REACHED_PROCESSES);
     ptrace(PTRACE_CONT, thread, 0, 0);
     return true;
 }
@@ -127,6 +127,8 @@ bool tracer_resume(pid_t thread, int status) {
     } else if (event != 0) {
         ptrace(PTRACE_CONT, thread, 0, 0);
     } else {
+        if (signal == SIGXFSZ) note_limit(thread, REACHED_FILE_BYTES);
+        if (signal == SIGXCPU) note_limit(thread, REACHED_CPU_SECONDS);
         /* A traced thread is woken even by a signal that it ignores, such as SIGCHLD. */
         if (!stops_the_process(signal) && signal != SIGCONT) tracee_resume_interrupted_call(thread);
         ptrace(PTRACE_CONT, thread, 0, (long)signal);

@@ -77,6 +77,18 @@ class LimitsTest {
     }
 
     @Test
+    void limitIsNamedThoughItsSignalIsIgnoredOrEndsOnlyAChild() {
+        String ignoring = "$SIG{XFSZ} = 'IGNORE'; open F, '>big'; syswrite F, 'x' x 1000 or exit 3 for 1, 2";
+        Result file = step(Limits.newBuilder().setFileBytes(1000L), "perl", "-e", ignoring)
+                .send();
+        Result time = step(Limits.newBuilder().setCpuSeconds(1L), "sh", "-c", "perl -e '1 while 1'; exit 2")
+                .send();
+
+        assertResult(file).failed(Code.EXIT_NONZERO).exited(3).says("limits.fileBytes (1000)");
+        assertResult(time).failed(Code.EXIT_NONZERO).exited(2).says("limits.cpuSeconds (1)");
+    }
+
+    @Test
     void busyProcessEndsAtItsProcessorTime() {
         Result result = step(Limits.newBuilder().setCpuSeconds(1L), "sh", "-c", "while :; do :; done")
                 .send();

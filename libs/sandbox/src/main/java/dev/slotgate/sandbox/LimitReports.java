@@ -27,13 +27,13 @@ record LimitReports(ApprovedLaunch launch) {
         if (!exit.isFailure()) {
             return causes;
         }
-        if (exit.isBySignal(SIGXFSZ)) {
+        if (used.reached().contains(Limit.FILE_BYTES) || exit.isBySignal(SIGXFSZ)) {
             reached(Limit.FILE_BYTES, "a file reached").ifPresent(causes::add);
         }
-        if (exit.isBySignal(SIGXCPU)) {
+        if (used.reached().contains(Limit.CPU_SECONDS) || exit.isBySignal(SIGXCPU)) {
             reached(Limit.CPU_SECONDS, "a process used up").ifPresent(causes::add);
         }
-        if (used.forkRefused()) {
+        if (used.reached().contains(Limit.PROCESSES)) {
             reached(Limit.PROCESSES, "a new process or thread was refused at").ifPresent(causes::add);
         }
         used.filledFolder()

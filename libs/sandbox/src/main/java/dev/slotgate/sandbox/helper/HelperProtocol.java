@@ -17,6 +17,7 @@ import dev.slotgate.sandbox.step.StandardStream;
 import dev.slotgate.sandbox.step.Step;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Access;
+import dev.slotgate.schemas.Limit;
 import dev.slotgate.schemas.TraceMode;
 import dev.slotgate.terminal.WindowSize;
 import java.io.EOFException;
@@ -32,6 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 final class HelperProtocol {
     /** The step's own command, which also stands for the step as a whole. */
     static final int FIRST_COMMAND = 0;
+
+    /** From the lowest bit up, as in usage.h. */
+    private static final List<Limit> REACHED_BITS = List.of(Limit.PROCESSES, Limit.FILE_BYTES, Limit.CPU_SECONDS);
 
     private static final int HEADER_BYTES = 9;
     private static final int PEER_BYTES = 6;
@@ -233,9 +239,12 @@ final class HelperProtocol {
         }
         ByteBuffer in = ByteBuffer.wrap(body);
         Usage usage = new Usage(in.getLong() / 1000, in.getLong() / 1000, in.getLong());
-        boolean forkRefused = in.get() != 0;
+        int bits = in.get();
+        Set<Limit> reached = REACHED_BITS.stream()
+                .filter(limit -> (bits & (1 << REACHED_BITS.indexOf(limit))) != 0)
+                .collect(Collectors.toSet());
         Optional<String> filled = Optional.of(UTF_8.decode(in).toString()).filter(folder -> !folder.isEmpty());
-        return new Report.Used(new Consumption(usage, Optional.empty(), forkRefused, filled));
+        return new Report.Used(new Consumption(usage, Optional.empty(), reached, filled));
     }
 
     private static int onlyByte(byte[] body) throws IOException {

@@ -9,6 +9,7 @@ import dev.slotgate.sandbox.step.StepListener;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -59,7 +60,7 @@ public class RunningCommand {
     /** Once it has ended. Of one that was lost on a host without cgroups, only the time is known. */
     public Consumption consumption() {
         Usage wallOnly = new Usage(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began), 0L, 0L);
-        return requireNonNullElse(consumption, new Consumption(wallOnly, Optional.empty(), false, Optional.empty()));
+        return requireNonNullElse(consumption, new Consumption(wallOnly, Optional.empty(), Set.of(), Optional.empty()));
     }
 
     final HelperConnection helper() {

@@ -3,12 +3,15 @@ package dev.slotgate.sandbox.limits;
 import dev.slotgate.events.Usage;
 import dev.slotgate.sandbox.step.Consumption;
 import dev.slotgate.sandbox.step.StepLimits;
+import dev.slotgate.schemas.Limit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,8 +82,15 @@ public final class StepCgroup implements AutoCloseable {
                 seen.usage().getWallMillis(),
                 cgroup.counters("cpu.stat").getOrDefault("usage_usec", 0L) / 1000,
                 hasMemory ? cgroup.number("memory.peak") : seen.usage().getPeakMemoryBytes());
-        boolean forkRefused = hasPids ? cgroup.counters("pids.events").getOrDefault("max", 0L) > 0 : seen.forkRefused();
-        return new Consumption(usage, kill, forkRefused, seen.filledFolder());
+        Set<Limit> reached = new HashSet<>(seen.reached());
+        if (hasPids) {
+            // The tracer cannot tell this limit from the one on all steps together.
+            reached.remove(Limit.PROCESSES);
+            if (cgroup.counters("pids.events").getOrDefault("max", 0L) > 0) {
+                reached.add(Limit.PROCESSES);
+            }
+        }
+        return new Consumption(usage, kill, reached, seen.filledFolder());
     }
 
     /** For a command that had joined the step: if the kernel has killed all for lack of memory, the peak is the step's too. */
@@ -91,7 +101,7 @@ public final class StepCgroup implements AutoCloseable {
                 .build();
         return whole.memoryKill().isEmpty()
                 ? seen
-                : new Consumption(usage, whole.memoryKill(), false, seen.filledFolder());
+                : new Consumption(usage, whole.memoryKill(), Set.of(), seen.filledFolder());
     }
 
     /** A step whose PID 1 was killed may still be dying. */
