@@ -52,6 +52,28 @@ class DelegationTest {
         assertThat(run.stderr()).contains("LIMIT_UNENFORCEABLE", "Delegate=yes");
     }
 
+    @Test
+    void refusedRunLeavesNoCgroupInAUnitThatGoesOn() {
+        String thenLook = "\"$@\" 2>&1; find /sys/fs/cgroup -name 'slotgate-steps-*'";
+        Exited run = Checkout.slotgate(folder.resolveSibling("state"), "run", "--memory-bytes", 1L << 50, "--", "true")
+                .in(folder)
+                .under(
+                        "systemd-run",
+                        "-qPd",
+                        "-p",
+                        "Delegate=yes",
+                        "-E",
+                        "SLOTGATE_NO_BUILD",
+                        "--wait",
+                        "sh",
+                        "-c",
+                        thenLook.replace("$", "$$"),
+                        "sh")
+                .run();
+
+        assertThat(run.stdout()).contains("LIMIT_UNENFORCEABLE").doesNotContain("slotgate-steps-");
+    }
+
     private Command greedy() {
         return Checkout.slotgate(
                         folder.resolveSibling("state"),

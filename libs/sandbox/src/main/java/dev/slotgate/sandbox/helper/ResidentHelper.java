@@ -86,6 +86,11 @@ final class ResidentHelper implements AutoCloseable {
         return new HelperConnection(folder.address());
     }
 
+    /** Whether one runs, or ran until {@link #close}. It then removes the steps' cgroup. */
+    synchronized boolean hasStarted() {
+        return process != null;
+    }
+
     /** Returns what it had to say. */
     private static String end(Process helper) throws IOException {
         helper.getOutputStream().close();

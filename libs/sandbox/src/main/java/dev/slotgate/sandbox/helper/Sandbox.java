@@ -105,6 +105,9 @@ public final class Sandbox implements AutoCloseable {
     public void close() {
         resident.close();
         spare.close();
+        if (!resident.hasStarted()) {
+            cgroups.removeUnused();
+        }
     }
 
     static Refusal unavailable(String message, String fix) {

@@ -135,6 +135,17 @@ public final class StepCgroups {
         }
     }
 
+    /** For a process that ends without having started the helper. */
+    public void removeUnused() {
+        try {
+            if (steps != null) {
+                steps.remove();
+            }
+        } catch (IOException e) {
+            LOG.debug("The steps' cgroup is left to the next launcher cause={}", e.toString());
+        }
+    }
+
     public LimitSupport support() {
         return support;
     }
