@@ -104,15 +104,16 @@ class DeploymentTest {
                             .resolve("llm"),
                     Origin.KEY);
 
-            Result result = Draft.launch(
+            Draft launch = Draft.launch(
                             client,
                             "sh",
                             "-c",
                             "curl -sS -H \"x-api-key: $KEY\" https://$0/hello",
                             origin.tls(Origin.BOUND))
                     .user("carol")
-                    .with(fields -> fields.setEgress(origin.destinations()).setSecrets(Map.of("KEY", "llm")))
-                    .send();
+                    .with(fields -> fields.setEgress(origin.destinations()).setSecrets(Map.of("KEY", "llm")));
+            // Under emulation, egress-svc takes longer over its first certificate than the launcher waits.
+            Result result = Waits.await("egress-svc").until(launch::send, answer -> !answer.getRetryable());
 
             assertResult(result).succeeded().printed("hello\n");
             assertThat(origin.takeSeen().get(0).path("x-api-key").asText()).isEqualTo(Origin.KEY);
