@@ -31,7 +31,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         description = {
             "Test this host, and name each fault with its fix.",
-            "Runs a real command in the sandbox as each account, and changes nothing. Run it as the launcher's account. Exits 1 on a fault.%n"
+            "Runs a real command in the sandbox as each account, and changes no file. Run it as the launcher's account. Exits 1 on a fault.%n"
         },
         footer = {"%nExample:", "  sudo slotgate doctor --policy policy.yaml"})
 public final class DoctorCommand implements Callable<Integer> {

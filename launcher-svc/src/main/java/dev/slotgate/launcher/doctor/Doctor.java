@@ -2,6 +2,7 @@ package dev.slotgate.launcher.doctor;
 
 import dev.slotgate.client.hosts.Finding;
 import dev.slotgate.hostfs.Mount;
+import dev.slotgate.launcher.LauncherSettings;
 import dev.slotgate.launcher.SlotHolders;
 import dev.slotgate.policy.Policy;
 import dev.slotgate.policy.PolicyException;
@@ -13,12 +14,12 @@ import dev.slotgate.sandbox.helper.SelfTest;
 import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.schemas.RefusedException;
 import dev.slotgate.schemas.Shell;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,8 @@ public final class Doctor {
     /** Without a usable policy, only what does not depend on one is tested. */
     public void examine(@Nullable Path policyFile) throws IOException, InterruptedException {
         try (ScratchFolder scratch = ScratchFolder.create(state);
-                Sandbox sandbox = Sandbox.in(scratch.folder(), StepCgroups.claim(OptionalLong.empty()))) {
+                Sandbox sandbox = Sandbox.in(
+                        scratch.folder(), StepCgroups.claim(settings().reservedMemory()))) {
             Optional<Policy> policy = read(policyFile);
             checkState();
             Privacy.ofCredentials(credentials).forEach(report);
@@ -52,6 +54,15 @@ public final class Doctor {
                 examine(policy.get(), trial, kernel);
             }
         }
+    }
+
+    private static LauncherSettings settings() {
+        return new SmallRyeConfigBuilder()
+                .addSystemSources()
+                .withMapping(LauncherSettings.class)
+                .withValidateUnknown(false)
+                .build()
+                .getConfigMapping(LauncherSettings.class);
     }
 
     private void examine(Policy policy, SelfTest trial, Kernel kernel) throws InterruptedException {

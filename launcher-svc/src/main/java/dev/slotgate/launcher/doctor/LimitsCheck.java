@@ -31,8 +31,9 @@ final class LimitsCheck {
         return fix == null
                 ? Finding.ok(
                         CHECK,
-                        "memoryBytes and cpus can be enforced, and steps share "
-                                + Text.size(requireNonNull(support.getMemoryBytes())))
+                        "memoryBytes and cpus can be enforced, and steps started from here would share "
+                                + Text.size(requireNonNull(support.getMemoryBytes()))
+                                + "; slotgate hosts shows what a running launcher has")
                 : Finding.warning(
                         CHECK,
                         "not every cap on memory and processor time can be enforced: " + support.getObstacle(),
