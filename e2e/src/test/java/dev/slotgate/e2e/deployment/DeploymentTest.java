@@ -112,7 +112,7 @@ class DeploymentTest {
                             origin.tls(Origin.BOUND))
                     .user("carol")
                     .with(fields -> fields.setEgress(origin.destinations()).setSecrets(Map.of("KEY", "llm")));
-            // Under emulation, egress-svc takes longer over its first certificate than the launcher waits.
+            // Under emulation, egress-svc can take longer to answer than the launcher waits.
             Result result = Waits.await("egress-svc").until(launch::send, answer -> !answer.getRetryable());
 
             assertResult(result).succeeded().printed("hello\n");
