@@ -144,7 +144,7 @@
             <slf4j.provider>org.slf4j.helpers.NOP_FallbackServiceProvider</slf4j.provider>
             <slf4j.internal.verbosity>WARN</slf4j.internal.verbosity>
             <!-- No test's instance lives long enough to gain from the optimising compiler or a warm-up. -->
-            <slotgate.javaOpts>-XX:TieredStopAtLevel=1 -XX:ThreadPriorityPolicy=0 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</slotgate.javaOpts>
+            <slotgate.javaOpts>-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</slotgate.javaOpts>
             <slotgate.warmUp>false</slotgate.warmUp>
           </systemPropertyVariables>
         </configuration>
