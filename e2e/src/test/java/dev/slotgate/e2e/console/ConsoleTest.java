@@ -9,6 +9,7 @@ import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Waits;
 import dev.slotgate.events.Result;
+import dev.slotgate.schemas.Text;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -134,7 +135,8 @@ class ConsoleTest {
                         .contains("closed %d:%d 0500 x".formatted(Owner.CALLER.uid(), Owner.CALLER.gid()))
                         .contains("read " + scenario.relative("absent") + " no GRANT_MISSING")
                         .contains("write " + scenario.relative("out") + " " + scenario.path("out"))
-                        .contains(scenario.path("out") + " missing 0755"));
+                        .contains(scenario.path("out") + " missing 0755")
+                        .contains("Usage " + Text.of(result.getUsage())));
     }
 
     @Test
