@@ -10,7 +10,6 @@
 #include "setup/privileges.h"
 #include "setup/rootfs.h"
 #include "setup/seccomp.h"
-#include "setup/standby.h"
 #include "sockets/deputy.h"
 #include "supervise/egress.h"
 #include "supervise/supervisor.h"
@@ -21,9 +20,7 @@
 #include "trace/tracer.h"
 #include "trace/view.h"
 
-/* host_mounts is the watch of a sandbox that is made ahead, or -1. */
-static struct frame next_order(int host_mounts) {
-    if (host_mounts >= 0) standby_await_order(host_mounts);
+static struct frame next_order(void) {
     stage("plan");
     struct frame frame;
     if (!channel_receive(&frame)) _exit(EXIT_FAILURE);
@@ -65,7 +62,7 @@ static struct command prepare_command(const struct plan *plan, const struct invo
 static void give_up_privileges(const struct account *account, bool as_root, bool has_egress) {
     stage("supervision");
     for (int inherited = 0; inherited < 3; inherited++) close(inherited);
-    /* The scheduler shares the processors by session. Until now, all spares together have had one share. */
+    /* The scheduler shares the processors by session. PID 1 gets a share of its own. */
     must(setsid(), "leave the helper's session", NULL);
     if (as_root && !landlock_governs_sockets()) privileges_save_account(account);
     privileges_keep_for_supervision(account, as_root, has_egress);
@@ -75,36 +72,31 @@ void pid_1_run(struct owner owner, int counter) {
     namespaces_map_owner(owner);
     memory_yield_first();
     memory_forbid_dumps();
-    struct frame frame = next_order(-1);
-    struct base base = base_parse(&frame);
-    int resolver = base.host_network ? -1 : network_create();
-    int host_mounts = base.ahead ? standby_watch_mounts() : -1;
-    namespaces_add_mounts();
-    stage("landlock");
-    struct ruleset ruleset = landlock_create();
-    rootfs_begin(base.nodes, base.node_count, &ruleset);
-
-    frame = next_order(host_mounts);
-    struct plan plan = plan_parse(&frame, &base);
-    if (host_mounts >= 0) close(host_mounts);
-    frame = next_order(-1);
+    struct frame frame = next_order();
+    struct plan plan = plan_parse(&frame);
+    frame = next_order();
     struct invocation invocation = invocation_parse(&frame, &plan);
     plan.limits.counter = plan.limits.processes ? counter : -1;
     plan.stops = choose_stops(&plan);
     require_reachable(&plan.account, owner);
+
+    int resolver = plan.host_network ? -1 : network_create();
+    namespaces_add_mounts();
+    stage("landlock");
+    struct ruleset ruleset = landlock_create();
     egress_open(&plan.egress, resolver);
     struct host_folders host = {.cgroup = cgroup_open(plan.limits.cgroup)};
     deputy_share_cgroup(host.cgroup);
     stage("mounts");
     host.cwd = plan.host_cwd[0] ? open_checked(plan.host_cwd, plan.cwd_identity) : -1;
-    rootfs_enter(&plan, base.node_count, &ruleset);
+    rootfs_enter(&plan, &ruleset);
     struct command command = prepare_command(&plan, &invocation, &ruleset, host, owner.is_root);
     if (host.cwd >= 0) close(host.cwd);
     if (host.cgroup >= 0) close(host.cgroup);
     if (counter >= 0) close(counter);
     close(ruleset.fd);
 
-    rootfs_require_intact(&plan, base.node_count);
+    rootfs_require_intact(&plan);
     give_up_privileges(&plan.account, owner.is_root, plan.egress.folder[0]);
     supervise(&plan, &invocation, command);
 }

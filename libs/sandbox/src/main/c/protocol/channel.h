@@ -15,7 +15,6 @@ enum order {
     ORDER_TERMINATE = 2,
     ORDER_INPUT = 3,
     ORDER_RESIZE = 4,
-    ORDER_BASE = 5,
     ORDER_RUN = 6,
     ORDER_END_INPUT = 7,
     ORDER_KILL = 9,

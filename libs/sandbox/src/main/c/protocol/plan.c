@@ -115,28 +115,14 @@ static void take_node(struct cursor *in, struct node *nodes, uint32_t index) {
     }
 }
 
-/* Adds to the nodes that there are. They end every frame that has any. */
-static struct node *take_nodes(struct cursor *in, struct node *nodes, uint32_t *count) {
-    uint32_t more = take_u32(in);
-    require(more <= in->left && *count + more > 0);
-    nodes = realloc(nodes, ((size_t)*count + more) * sizeof *nodes);
-    if (!nodes) fail("allocate the plan", NULL);
-    while (more-- > 0) take_node(in, nodes, (*count)++);
-    require(in->left == 0 && nodes[0].kind == NODE_FILESYSTEM);
+static struct node *take_nodes(struct cursor *in, uint32_t *count) {
+    struct node *nodes = take_array(in, count, sizeof *nodes);
+    for (uint32_t i = 0; i < *count; i++) take_node(in, nodes, i);
+    require(nodes[0].kind == NODE_FILESYSTEM);
     return nodes;
 }
 
-struct base base_parse(const struct frame *frame) {
-    require(frame->type == ORDER_BASE);
-    struct cursor in = {frame->body, frame->length};
-    struct base base = {0};
-    base.ahead = take_u32(&in);
-    base.host_network = take_u32(&in);
-    base.nodes = take_nodes(&in, NULL, &base.node_count);
-    return base;
-}
-
-struct plan plan_parse(const struct frame *frame, const struct base *base) {
+struct plan plan_parse(const struct frame *frame) {
     require(frame->type == ORDER_PLAN);
     struct cursor in = {frame->body, frame->length};
     struct plan plan;
@@ -155,10 +141,9 @@ struct plan plan_parse(const struct frame *frame, const struct base *base) {
     plan.host_cwd = take_string(&in);
     plan.cwd_identity = take_identity(&in);
     plan.guards = take_guards(&in, &plan.guard_count);
-    plan.host_network = base->host_network;
-    plan.node_count = base->node_count;
-    plan.nodes = take_nodes(&in, base->nodes, &plan.node_count);
-    require(plan.trace <= TRACE_FULL && plan.probe.kind <= PROBE_WRITE);
+    plan.host_network = take_u32(&in);
+    plan.nodes = take_nodes(&in, &plan.node_count);
+    require(in.left == 0 && plan.trace <= TRACE_FULL && plan.probe.kind <= PROBE_WRITE);
     require(plan.probe.kind == PROBE_NONE || plan.probe.path[0] == '/');
     return plan;
 }

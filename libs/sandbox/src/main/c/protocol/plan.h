@@ -86,17 +86,7 @@ struct egress {
     const char *folder, *greeting;
 };
 
-/* What most steps have in common: their namespaces, and the first nodes of their root. It comes before the plan. */
-struct base {
-    bool ahead; /* Sent before the step was known, perhaps long before. */
-    bool host_network;
-    uint32_t node_count;
-    struct node *nodes;
-};
-
-struct base base_parse(const struct frame *frame);
-
-/* The rest of the sandbox. */
+/* One sandbox. */
 struct plan {
     struct account account;
     uid_t service_uid; /* Whose folders are prepared for the account; -1 if that does not apply. */
@@ -115,8 +105,8 @@ struct plan {
     struct node *nodes;
 };
 
-/* The plan points into the frame's body, and takes over the base's nodes as its first. */
-struct plan plan_parse(const struct frame *frame, const struct base *base);
+/* The plan points into the frame's body. */
+struct plan plan_parse(const struct frame *frame);
 
 /* What to run in the sandbox. */
 struct invocation {

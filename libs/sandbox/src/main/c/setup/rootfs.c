@@ -124,8 +124,7 @@ static void create_target(struct spot spot, const struct node *node, bool folder
         create_parents(spot, node->target);
         created = create_at(spot, node, folder);
     }
-    /* A bare folder may have been made already, as a parent of one of the base's nodes. */
-    if (created < 0 && (errno != EEXIST || node->kind != NODE_FOLDER)) fail("create", node->target);
+    if (created < 0) fail("create", node->target);
 }
 
 static struct k_statx inspect_mount(int tree, int flags, const char *path) {
@@ -186,8 +185,7 @@ static void place(const struct builder *builder, struct node *node) {
     }
 }
 
-void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *ruleset) {
-    stage("mounts");
+static void build(struct node *nodes, uint32_t count, const struct ruleset *ruleset) {
     /* First of all: under shared mounts, as with systemd, whatever follows would propagate to the host. */
     must(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), "make private the mounts below", "/");
     umask(0);
@@ -199,10 +197,10 @@ void rootfs_begin(struct node *nodes, uint32_t count, const struct ruleset *rule
     for (uint32_t i = 1; i < count; i++) place(&(struct builder){nodes, ruleset}, &nodes[i]);
 }
 
-void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *ruleset) {
+void rootfs_enter(struct plan *plan, const struct ruleset *ruleset) {
     stage("mounts");
     struct node *nodes = plan->nodes;
-    for (uint32_t i = built; i < plan->node_count; i++) place(&(struct builder){nodes, ruleset}, &nodes[i]);
+    build(nodes, plan->node_count, ruleset);
 
     must(fchdir(nodes[0].filesystem), "enter the new root", NULL);
     for (const struct node *node = nodes; node < nodes + plan->node_count; node++) {
@@ -218,11 +216,11 @@ void rootfs_enter(struct plan *plan, uint32_t built, const struct ruleset *rules
     must(umount2(".", MNT_DETACH), "detach the host's root", NULL);
 }
 
-void rootfs_require_intact(const struct plan *plan, uint32_t built) {
+void rootfs_require_intact(const struct plan *plan) {
     stage("mounts");
     for (uint32_t i = 1; i < plan->node_count; i++) {
         const struct node *node = &plan->nodes[i];
-        if (node->holder != NO_HOLDER && (i < built || node->kind != NODE_BIND)) continue;
+        if (node->holder != NO_HOLDER && node->kind != NODE_BIND) continue;
         int found = open_checked(node->target, (struct identity){0});
         if (inspect_mount(found, K_AT_STATX_FORCE_SYNC, node->target).mount != node->mount) {
             errno = ESTALE;

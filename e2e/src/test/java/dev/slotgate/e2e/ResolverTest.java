@@ -7,7 +7,6 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.e2e.harness.NeedsRoot;
 import dev.slotgate.e2e.harness.Site;
-import dev.slotgate.e2e.harness.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,30 +40,12 @@ class ResolverTest {
                                     .send())
                             .succeeded()
                             .printed(setting);
-                    awaitSpare(instance);
                 }
                 assertResult(Draft.launch(instance.client(), "cat", "/etc/resolv.conf")
                                 .user("alice")
                                 .send())
                         .printed("nameserver 127.0.0.1\n");
             }
-        }
-    }
-
-    /** The next step's sandbox, begun before the next save. Its new root is stacked on the host's. */
-    private static void awaitSpare(Instance instance) {
-        ProcessHandle up = ProcessHandle.of(instance.process().pid()).orElseThrow();
-        Waits.await("a spare sandbox").until(() -> up.descendants().anyMatch(ResolverTest::hasTwoRoots));
-    }
-
-    private static boolean hasTwoRoots(ProcessHandle process) {
-        try {
-            return Files.readAllLines(Path.of("/proc/" + process.pid() + "/mounts")).stream()
-                            .filter(mount -> mount.split(" ", -1)[1].equals("/"))
-                            .count()
-                    > 1;
-        } catch (IOException gone) {
-            return false;
         }
     }
 

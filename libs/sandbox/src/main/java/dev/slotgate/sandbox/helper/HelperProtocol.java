@@ -56,7 +56,6 @@ final class HelperProtocol {
     private static final byte ORDER_TERMINATE = 2;
     private static final byte ORDER_INPUT = 3;
     private static final byte ORDER_RESIZE = 4;
-    private static final byte ORDER_BASE = 5;
     private static final byte ORDER_RUN = 6;
     private static final byte ORDER_END_INPUT = 7;
     private static final byte ORDER_KILL = 9;
@@ -94,14 +93,6 @@ final class HelperProtocol {
 
     private HelperProtocol() {}
 
-    static byte[] base(SandboxBase base, boolean ahead) {
-        HelperProtocol out = new HelperProtocol();
-        out.u32(ahead ? 1 : 0);
-        out.u32(base.hostNetwork() ? 1 : 0);
-        out.nodes(List.of(), base.nodes());
-        return out.frame(ORDER_BASE);
-    }
-
     static byte[] plan(
             Step step, MountLayout layout, Optional<StepCgroup> cgroup, Duration grace, @Nullable AccessProbe probe) {
         HelperProtocol out = new HelperProtocol();
@@ -125,7 +116,8 @@ final class HelperProtocol {
         out.string(cwd == null ? "" : cwd.realPath().toString());
         out.identity(cwd);
         out.guards(layout.guards());
-        out.nodes(layout.common(), layout.own());
+        out.u32(step.hostNetwork() ? 1 : 0);
+        out.nodes(layout.nodes());
         return out.frame(ORDER_PLAN);
     }
 
@@ -283,10 +275,9 @@ final class HelperProtocol {
         }
     }
 
-    /** A node names its holder by that one's place among all the nodes, those sent earlier included. */
-    private void nodes(List<MountLayout.Node> earlier, List<MountLayout.Node> nodes) {
+    /** A node names its holder by that one's place in the list. */
+    private void nodes(List<MountLayout.Node> nodes) {
         Map<AbsolutePath, Integer> places = new HashMap<>();
-        earlier.forEach(node -> places.put(node.target(), places.size()));
         u32(nodes.size());
         for (MountLayout.Node node : nodes) {
             node(node, node.holder() == null ? NO_HOLDER : Objects.requireNonNull(places.get(node.holder())));

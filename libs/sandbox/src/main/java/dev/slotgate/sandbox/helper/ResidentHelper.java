@@ -53,14 +53,8 @@ final class ResidentHelper implements AutoCloseable {
         }
     }
 
-    /** One that is forked {@code ahead} of its step gives up if the host's mounts change. */
-    synchronized HelperConnection fork(SandboxBase base, boolean ahead) throws IOException {
-        HelperConnection forked = connect();
-        forked.send(HelperProtocol.base(base, ahead));
-        return forked;
-    }
-
-    private HelperConnection connect() throws IOException {
+    /** Returns the connection to a new PID 1, which waits for its plan. */
+    synchronized HelperConnection fork() throws IOException {
         if (closed) {
             throw new IOException("the launcher is stopping");
         }

@@ -50,13 +50,9 @@ public final class RunningStep extends RunningCommand {
         this.guards = guards;
     }
 
-    /** {@code afterwards} runs once the step has ended and its waiters have been told. */
-    RunningStep relaying(Runnable afterwards) {
+    RunningStep relaying() {
         connectInput(RELAYS);
-        RELAYS.execute(() -> {
-            relay();
-            afterwards.run();
-        });
+        RELAYS.execute(this::relay);
         return this;
     }
 

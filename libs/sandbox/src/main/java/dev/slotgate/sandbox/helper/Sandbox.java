@@ -20,13 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** Starts steps under every layer of confinement, or not at all. Safe for concurrent use. */
 public final class Sandbox implements AutoCloseable {
     private final ResidentHelper resident;
-    private final Spare spare;
     private final StepCgroups cgroups;
 
     Sandbox(List<String> helperCommand, Path socketFolder, StepCgroups cgroups) throws IOException {
         this.cgroups = cgroups;
         resident = new ResidentHelper(helperCommand, socketFolder, cgroups.folder());
-        spare = new Spare(resident);
     }
 
     /** Unpacks the helper into a folder that no step can write. */
@@ -55,7 +53,7 @@ public final class Sandbox implements AutoCloseable {
             throw invalidCommand();
         }
         requireExecutable(step);
-        return new StepStart(resident, spare, step, cgroupFor(step), null, input).run(listener);
+        return new StepStart(resident, step, cgroupFor(step), null, input).run(listener);
     }
 
     /**
@@ -65,7 +63,7 @@ public final class Sandbox implements AutoCloseable {
      */
     public RunningStep ask(Step step, AbsolutePath path, Access access, StepListener listener) throws RefusedException {
         requireExecutable(step);
-        return new StepStart(resident, spare, step, cgroupFor(step), new AccessProbe(path, access), null).run(listener);
+        return new StepStart(resident, step, cgroupFor(step), new AccessProbe(path, access), null).run(listener);
     }
 
     private Optional<StepCgroup> cgroupFor(Step step) throws RefusedException {
@@ -104,7 +102,6 @@ public final class Sandbox implements AutoCloseable {
     @Override
     public void close() {
         resident.close();
-        spare.close();
         if (!resident.hasStarted()) {
             cgroups.removeUnused();
         }

@@ -16,8 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets one step started. The first try leans on work that was done ahead: a recent look at the host, and a spare helper.
- * Either may be out of date, so if the helper fails, a second try does everything afresh.
+ * Gets one step started. The host may have changed since the look at it on which the mounts are planned, so if the helper
+ * fails, a second try looks afresh.
  */
 final class StepStart {
     private static final Duration GRACE = Duration.ofSeconds(2);
@@ -28,7 +28,6 @@ final class StepStart {
     }
 
     private final ResidentHelper resident;
-    private final Spare spare;
     private final Step step;
     private final Optional<StepCgroup> cgroup;
     private final @Nullable AccessProbe probe;
@@ -36,13 +35,11 @@ final class StepStart {
 
     StepStart(
             ResidentHelper resident,
-            Spare spare,
             Step step,
             Optional<StepCgroup> cgroup,
             @Nullable AccessProbe probe,
             @Nullable StepInput input) {
         this.resident = resident;
-        this.spare = spare;
         this.step = step;
         this.cgroup = cgroup;
         this.probe = probe;
@@ -65,10 +62,9 @@ final class StepStart {
     /** Empty if the quick try has failed, and it is certain that nothing ran. */
     private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
         MountLayout layout = layOut(kind);
-        SandboxBase base = new SandboxBase(step.hostNetwork(), layout.common());
         byte[] plan = HelperProtocol.plan(step, layout, cgroup, GRACE, probe);
         byte[] run = HelperProtocol.run(HelperProtocol.FIRST_COMMAND, step.invocation(layout.cwd()), input);
-        HelperConnection helper = helper(kind, base);
+        HelperConnection helper = fork();
         helper.send(plan);
         helper.send(run);
         boolean nothingRan;
@@ -76,8 +72,8 @@ final class StepStart {
         try {
             Report first = helper.next().report();
             if (first instanceof Report.Started started) {
-                return Optional.of(new RunningStep(helper, input, listener, cgroup, started, layout.guards())
-                        .relaying(() -> spare.build(base)));
+                return Optional.of(
+                        new RunningStep(helper, input, listener, cgroup, started, layout.guards()).relaying());
             }
             refused = refusal(first);
             nothingRan = true;
@@ -105,10 +101,9 @@ final class StepStart {
         throw new IOException("unexpected report: " + first);
     }
 
-    private HelperConnection helper(Try kind, SandboxBase base) throws RefusedException {
-        Optional<HelperConnection> ready = kind == Try.QUICK ? spare.take(base) : Optional.empty();
+    private HelperConnection fork() throws RefusedException {
         try {
-            return ready.isPresent() ? ready.get() : resident.fork(base, false);
+            return resident.fork();
         } catch (IOException e) {
             throw unavailable(
                     "cannot start the sandbox helper: " + e.getMessage(),

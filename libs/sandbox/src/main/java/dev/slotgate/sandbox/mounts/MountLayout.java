@@ -3,25 +3,15 @@ package dev.slotgate.sandbox.mounts;
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.schemas.AbsolutePath;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A step's root. A mount comes before all that lies in it.
  *
- * @param common the nodes that do not depend on the step's account or grants, and that lie in no node that does
- * @param own the rest, which are built after them
  * @param cwd the working folder, at the path that it has in this root; null for the step's home
  */
 public record MountLayout(
-        List<Node> common,
-        List<Node> own,
-        List<Guard> guards,
-        @Nullable CheckedPath cwd) {
-    List<Node> nodes() {
-        return Stream.concat(common.stream(), own.stream()).toList();
-    }
-
+        List<Node> nodes, List<Guard> guards, @Nullable CheckedPath cwd) {
     /** Whose files an entry holds, for the tracer. The order is that of plan.h. */
     public enum Origin {
         SANDBOX,

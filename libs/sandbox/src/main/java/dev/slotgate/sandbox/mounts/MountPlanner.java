@@ -20,12 +20,11 @@ import java.util.Set;
  * encloses it. The first claim to be placed at a path keeps it.
  */
 public final class MountPlanner {
-    private record Mount(MountClaim claim, boolean common, boolean readable) {}
+    private record Mount(MountClaim claim, boolean readable) {}
 
     private final Restrictions restrictions;
     private final Queue<MountClaim> claims = new PriorityQueue<>();
-    private final List<MountLayout.Node> common = new ArrayList<>();
-    private final List<MountLayout.Node> own = new ArrayList<>();
+    private final List<MountLayout.Node> nodes = new ArrayList<>();
     private final List<Guard> guards = new ArrayList<>();
     private final Set<AbsolutePath> taken = new HashSet<>();
     private final Map<AbsolutePath, Mount> mounts = new HashMap<>();
@@ -41,8 +40,7 @@ public final class MountPlanner {
         builder.claimAll(system);
         builder.claimAll(view.all());
         builder.build();
-        return new MountLayout(
-                builder.common, builder.own, builder.guards, view.cwd().orElse(null));
+        return new MountLayout(builder.nodes, builder.guards, view.cwd().orElse(null));
     }
 
     private void claimAll(List<MountClaim> more) {
@@ -51,9 +49,9 @@ public final class MountPlanner {
 
     private void build() {
         MountClaim root = scaffold(AbsolutePath.ROOT);
-        common.add(new MountLayout.Node(root.path(), root.content(), root.rights(), null, null, root.origin()));
+        nodes.add(new MountLayout.Node(root.path(), root.content(), root.rights(), null, null, root.origin()));
         taken.add(root.path());
-        mounts.put(root.path(), new Mount(root, true, false));
+        mounts.put(root.path(), new Mount(root, false));
         while (!claims.isEmpty()) {
             MountClaim claim = claims.remove();
             if (!taken.contains(claim.path())) {
@@ -120,12 +118,11 @@ public final class MountPlanner {
 
     private void add(MountClaim claim, Mount around) {
         taken.add(claim.path());
-        boolean isCommon = around.common() && SystemPaths.isCommon(claim);
         if (!(claim.content() instanceof MountContent.Folder)) {
             boolean readable = around.readable() || claim.rights() != MountRights.NONE;
-            mounts.put(claim.path(), new Mount(claim, isCommon, readable));
+            mounts.put(claim.path(), new Mount(claim, readable));
         }
-        (isCommon ? common : own).add(node(claim, around.claim()));
+        nodes.add(node(claim, around.claim()));
         guard(claim, around).ifPresent(guards::add);
         // The tree around a pin has claimed all that is inside it already.
         if (claim.content() instanceof MountContent.Bind bind && claim.role() != MountClaim.Role.PIN) {

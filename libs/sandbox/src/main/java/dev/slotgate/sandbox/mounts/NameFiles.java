@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 
 /** The /etc/resolv.conf and /etc/hosts of a step that has a network of its own. They send every lookup to its resolver. */
 record NameFiles(boolean coversResolver, Optional<List<HostsFile.Entry>> hosts) {
-    static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
-    static final AbsolutePath HOSTS = AbsolutePath.of("/etc/hosts");
+    private static final AbsolutePath RESOLVER = AbsolutePath.of("/etc/resolv.conf");
+    private static final AbsolutePath HOSTS = AbsolutePath.of("/etc/hosts");
 
     /** A resolver file that is missing, or sets nothing, needs no cover: programs then ask 127.0.0.1. */
     static NameFiles ofHost() throws IOException {

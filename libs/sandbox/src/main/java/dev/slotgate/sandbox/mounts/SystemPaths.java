@@ -14,8 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What every step has, whatever it was granted. */
@@ -66,9 +64,6 @@ final class SystemPaths {
             [safe]
             directory = *
             """;
-    private static final Set<AbsolutePath> COMMON = Stream.concat(
-                    READABLE.stream(), Stream.of(Step.GIT_CONFIG, NameFiles.RESOLVER, NameFiles.HOSTS, RUN, PROC, TMP))
-            .collect(Collectors.toUnmodifiableSet());
 
     private static final long BYTES_PER_INODE = 4096;
     private static final long SPARE_INODES = 1024;
@@ -145,13 +140,6 @@ final class SystemPaths {
                 .map(folder ->
                         scratch(folder, Map.of("mode", "1777"), step.limits()).as(MountClaim.Role.FILLER))
                 .toList();
-    }
-
-    /** Whether other accounts' steps make this claim too, and what it mounts is never replaced on a running host. */
-    static boolean isCommon(MountClaim claim) {
-        return (claim.role() == MountClaim.Role.SYSTEM || claim.role() == MountClaim.Role.PASSAGE)
-                && (COMMON.contains(claim.path())
-                        || (claim.path().isWithin(DEV) && !claim.path().isBelow(SHM)));
     }
 
     /** Whether a step has something else at this path than the host has. */

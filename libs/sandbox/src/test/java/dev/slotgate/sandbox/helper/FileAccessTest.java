@@ -186,6 +186,12 @@ class FileAccessTest {
     }
 
     @Test
+    void aSystemFolderCanBeBlocked() throws Exception {
+        assertThat(host.sh("ls /sys").succeed()).contains("devices");
+        assertThat(host.sh("ls /sys").blocked(Path.of("/sys")).run().stderr()).contains("Permission denied");
+    }
+
+    @Test
     void everyMountButScratchSpaceIsReadOnlyAndNosuid() throws Exception {
         List<String> mounts = host.sh("cut -d' ' -f5,6 /proc/self/mountinfo")
                 .succeed()

@@ -70,7 +70,7 @@ class LifetimeTest {
         MountLayout layout = MountPlanner.of(step, HostSystem.now());
         try (ResidentHelper resident = new ResidentHelper(
                         List.of(host.helper().toString()), host.base().resolve("socket"), Optional.empty());
-                HelperConnection helper = resident.fork(new SandboxBase(false, layout.common()), false)) {
+                HelperConnection helper = resident.fork()) {
             helper.send(HelperProtocol.plan(step, layout, Optional.empty(), Duration.ZERO, null));
             helper.send(HelperProtocol.run(HelperProtocol.FIRST_COMMAND, step.invocation(layout.cwd()), null));
             assertThat(helper.next().report()).isInstanceOf(Report.Started.class);

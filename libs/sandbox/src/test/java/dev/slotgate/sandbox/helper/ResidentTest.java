@@ -1,6 +1,7 @@
 package dev.slotgate.sandbox.helper;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.slotgate.sandbox.limits.StepCgroups;
 import dev.slotgate.sandbox.step.Exit;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The launcher's way to start steps: forks of one helper, with namespaces made ahead. */
+/** The launcher's way to start steps: forks of one helper. */
 class ResidentTest {
     private static final StepLimits USUAL = new StepLimits(64, 0, 0, 0, 0, 0);
 
@@ -104,13 +105,30 @@ class ResidentTest {
     }
 
     @Test
-    void closingLeavesNoProcess() throws Exception {
-        sh("true").succeed();
-        List<ProcessHandle> spare = residents().get(0).descendants().toList();
+    void aStepFindsNothingOfTheLast() throws Exception {
+        Path granted = host.folder("granted");
+        sh("touch /tmp/left /dev/shm/left").write(granted).succeed();
 
-        sandbox.close();
+        assertThat(sh("find /tmp /dev/shm -mindepth 1; test -e " + granted + " || echo absent")
+                        .succeed())
+                .isEqualTo("absent\n");
+    }
 
-        Awaitility.await().until(() -> spare.stream().noneMatch(ProcessHandle::isAlive));
+    @Test
+    void aStepSeesWhatTheHostHasMountedSinceTheLast() throws Exception {
+        assumeTrue(TestHost.ROOT, "mounting needs root");
+        Sandbox apart = host.sandboxUnder("unshare", "--mount");
+        Path inner = host.folder("in/mounted");
+        sh("true").in(apart).succeed();
+
+        String mounts = "--mount=/proc/" + host.helpers().get(0).pid() + "/ns/mnt";
+        TestHost.onHost("nsenter", mounts, "mount", "-t", "ramfs", "ramfs", inner.toString());
+
+        assertThat(sh("stat -f -c %T " + inner)
+                        .read(inner.getParent())
+                        .in(apart)
+                        .succeed())
+                .isEqualTo("ramfs\n");
     }
 
     private TestStep sh(String script) {

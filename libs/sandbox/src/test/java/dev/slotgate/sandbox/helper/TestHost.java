@@ -137,7 +137,7 @@ final class TestHost implements BeforeEachCallback, AfterEachCallback {
         }
     }
 
-    /** The PID 1 of the one step that is running. A spare has no child. */
+    /** The PID 1 of the one step that is running. One that is ending has no child. */
     ProcessHandle pidOne() {
         return helpers()
                 .get(0)
