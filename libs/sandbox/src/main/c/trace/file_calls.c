@@ -14,6 +14,8 @@
 
 bool file_call_may_be_denied(const struct call *call, int error) {
     if (error == EXDEV) return call->operation == OP_RENAME || call->operation == OP_LINK;
+    /* Without root no other account has an id in the sandbox, so the kernel calls it invalid. */
+    if (error == EINVAL) return call->operation == OP_CHOWN;
     return error == ENOENT || error == EACCES || error == EPERM || error == EROFS || error == EBUSY;
 }
 

@@ -147,7 +147,7 @@ final class PathCauses {
                                 "leave the owner as it is, as cp --no-preserve=ownership and tar --no-same-owner do"),
                         null))
                 .filter(unused -> attempt.operation() == Operation.CHOWN
-                        && attempt.errno().equals("EPERM"));
+                        && (attempt.errno().equals("EPERM") || attempt.errno().equals("EINVAL")));
     }
 
     private Cause unixPermissions(FileAttempt attempt, Barrier barrier) {
