@@ -63,8 +63,9 @@ class LimitsTest {
         String script =
                 "cat /sys/fs/cgroup$(sed -n s/^0:://p /proc/self/cgroup)/pids.max 2>/dev/null || ulimit -Hu; ulimit -v; df --output=size -B1M /tmp /dev/shm | tail -n 2 | xargs";
 
+        // A cgroup counts the step's processes alone. An rlimit counts the spawner too, and without root PID 1.
         assertThat(step(Limits.newBuilder(), "bash", "-c", script).send().getStdout())
-                .matches("204[89]\nunlimited\n1024 1024\n");
+                .matches("(2048|" + (Owner.isRoot() ? 2049 : 2050) + ")\nunlimited\n1024 1024\n");
     }
 
     @Test

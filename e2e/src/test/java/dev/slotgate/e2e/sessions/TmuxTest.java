@@ -98,6 +98,7 @@ class TmuxTest {
 
         Exited plain = script.apply("/usr/bin/tmux")
                 .env("TMUX_TMPDIR", plainFolder)
+                .env("SHELL", "/bin/sh")
                 .in(plainFolder)
                 .run();
         Exited confined = script.apply(link)
