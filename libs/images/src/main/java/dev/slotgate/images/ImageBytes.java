@@ -28,11 +28,6 @@ final class ImageBytes {
         this.size = channel.size();
     }
 
-    /** The same bytes, for another thread. */
-    ImageBytes twin() throws IOException {
-        return new ImageBytes(channel);
-    }
-
     long size() {
         return size;
     }
@@ -89,12 +84,10 @@ final class ImageBytes {
         windowEnd = windowStart;
         ByteBuffer target = ByteBuffer.wrap(window, 0, (int) Math.min(WINDOW, size - windowStart));
         try {
-            synchronized (channel) {
-                channel.position(windowStart);
-                while (target.hasRemaining()) {
-                    if (channel.read(target) < 0) {
-                        throw new IOException("the file shrank while it was read");
-                    }
+            channel.position(windowStart);
+            while (target.hasRemaining()) {
+                if (channel.read(target) < 0) {
+                    throw new IOException("the file shrank while it was read");
                 }
             }
         } catch (IOException e) {

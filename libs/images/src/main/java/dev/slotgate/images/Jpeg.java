@@ -123,7 +123,7 @@ final class Jpeg {
 
     private void readScans(JpegFrame frame) throws RefusedException, IOException {
         List<String> warnings = new ArrayList<>();
-        ImageReader reader = JdkReaders.jpeg();
+        ImageReader reader = JdkJpegReader.create();
         try (ImageExcerpt input = new ImageExcerpt(bytes, forDecoder, allowance)) {
             reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
             reader.setInput(input, true, true);

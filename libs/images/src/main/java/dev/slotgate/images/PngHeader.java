@@ -4,10 +4,16 @@ import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.util.List;
 
-/** A PNG's IHDR chunk, and how much pixel data it promises. */
-record PngHeader(ImageInfo image, int bitsPerPixel, boolean interlaced) {
+/** A PNG's IHDR chunk, and the rows that it promises. */
+record PngHeader(ImageInfo image, int bitsPerPixel, boolean needsPalette, boolean interlaced) {
+    /** So many rows of one length, which includes the filter byte that each begins with. */
+    record Rows(long count, long length) {}
+
     private record Pass(int firstColumn, int firstRow, int columnStep, int rowStep) {}
 
+    private record ColourType(int samples, List<Integer> depths) {}
+
+    private static final int INDEXED = 3;
     private static final List<Pass> PLAIN = List.of(new Pass(0, 0, 1, 1));
     private static final List<Pass> ADAM7 = List.of(
             new Pass(0, 0, 8, 8),
@@ -22,36 +28,41 @@ record PngHeader(ImageInfo image, int bitsPerPixel, boolean interlaced) {
         ImageInfo image =
                 Refusals.checkedSize(ImageFormat.PNG, bytes.bigEndian(start, 4), bytes.bigEndian(start + 4, 4));
         int depth = bytes.at(start + 8);
-        if (Integer.bitCount(depth) != 1 || depth > 16) {
-            throw Refusals.broken(ImageFormat.PNG, "its header gives a bit depth of " + depth);
-        }
-        int colourType = bytes.at(start + 9);
-        int samples = switch (colourType) {
-            case 0, 3 -> 1;
-            case 4 -> 2;
-            case 2 -> 3;
-            case 6 -> 4;
-            default -> throw Refusals.broken(ImageFormat.PNG, "its header gives a colour type of " + colourType);
+        int colours = bytes.at(start + 9);
+        ColourType type = switch (colours) {
+            case 0 -> new ColourType(1, List.of(1, 2, 4, 8, 16));
+            case 2 -> new ColourType(3, List.of(8, 16));
+            case INDEXED -> new ColourType(1, List.of(1, 2, 4, 8));
+            case 4 -> new ColourType(2, List.of(8, 16));
+            case 6 -> new ColourType(4, List.of(8, 16));
+            default -> throw Png.broken("its header gives a colour type of " + colours);
         };
-        return new PngHeader(image, depth * samples, bytes.at(start + 12) != 0);
-    }
-
-    long rowBytes() {
-        return bytesFor(image.width());
-    }
-
-    /** The size of the inflated data: every row of every pass, each with its filter byte. */
-    long filteredBytes() {
-        long total = 0;
-        for (Pass pass : interlaced ? ADAM7 : PLAIN) {
-            long columns = ((long) image.width() - pass.firstColumn() + pass.columnStep() - 1) / pass.columnStep();
-            long rows = ((long) image.height() - pass.firstRow() + pass.rowStep() - 1) / pass.rowStep();
-            total += columns == 0 ? 0 : rows * (1 + bytesFor(columns));
+        if (!type.depths().contains(depth)) {
+            throw Png.broken("its header gives a bit depth of %d for the colour type %d".formatted(depth, colours));
         }
-        return total;
+        int interlace = bytes.at(start + 12);
+        if (bytes.at(start + 10) != 0 || bytes.at(start + 11) != 0 || interlace > 1) {
+            throw Png.broken("its header names an unknown method of compression, filtering or interlacing");
+        }
+        return new PngHeader(image, depth * type.samples(), colours == INDEXED, interlace == 1);
     }
 
-    private long bytesFor(long pixels) {
-        return (pixels * bitsPerPixel + 7) / 8;
+    /** What the pixel data inflates to, pass by pass. A pass that a small image leaves empty has no bytes at all. */
+    List<Rows> rows() {
+        return (interlaced ? ADAM7 : PLAIN)
+                .stream()
+                        .filter(pass -> pass.firstColumn() < image.width() && pass.firstRow() < image.height())
+                        .map(this::rowsOf)
+                        .toList();
+    }
+
+    private Rows rowsOf(Pass pass) {
+        long columns = divideUp(image.width() - pass.firstColumn(), pass.columnStep());
+        return new Rows(
+                divideUp(image.height() - pass.firstRow(), pass.rowStep()), 1 + divideUp(columns * bitsPerPixel, 8));
+    }
+
+    private static long divideUp(long number, int divisor) {
+        return (number + divisor - 1) / divisor;
     }
 }
