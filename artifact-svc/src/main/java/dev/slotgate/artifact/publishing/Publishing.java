@@ -55,9 +55,11 @@ public final class Publishing {
         try (HostTree tree = new HostTree();
                 NewFile copy = privateFile()) {
             StagedFile staged = StagedFile.find(tree, transfer, layout.grantee().account());
-            String sha256 = staged.copyTo(copy.content());
+            staged.copyTo(copy.content());
+            BackgroundDigest digest = new BackgroundDigest(copy.content());
             long bytes = copy.content().size();
             ImageInfo image = images.validate(copy.content().position(0));
+            String sha256 = digest.await();
 
             Destination destination = new Destination(tree, approved, layout, drafts, request.getOverwrite());
             destination.plan();

@@ -16,15 +16,11 @@ import dev.slotgate.policy.BrowserScope;
 import dev.slotgate.policy.Transfer;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.Code;
-import dev.slotgate.schemas.Digests;
 import dev.slotgate.schemas.Refusal;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.Optional;
 
 /** A regular file with one link, directly in a scope's staging, that the owner's account could read itself. */
@@ -120,13 +116,11 @@ final class StagedFile {
                 "save the image itself into staging; open-scope replaces staging that is not a folder");
     }
 
-    /** Reads the file once, no further than the size that was checked, and returns the SHA-256 of what it wrote. */
-    String copyTo(WritableByteChannel copy) throws IOException {
-        MessageDigest digest = Digests.sha256();
+    /** Reads the file once, no further than the size that was checked. */
+    void copyTo(WritableByteChannel copy) throws IOException {
         try (FileContent content = file.read(found.size())) {
-            new DigestInputStream(content, digest).transferTo(Channels.newOutputStream(copy));
+            content.transferTo(Channels.newOutputStream(copy));
         }
-        return HexFormat.of().formatHex(digest.digest());
     }
 
     /** False if the name now holds something else than was copied, which is then kept: it may be the next screenshot. */
