@@ -10,6 +10,7 @@ import dev.slotgate.e2e.harness.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,27 @@ class ResolverTest {
                                 .user("alice")
                                 .send())
                         .printed("nameserver 127.0.0.1\n");
+            }
+        }
+    }
+
+    @Test
+    @NeedsRoot
+    void theVeryNextStepKnowsAGroupThatTheHostHasAdded() throws IOException {
+        try (Site site = new Site()) {
+            Path copy = Files.createDirectory(site.root().resolve("copy"));
+            Object[] wrapper = {"unshare", "--mount", "sh", "-ec", WITH_OWN_ETC, "sh", copy, "/dev/null"};
+
+            try (Instance instance = Instance.start(site, up -> up.under(wrapper))) {
+                Path groups = Path.of("/proc/" + instance.process().pid() + "/root" + copy + "/etc/group");
+                for (int round = 1; round <= 6; round++) {
+                    String entry = "team%d:x:%d:\n".formatted(round, 70_000 + round);
+                    Files.writeString(groups, entry, StandardOpenOption.APPEND);
+                    assertResult(Draft.launch(instance.client(), "grep", "^team" + round + ":", "/etc/group")
+                                    .user("alice")
+                                    .send())
+                            .printed(entry);
+                }
             }
         }
     }

@@ -1,7 +1,6 @@
 package dev.slotgate.sandbox.helper;
 
 import dev.slotgate.sandbox.limits.StepCgroup;
-import dev.slotgate.sandbox.mounts.HostSystem;
 import dev.slotgate.sandbox.mounts.MountLayout;
 import dev.slotgate.sandbox.mounts.MountPlanner;
 import dev.slotgate.sandbox.step.AccessProbe;
@@ -16,15 +15,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets one step started. The host may have changed since the look at it on which the mounts are planned, so if the helper
- * fails, a second try looks afresh.
+ * Gets one step started. The host may change between the planning of the mounts and their making, so if the helper fails,
+ * there is a second try.
  */
 final class StepStart {
     private static final Duration GRACE = Duration.ofSeconds(2);
 
     private enum Try {
-        QUICK,
-        AFRESH
+        FIRST,
+        LAST
     }
 
     private final ResidentHelper resident;
@@ -49,19 +48,19 @@ final class StepStart {
     /** The running step takes the cgroup over. */
     RunningStep run(StepListener listener) throws RefusedException {
         try {
-            Optional<RunningStep> running = attempt(Try.QUICK, listener);
+            Optional<RunningStep> running = attempt(Try.FIRST, listener);
             return running.isPresent()
                     ? running.get()
-                    : attempt(Try.AFRESH, listener).orElseThrow();
+                    : attempt(Try.LAST, listener).orElseThrow();
         } catch (RefusedException | RuntimeException e) {
             cgroup.ifPresent(StepCgroup::close);
             throw e;
         }
     }
 
-    /** Empty if the quick try has failed, and it is certain that nothing ran. */
+    /** Empty if the first try has failed, and it is certain that nothing ran. */
     private Optional<RunningStep> attempt(Try kind, StepListener listener) throws RefusedException {
-        MountLayout layout = layOut(kind);
+        MountLayout layout = layOut();
         byte[] plan = HelperProtocol.plan(step, layout, cgroup, GRACE, probe);
         byte[] run = HelperProtocol.run(HelperProtocol.FIRST_COMMAND, step.invocation(layout.cwd()), input);
         HelperConnection helper = fork();
@@ -83,7 +82,7 @@ final class StepStart {
             refused = unavailable(helper.abandon(e), "check that the helper was built for this host and is not killed");
         }
         helper.close();
-        if (kind == Try.QUICK && nothingRan) {
+        if (kind == Try.FIRST && nothingRan) {
             return Optional.empty();
         }
         throw refused;
@@ -111,9 +110,9 @@ final class StepStart {
         }
     }
 
-    private MountLayout layOut(Try kind) throws RefusedException {
+    private MountLayout layOut() throws RefusedException {
         try {
-            return MountPlanner.of(step, kind == Try.QUICK ? HostSystem.recent() : HostSystem.now());
+            return MountPlanner.of(step);
         } catch (IOException e) {
             throw unavailable("cannot inspect the host's paths: " + e, "let the launcher's account read that path");
         }

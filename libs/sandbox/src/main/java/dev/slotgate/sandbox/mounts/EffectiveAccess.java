@@ -55,7 +55,7 @@ public final class EffectiveAccess {
     private synchronized Map<List<String>, MountLayout.Node> nodes() {
         if (nodes.isEmpty()) {
             try {
-                MountPlanner.of(step, HostSystem.recent())
+                MountPlanner.of(step)
                         .nodes()
                         .forEach(node -> nodes.put(node.target().names(), node));
             } catch (IOException | RefusedException e) {

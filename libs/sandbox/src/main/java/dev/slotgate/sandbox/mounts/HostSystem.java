@@ -5,44 +5,29 @@ import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One look at what the host gives to every step. Steps that start close together share one.
+ * One look at what the host gives to every step.
  *
  * @param privateSettings to be hidden, unless they are granted
  */
-public record HostSystem(
+record HostSystem(
         List<MountClaim> claims,
         List<AbsolutePath> privateSettings,
         AccountFiles accounts,
         NameFiles names,
-        LinkedSettings linkedSettings,
-        long lookedAt) {
-    private static final Duration FRESH = Duration.ofSeconds(1);
+        LinkedSettings linkedSettings) {
     private static final boolean AS_ROOT = Credentials.process().uid() == 0;
 
-    private static volatile @Nullable HostSystem latest;
-
-    public static HostSystem now() throws IOException, RefusedException {
+    static HostSystem now() throws IOException, RefusedException {
         List<MountClaim> claims = SystemPaths.ofHost();
-        HostSystem last = latest;
-        HostSystem system = new HostSystem(
+        return new HostSystem(
                 AS_ROOT ? PublicTrees.forAnyAccount(claims) : claims,
                 AS_ROOT ? List.of() : PublicTrees.privateIn(SystemPaths.ETC, folder -> true),
                 AccountFiles.ofHost(),
                 NameFiles.ofHost(),
-                LinkedSettings.ofHost(last == null ? null : last.linkedSettings),
-                System.nanoTime());
-        latest = system;
-        return system;
-    }
-
-    public static HostSystem recent() throws IOException, RefusedException {
-        HostSystem system = latest;
-        return system != null && System.nanoTime() - system.lookedAt < FRESH.toNanos() ? system : now();
+                LinkedSettings.ofHost());
     }
 
     List<MountClaim> claimsFor(UnixAccount account) throws IOException, RefusedException {

@@ -29,9 +29,11 @@ import org.jspecify.annotations.Nullable;
  * The files of /etc that are links out of the system paths, as resolv.conf often is and on NixOS nearly all are. A step gets
  * each link on the way and the file at its end, if any user of the host may read that.
  */
-public final class LinkedSettings {
+final class LinkedSettings {
     private static final int MOST = 512;
     private static final int MOST_NAMES = 50_000;
+
+    private static volatile @Nullable LinkedSettings latest;
 
     private record Setting(AbsolutePath path, Links.Chain chain) {}
 
@@ -44,8 +46,9 @@ public final class LinkedSettings {
 
     private LinkedSettings() {}
 
-    /** Searches again only if a folder has changed since {@code last}. */
-    static LinkedSettings ofHost(@Nullable LinkedSettings last) throws IOException {
+    /** Searches again only if a folder has changed since the last search. */
+    static LinkedSettings ofHost() throws IOException {
+        LinkedSettings last = latest;
         if (last != null
                 && last.stamps.entrySet().stream()
                         .allMatch(each -> stamp(each.getKey()).equals(each.getValue()))) {
@@ -53,6 +56,7 @@ public final class LinkedSettings {
         }
         LinkedSettings found = new LinkedSettings();
         found.search(Links.follow(SystemPaths.ETC));
+        latest = found;
         return found;
     }
 

@@ -33,7 +33,8 @@ public final class MountPlanner {
         this.restrictions = restrictions;
     }
 
-    public static MountLayout of(Step step, HostSystem host) throws IOException, RefusedException {
+    public static MountLayout of(Step step) throws IOException, RefusedException {
+        HostSystem host = HostSystem.now();
         List<MountClaim> system = SystemPaths.claims(step, host);
         ViewClaims view = new ViewClaims(step.view(), system);
         MountPlanner builder = new MountPlanner(Restrictions.of(step.view(), host));

@@ -2,7 +2,6 @@ package dev.slotgate.sandbox.helper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.slotgate.sandbox.mounts.HostSystem;
 import dev.slotgate.sandbox.mounts.MountLayout;
 import dev.slotgate.sandbox.mounts.MountPlanner;
 import dev.slotgate.sandbox.step.Exit;
@@ -67,7 +66,7 @@ class LifetimeTest {
     void endsWhenTheLaunchersPipesCloseAsAtItsDeath() throws Exception {
         Step step = host.sh("echo up; exec sleep 600").step();
         List<ProcessHandle> processes;
-        MountLayout layout = MountPlanner.of(step, HostSystem.now());
+        MountLayout layout = MountPlanner.of(step);
         try (ResidentHelper resident = new ResidentHelper(
                         List.of(host.helper().toString()), host.base().resolve("socket"), Optional.empty());
                 HelperConnection helper = resident.fork()) {
