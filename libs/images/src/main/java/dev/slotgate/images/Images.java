@@ -11,9 +11,9 @@ import java.time.Duration;
 /**
  * Decides whether bytes are one whole PNG, JPEG or WebP image. Safe for concurrent use.
  *
- * <p>The container is checked here, since decoders forgive bad checksums and missing ends. A decoder then reads all of
- * the pixel data, and the pixels are dropped as they come. It never sees text, profiles or other metadata. Calls share
- * one memory budget derived from the heap, and wait for their part of it.
+ * <p>The container is checked here, since decoders forgive bad checksums and missing ends. All of the pixel data is
+ * then read, and dropped as it comes. No decoder sees text, profiles or other metadata. JPEG and WebP decoders share one
+ * memory budget derived from the heap, and wait for their part of it.
  */
 public final class Images {
     public static final long MAX_BYTES = 64L << 20;

@@ -1,5 +1,7 @@
 package dev.slotgate.images;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,6 +15,7 @@ final class Png {
     private static final Pattern CHUNK_TYPE = Pattern.compile("[A-Za-z]{4}");
     private static final int HEADER_LENGTH = 13;
     private static final int LARGEST_PALETTE = 256 * 3;
+    private static final PartReader IGNORED = part -> {};
 
     private record Chunk(String type, Span data) {
         Span whole() {
@@ -37,7 +40,7 @@ final class Png {
         if (!first.type().equals("IHDR") || first.data().length() != HEADER_LENGTH) {
             throw broken("it does not begin with an IHDR chunk");
         }
-        verifyChecksum(first);
+        read(first, IGNORED);
         PngHeader header = PngHeader.read(bytes, first.data().start());
         try (PngPixels pixels = new PngPixels(header, allowance)) {
             walkChunks(first.whole().end(), header, pixels);
@@ -52,7 +55,6 @@ final class Png {
         String previous = "IHDR";
         for (long position = start; !previous.equals("IEND"); ) {
             Chunk chunk = chunkAt(position);
-            verifyChecksum(chunk);
             switch (chunk.type()) {
                 case "PLTE" -> {
                     long length = chunk.data().length();
@@ -69,7 +71,6 @@ final class Png {
                         throw broken("its IDAT chunks are not consecutive");
                     }
                     hasPixels = true;
-                    read(chunk.data(), pixels::accept);
                 }
                 case "IEND" -> {
                     if (!hasPixels) {
@@ -82,6 +83,7 @@ final class Png {
                     }
                 }
             }
+            read(chunk, chunk.type().equals("IDAT") ? pixels::accept : IGNORED);
             previous = chunk.type();
             position = chunk.whole().end();
         }
@@ -102,21 +104,20 @@ final class Png {
         return chunk;
     }
 
-    private void verifyChecksum(Chunk chunk) throws RefusedException, IOException {
+    /** Hands the chunk's data to the reader, and then verifies its checksum. */
+    private void read(Chunk chunk, PartReader reader) throws RefusedException, IOException {
         CRC32 checksum = new CRC32();
+        checksum.update(chunk.type().getBytes(US_ASCII));
         long end = chunk.data().end();
-        read(new Span(chunk.data().start() - 4, end), checksum::update);
+        for (long position = chunk.data().start(); position < end; ) {
+            ByteBuffer part = bytes.some(position, end);
+            position += part.remaining();
+            checksum.update(part.duplicate());
+            reader.accept(part);
+        }
         if (checksum.getValue() != bytes.bigEndian(end, 4)) {
             throw broken("its %s chunk at byte %d has a wrong checksum"
                     .formatted(chunk.type(), chunk.whole().start()));
-        }
-    }
-
-    private void read(Span span, PartReader reader) throws RefusedException, IOException {
-        for (long position = span.start(); position < span.end(); ) {
-            ByteBuffer part = bytes.some(position, span.end());
-            position += part.remaining();
-            reader.accept(part);
         }
     }
 

@@ -13,6 +13,9 @@ record PngHeader(ImageInfo image, int bitsPerPixel, boolean needsPalette, boolea
 
     private record ColourType(int samples, List<Integer> depths) {}
 
+    /** Readers hold whole rows, and ImageIO counts the bits of one in an int. */
+    private static final long LONGEST_ROW = 64L << 20;
+
     private static final int INDEXED = 3;
     private static final List<Pass> PLAIN = List.of(new Pass(0, 0, 1, 1));
     private static final List<Pass> ADAM7 = List.of(
@@ -44,7 +47,12 @@ record PngHeader(ImageInfo image, int bitsPerPixel, boolean needsPalette, boolea
         if (bytes.at(start + 10) != 0 || bytes.at(start + 11) != 0 || interlace > 1) {
             throw Png.broken("its header names an unknown method of compression, filtering or interlacing");
         }
-        return new PngHeader(image, depth * type.samples(), colours == INDEXED, interlace == 1);
+        int bitsPerPixel = depth * type.samples();
+        if ((long) image.width() * bitsPerPixel > 8 * LONGEST_ROW) {
+            throw Refusals.tooLarge("the image is %d pixels wide, and a row may take %d MiB"
+                    .formatted(image.width(), LONGEST_ROW >> 20));
+        }
+        return new PngHeader(image, bitsPerPixel, colours == INDEXED, interlace == 1);
     }
 
     /** What the pixel data inflates to, pass by pass. A pass that a small image leaves empty has no bytes at all. */

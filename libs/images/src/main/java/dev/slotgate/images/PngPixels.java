@@ -30,6 +30,7 @@ final class PngPixels implements AutoCloseable {
 
     /** Bytes after the end of the zlib stream are ignored, as decoders do. */
     void accept(ByteBuffer compressed) throws RefusedException {
+        allowance.checkTime();
         inflater.setInput(compressed);
         try {
             for (int count; (count = inflater.inflate(inflated)) > 0; ) {

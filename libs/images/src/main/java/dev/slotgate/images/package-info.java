@@ -1,4 +1,4 @@
-/** Decides whether bytes are one whole image, by decoding them within a memory budget. */
+/** Decides whether bytes are one whole image, within limits on memory and time. */
 @NullMarked
 package dev.slotgate.images;
 

@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -78,6 +79,19 @@ class PngTest extends Validating {
         assertRefused(header(20_000, 10_001), Code.TOO_LARGE, "200 megapixels");
         assertRefused(header(-1, -1), Code.TOO_LARGE, "4294967295 x 4294967295");
         assertRefused(header(20_000, 10_000), Code.NOT_AN_IMAGE, "IEND");
+    }
+
+    @Test
+    void rowMayReachItsLimitButNotPassIt() {
+        assertRefused(header(1 << 24, 1), Code.NOT_AN_IMAGE, "IEND");
+        assertRefused(header((1 << 24) + 1, 1), Code.TOO_LARGE, "a row may take 64 MiB");
+    }
+
+    @Test
+    void timeCountsWhileNothingComesOut() {
+        images = new Images(256 << 20, Duration.ZERO);
+        byte[] emptyBlock = {0x78, 0x01, 0, 0, 0, -1, -1};
+        assertRefused(png(1, 1, emptyBlock), Code.TOO_LARGE, "takes more than");
     }
 
     @Test
