@@ -1,7 +1,9 @@
 package dev.slotgate.e2e;
 
 import static dev.slotgate.e2e.harness.ResultAssert.assertResult;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
 
 import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
@@ -10,7 +12,6 @@ import dev.slotgate.e2e.harness.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
 
@@ -52,20 +53,23 @@ class ResolverTest {
 
     @Test
     @NeedsRoot
-    void theVeryNextStepKnowsAGroupThatTheHostHasAdded() throws IOException {
+    void theVeryNextStepKnowsTheGroupsAndNamesThatTheHostHasAdded() throws IOException {
         try (Site site = new Site()) {
             Path copy = Files.createDirectory(site.root().resolve("copy"));
             Object[] wrapper = {"unshare", "--mount", "sh", "-ec", WITH_OWN_ETC, "sh", copy, "/dev/null"};
 
             try (Instance instance = Instance.start(site, up -> up.under(wrapper))) {
-                Path groups = Path.of("/proc/" + instance.process().pid() + "/root" + copy + "/etc/group");
+                Path etc = Path.of("/proc/" + instance.process().pid() + "/root" + copy + "/etc");
                 for (int round = 1; round <= 6; round++) {
                     String entry = "team%d:x:%d:\n".formatted(round, 70_000 + round);
-                    Files.writeString(groups, entry, StandardOpenOption.APPEND);
-                    assertResult(Draft.launch(instance.client(), "grep", "^team" + round + ":", "/etc/group")
+                    String alias = "127.0.0.1 team" + round + "\n";
+                    Files.writeString(etc.resolve("group"), entry, APPEND, NOFOLLOW_LINKS);
+                    Files.writeString(etc.resolve("hosts"), "\n" + alias, APPEND, NOFOLLOW_LINKS);
+                    assertResult(Draft.launch(
+                                            instance.client(), "grep", "-h", "team" + round, "/etc/group", "/etc/hosts")
                                     .user("alice")
                                     .send())
-                            .printed(entry);
+                            .printed(entry + alias);
                 }
             }
         }

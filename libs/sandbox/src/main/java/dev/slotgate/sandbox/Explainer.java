@@ -14,6 +14,7 @@ import dev.slotgate.sandbox.grants.OpenGrants;
 import dev.slotgate.sandbox.grants.Workspace;
 import dev.slotgate.sandbox.helper.RunningStep;
 import dev.slotgate.sandbox.helper.Sandbox;
+import dev.slotgate.sandbox.mounts.EffectiveAccess;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.sandbox.step.Exit;
 import dev.slotgate.sandbox.step.StandardStream;
@@ -64,8 +65,8 @@ public final class Explainer {
                 StepNetwork network = StepNetwork.open(launch, Secrets.NONE, egress)) {
             report.notice(grants.notices());
             report.enforcing(grants.enforced());
-            DenialContext context =
-                    StepRunner.context(launch, grants, steps.forProbe(launch, grants), network, network.first());
+            DenialContext context = StepRunner.context(
+                    launch, grants, new EffectiveAccess(steps.forProbe(launch, grants)), network, network.first());
             DenialLog log = new DenialLog(context, launch.subject(), Secrets.NONE, answer::addAll);
             if (destination == null) {
                 explainPath(launch, report, context, grants, log);

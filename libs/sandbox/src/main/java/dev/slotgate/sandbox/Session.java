@@ -12,6 +12,7 @@ import dev.slotgate.sandbox.denials.DenialLog;
 import dev.slotgate.sandbox.grants.OpenGrants;
 import dev.slotgate.sandbox.helper.RunningCommand;
 import dev.slotgate.sandbox.helper.RunningStep;
+import dev.slotgate.sandbox.mounts.EffectiveAccess;
 import dev.slotgate.sandbox.outputs.Collected;
 import dev.slotgate.sandbox.secrets.Secrets;
 import dev.slotgate.sandbox.step.Exit;
@@ -40,6 +41,7 @@ public final class Session implements AutoCloseable {
     private final Secrets secrets;
     private final StepNetwork network;
     private final Step step;
+    private final EffectiveAccess access;
     private final RunningStep running;
     /** Commands share it, and closing waits for them. */
     private final ReadWriteLock use = new ReentrantReadWriteLock();
@@ -51,13 +53,14 @@ public final class Session implements AutoCloseable {
             OpenGrants grants,
             Secrets secrets,
             StepNetwork network,
-            Step step,
+            EffectiveAccess access,
             RunningStep running) {
         this.launch = launch;
         this.grants = grants;
         this.secrets = secrets;
         this.network = network;
-        this.step = step;
+        this.step = access.step();
+        this.access = access;
         this.running = running;
     }
 
@@ -108,7 +111,7 @@ public final class Session implements AutoCloseable {
         ApprovedLaunch command = launch.joinedBy(own);
         NetworkUser user = network.join();
         DenialLog denials = new DenialLog(
-                StepRunner.context(command, grants, step, network, user), command.subject(), secrets, report::denied);
+                StepRunner.context(command, grants, access, network, user), command.subject(), secrets, report::denied);
         user.reportTo(denials);
         RunningCommand joined = running.join(
                 invocation(command, own.approved().getCwd()),

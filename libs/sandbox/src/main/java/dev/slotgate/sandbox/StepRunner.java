@@ -62,16 +62,17 @@ public final class StepRunner {
             DeclaredOutputs outputs =
                     DeclaredOutputs.expect(grants, launch.request().getOutputs());
             Step step = steps.of(launch, grants, secrets, network.setup());
+            EffectiveAccess access = new EffectiveAccess(step);
             NetworkUser user = network.first();
             DenialLog denials = new DenialLog(
-                    context(launch, grants, step, network, user), launch.subject(), secrets, report::denied);
+                    context(launch, grants, access, network, user), launch.subject(), secrets, report::denied);
             user.reportTo(denials);
             RunningStep running = sandbox.start(
                     step, streams.input().orElse(null), new CommandListener(streams, denials, user.names()));
             streams.started();
             report.notice(limits.notices(running));
             Exit exit;
-            try (Session session = new Session(launch, grants, secrets, network, step, running)) {
+            try (Session session = new Session(launch, grants, secrets, network, access, running)) {
                 report.running(session);
                 Optional<BrowserScope> scope = ScopeGrant.of(launch);
                 exit = stop.supervise(
@@ -100,10 +101,10 @@ public final class StepRunner {
     }
 
     static DenialContext context(
-            ApprovedLaunch launch, OpenGrants grants, Step step, StepNetwork network, NetworkUser user) {
+            ApprovedLaunch launch, OpenGrants grants, EffectiveAccess access, StepNetwork network, NetworkUser user) {
         return new DenialContext(
-                step,
-                new EffectiveAccess(step),
+                access.step(),
+                access,
                 launch.policy(),
                 launch.approved().getOwner(),
                 user.names(),

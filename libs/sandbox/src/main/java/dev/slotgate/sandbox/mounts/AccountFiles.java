@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** A step's own /etc/passwd and /etc/group: the host's, with entries for an account that the host may not know. */
 final class AccountFiles {
@@ -18,11 +16,8 @@ final class AccountFiles {
     private static final int NAME = 0;
     private static final int ID = 2;
 
-    private record Entry(UnixAccount account, AbsolutePath home) {}
-
     private final List<String> hostUsers;
     private final List<String> hostGroups;
-    private final Map<Entry, List<MountClaim>> made = new ConcurrentHashMap<>();
 
     private AccountFiles(List<String> hostUsers, List<String> hostGroups) {
         this.hostUsers = hostUsers;
@@ -34,9 +29,7 @@ final class AccountFiles {
     }
 
     List<MountClaim> claims(UnixAccount account, AbsolutePath home) {
-        return made.computeIfAbsent(
-                new Entry(account, home),
-                unused -> List.of(file(PASSWD, users(account, home)), file(GROUP, groups(account))));
+        return List.of(file(PASSWD, users(account, home)), file(GROUP, groups(account)));
     }
 
     private List<String> users(UnixAccount account, AbsolutePath home) {

@@ -21,6 +21,10 @@ public final class EffectiveAccess {
         this.step = step;
     }
 
+    public Step step() {
+        return step;
+    }
+
     /** A Landlock rule covers all beneath it, so any mount above may give the right. */
     public boolean allowsReading(AbsolutePath path) {
         return !isStandIn(path)

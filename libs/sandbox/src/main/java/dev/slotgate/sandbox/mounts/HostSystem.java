@@ -16,7 +16,6 @@ record HostSystem(
         List<MountClaim> claims,
         List<AbsolutePath> privateSettings,
         AccountFiles accounts,
-        NameFiles names,
         LinkedSettings linkedSettings) {
     private static final boolean AS_ROOT = Credentials.process().uid() == 0;
 
@@ -26,7 +25,6 @@ record HostSystem(
                 AS_ROOT ? PublicTrees.forAnyAccount(claims) : claims,
                 AS_ROOT ? List.of() : PublicTrees.privateIn(SystemPaths.ETC, folder -> true),
                 AccountFiles.ofHost(),
-                NameFiles.ofHost(),
                 LinkedSettings.ofHost());
     }
 

@@ -98,7 +98,7 @@ final class SystemPaths {
         byte[] gitConfig = (GIT_CONFIG + step.gitSettings()).getBytes(UTF_8);
         claims.add(MountClaim.system(Step.GIT_CONFIG, new MountContent.File(0644, gitConfig), MountRights.READ));
         if (!step.hostNetwork()) {
-            claims.addAll(host.names().claims(step.egress().named()));
+            claims.addAll(NameFiles.ofHost().claims(step.egress().named()));
         }
         step.links().forEach(link -> claims.add(MountClaim.link(link)));
         step.egress()

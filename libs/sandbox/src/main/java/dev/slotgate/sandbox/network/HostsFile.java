@@ -17,11 +17,21 @@ public final class HostsFile {
 
     public record Entry(InetAddress address, String name) {}
 
+    private record Parsed(String text, List<Entry> entries) {}
+
+    /** Every launch reads the file, and one that blocks advertising has a hundred thousand lines. */
+    private static volatile Parsed latest = new Parsed("", List.of());
+
     private HostsFile() {}
 
     public static List<Entry> read() throws IOException {
         String text = Files.isReadable(FILE) ? new String(Files.readAllBytes(FILE), UTF_8) : "";
-        return text.lines().flatMap(HostsFile::entries).toList();
+        Parsed parsed = latest;
+        if (!parsed.text().equals(text)) {
+            parsed = new Parsed(text, text.lines().flatMap(HostsFile::entries).toList());
+            latest = parsed;
+        }
+        return parsed.entries();
     }
 
     private static Stream<Entry> entries(String line) {
