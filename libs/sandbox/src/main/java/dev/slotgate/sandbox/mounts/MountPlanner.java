@@ -34,10 +34,9 @@ public final class MountPlanner {
     }
 
     public static MountLayout of(Step step) throws IOException, RefusedException {
-        HostSystem host = HostSystem.now();
-        List<MountClaim> system = SystemPaths.claims(step, host);
+        List<MountClaim> system = SystemPaths.claims(step);
         ViewClaims view = new ViewClaims(step.view(), system);
-        MountPlanner builder = new MountPlanner(Restrictions.of(step.view(), host));
+        MountPlanner builder = new MountPlanner(Restrictions.of(step.view()));
         builder.claimAll(system);
         builder.claimAll(view.all());
         builder.build();

@@ -6,6 +6,7 @@ import dev.slotgate.hostfs.Descriptor;
 import dev.slotgate.hostfs.HostFiles;
 import dev.slotgate.hostfs.Mount;
 import dev.slotgate.hostfs.TreeSearch;
+import dev.slotgate.hostfs.UnixAccount;
 import dev.slotgate.schemas.AbsolutePath;
 import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
@@ -28,6 +29,8 @@ final class PublicTrees {
     static final int OTHERS_READ = 04;
     static final int OTHERS_ENTER = 01;
 
+    private static final boolean AS_ROOT = Credentials.process().uid() == 0;
+
     /** What runtimes size their pools from. The whole of /sys is too large to search. */
     private static final List<AbsolutePath> SIZES = Stream.of(
                     "devices/system/cpu", "devices/system/node", "kernel/mm/transparent_hugepage", "fs/cgroup")
@@ -36,12 +39,21 @@ final class PublicTrees {
 
     private PublicTrees() {}
 
-    static List<MountClaim> forAnyAccount(List<MountClaim> claims) throws IOException {
-        return overlay(claims, SystemPaths.ETC::equals);
+    static List<MountClaim> shownTo(UnixAccount account, List<MountClaim> claims) throws IOException, RefusedException {
+        if (!AS_ROOT) {
+            return claims;
+        }
+        boolean hasRootsIds = account.uid() == 0 || account.isIn(0);
+        return hasRootsIds ? forRoot(claims) : overlay(claims, SystemPaths.ETC::equals);
+    }
+
+    /** What has to be hidden in /etc for want of an overlay, unless it is granted. */
+    static List<AbsolutePath> privateSettings() throws IOException, RefusedException {
+        return AS_ROOT ? List.of() : privateIn(SystemPaths.ETC, folder -> true);
     }
 
     /** The kernel's own file systems take no overlay. */
-    static List<MountClaim> forRoot(List<MountClaim> claims) throws IOException, RefusedException {
+    private static List<MountClaim> forRoot(List<MountClaim> claims) throws IOException, RefusedException {
         List<MountClaim> replaced = new ArrayList<>(overlay(claims, path -> !path.equals(SystemPaths.SYS)));
         replaced.removeIf(claim -> claim.path().equals(SystemPaths.SYS));
         for (AbsolutePath part : SIZES) {
@@ -158,7 +170,7 @@ final class PublicTrees {
         if (!found.directory()) {
             return Files.isRegularFile(HostPaths.toFile(found.realPath())) ? List.of(whole) : List.of();
         }
-        if (Credentials.process().uid() == 0) {
+        if (AS_ROOT) {
             return overlay(List.of(whole), path -> true);
         }
         List<MountClaim> claims = new ArrayList<>(List.of(whole));

@@ -2,6 +2,7 @@ package dev.slotgate.sandbox.mounts;
 
 import dev.slotgate.hostfs.CheckedPath;
 import dev.slotgate.schemas.AbsolutePath;
+import dev.slotgate.schemas.RefusedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,12 +14,12 @@ import java.util.stream.IntStream;
  */
 record Restrictions(
         List<CheckedPath> blocked, List<CheckedPath> hidden, List<CheckedPath> readOnly, List<AbsolutePath> absent) {
-    static Restrictions of(View view, HostSystem host) throws IOException {
+    static Restrictions of(View view) throws IOException, RefusedException {
         List<CheckedPath> hidden = new ArrayList<>();
         for (AbsolutePath path : view.hidden()) {
             HostPaths.find(path).ifPresent(hidden::add);
         }
-        for (AbsolutePath path : host.privateSettings()) {
+        for (AbsolutePath path : PublicTrees.privateSettings()) {
             HostPaths.find(path)
                     .filter(found -> !covers(view.read(), found) && !covers(view.write(), found))
                     .ifPresent(hidden::add);

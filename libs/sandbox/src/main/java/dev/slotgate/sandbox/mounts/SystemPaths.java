@@ -71,7 +71,7 @@ final class SystemPaths {
     private SystemPaths() {}
 
     /** The part that depends on the host alone. */
-    static List<MountClaim> ofHost() throws IOException {
+    private static List<MountClaim> ofHost() throws IOException {
         List<MountClaim> claims = new ArrayList<>();
         for (AbsolutePath path : READABLE) {
             HostPaths.find(path).map(SystemPaths::readable).ifPresent(claims::add);
@@ -88,8 +88,8 @@ final class SystemPaths {
         return List.copyOf(claims);
     }
 
-    static List<MountClaim> claims(Step step, HostSystem host) throws IOException, RefusedException {
-        List<MountClaim> claims = new ArrayList<>(host.claimsFor(step.account()));
+    static List<MountClaim> claims(Step step) throws IOException, RefusedException {
+        List<MountClaim> claims = new ArrayList<>(PublicTrees.shownTo(step.account(), ofHost()));
         if (step.hostNetwork() && (step.account().uid() == 0 || step.account().isIn(0))) {
             // Each process's folder has the settings of its network, which are then the host's, and root's to change.
             claims.replaceAll(claim ->
@@ -105,7 +105,7 @@ final class SystemPaths {
                 .files()
                 .forEach((path, bytes) ->
                         claims.add(MountClaim.system(path, new MountContent.File(0644, bytes), MountRights.READ)));
-        claims.addAll(host.accounts().claims(step.account(), step.home()));
+        claims.addAll(AccountFiles.ofHost().claims(step.account(), step.home()));
         claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));
         claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));
         claims.addAll(moreScratch(step));
@@ -114,7 +114,7 @@ final class SystemPaths {
             String gid = Long.toString(step.account().gid());
             claims.add(scratch(Step.PRIVATE_HOME, Map.of("mode", "0700", "uid", uid, "gid", gid), step.limits()));
         }
-        List<MountClaim> linked = host.linkedSettings().claims(step.view(), claims);
+        List<MountClaim> linked = LinkedSettings.ofHost().claims(step.view(), claims);
         claims.addAll(linked);
         return claims;
     }
