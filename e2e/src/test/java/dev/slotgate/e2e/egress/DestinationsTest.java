@@ -10,6 +10,7 @@ import dev.slotgate.e2e.harness.Draft;
 import dev.slotgate.e2e.harness.Instance;
 import dev.slotgate.e2e.harness.OnSharedInstance;
 import dev.slotgate.e2e.harness.Origin;
+import dev.slotgate.e2e.harness.Owner;
 import dev.slotgate.e2e.harness.Scenario;
 import dev.slotgate.e2e.harness.Site;
 import dev.slotgate.e2e.harness.Waits;
@@ -147,11 +148,8 @@ class DestinationsTest {
     }
 
     @Test
-    void aConnectionIsCutWhenItsDestinationLeavesThePolicy() {
-        CompletableFuture<Result> result = origin.step(
-                        instance, "curl -sN https://$1/events; curl -s https://$1/hello", origin.tls(TUNNEL))
-                .start();
-        Waits.await("the stream").until(() -> !origin.takeSeen().isEmpty());
+    void aConnectionIsCutWhenItsDestinationLeavesThePolicy(Scenario scenario) {
+        CompletableFuture<Result> result = midStream(scenario, "curl -s https://$1/hello");
 
         instance.usePolicy(Site.USUAL_RULES);
 
@@ -235,7 +233,7 @@ class DestinationsTest {
     }
 
     @Test
-    void whenEgressDiesStepsLoseTheNetworkAndItComesBack() throws IOException {
+    void whenEgressDiesStepsLoseTheNetworkAndItComesBack(Scenario scenario) throws IOException {
         ProcessHandle service = ProcessHandle.of(instance.process().pid())
                 .orElseThrow()
                 .children()
@@ -245,11 +243,9 @@ class DestinationsTest {
         assertThat(Files.readString(Path.of("/proc/" + service.pid() + "/status")))
                 .doesNotContain("Uid:\t0")
                 .contains("CapPrm:\t0000000000000000");
-        String script =
-                "curl -sN https://$1/events; until curl -s https://$1/hello; [ $? = 7 ]; do :; done; sleep 0.3; curl -s https://$1/hello";
-        CompletableFuture<Result> running =
-                origin.step(instance, script, origin.tls(TUNNEL)).start();
-        Waits.await("the stream").until(() -> !origin.takeSeen().isEmpty());
+        CompletableFuture<Result> running = midStream(
+                scenario,
+                "until curl -s https://$1/hello; [ $? = 7 ]; do :; done; sleep 0.3; curl -s https://$1/hello");
         Draft later = Draft.launch(instance.client(), "curl", "-sS", "https://" + origin.tls(TUNNEL) + "/hello")
                 .user("carol")
                 .with(fields -> fields.setEgress(origin.destinations()));
@@ -265,6 +261,18 @@ class DestinationsTest {
         assertResult(Waits.await("its return").until(later::send, result -> !result.getRetryable()))
                 .printed("hello\n");
         assertThat(instance.metrics()).contains("slotgate_egress_connections_total 1.0");
+    }
+
+    /** Returns once a step has the first event of a stream that stays open. It runs the script when that ends. */
+    private CompletableFuture<Result> midStream(Scenario scenario, String script) {
+        Path out = scenario.folder("out", Owner.SHARED, "2770");
+        CompletableFuture<Result> result = origin.step(
+                        instance, "curl -sN https://$1/events | tee heard; " + script, origin.tls(TUNNEL))
+                .outputs(out)
+                .start();
+        Waits.await("the stream")
+                .untilAsserted(() -> assertThat(out.resolve("heard")).hasContent("data: s"));
+        return result;
     }
 
     private static Denial onlyDenial(Result result, String destination) {

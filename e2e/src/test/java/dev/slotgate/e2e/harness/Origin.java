@@ -18,6 +18,7 @@ public final class Origin implements AutoCloseable {
     private final Path folder = Tree.temporary();
     private final Child server;
     private final MatchResult ports;
+    private int taken;
 
     public Origin() {
         Command.of("sh", "-ec", """
@@ -87,9 +88,15 @@ public final class Origin implements AutoCloseable {
                 .with(fields -> fields.setEgress(destinations()).setSecrets(Map.of("KEY", "llm")));
     }
 
-    /** The requests that reached it since the last call. */
+    /** The requests that reached it since the last call. The server may be appending, so the file is only read. */
     public List<JsonNode> takeSeen() {
-        return Command.of("sh", "-c", "cat seen; : > seen").in(folder).run().jsonLines();
+        List<JsonNode> fresh = Command.of("sh", "-c", "head -n $(wc -l < seen) seen | tail -n +$0", taken + 1)
+                .in(folder)
+                .run()
+                .orFail()
+                .jsonLines();
+        taken += fresh.size();
+        return fresh;
     }
 
     @Override
