@@ -20,4 +20,9 @@ public record UnixAccount(String name, long uid, long gid, List<Long> groups) {
     public boolean isIn(long group) {
         return gid == group || groups.contains(group);
     }
+
+    /** Whether it has root's uid or is in root's group. */
+    public boolean hasRootsIds() {
+        return uid == 0 || isIn(0);
+    }
 }

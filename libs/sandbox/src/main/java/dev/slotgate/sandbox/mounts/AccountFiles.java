@@ -16,36 +16,26 @@ final class AccountFiles {
     private static final int NAME = 0;
     private static final int ID = 2;
 
-    private final List<String> hostUsers;
-    private final List<String> hostGroups;
+    private AccountFiles() {}
 
-    private AccountFiles(List<String> hostUsers, List<String> hostGroups) {
-        this.hostUsers = hostUsers;
-        this.hostGroups = hostGroups;
-    }
-
-    static AccountFiles ofHost() throws IOException {
-        return new AccountFiles(hostLines(PASSWD), hostLines(GROUP));
-    }
-
-    List<MountClaim> claims(UnixAccount account, AbsolutePath home) {
+    static List<MountClaim> claims(UnixAccount account, AbsolutePath home) throws IOException {
         return List.of(file(PASSWD, users(account, home)), file(GROUP, groups(account)));
     }
 
-    private List<String> users(UnixAccount account, AbsolutePath home) {
+    private static List<String> users(UnixAccount account, AbsolutePath home) throws IOException {
         String name = asField(account.name());
         String uid = Long.toString(account.uid());
         String gid = Long.toString(account.gid());
-        List<String> lines = new ArrayList<>(hostUsers);
+        List<String> lines = new ArrayList<>(hostLines(PASSWD));
         lines.removeIf(line -> has(line, NAME, name) || has(line, ID, uid));
         lines.add(0, String.join(":", name, "x", uid, gid, "", asField(home.toString()), "/bin/sh"));
         return lines;
     }
 
     /** A group that the host knows keeps its name. */
-    private List<String> groups(UnixAccount account) {
+    private static List<String> groups(UnixAccount account) throws IOException {
         String member = asField(account.name());
-        List<String> lines = new ArrayList<>(hostGroups);
+        List<String> lines = new ArrayList<>(hostLines(GROUP));
         addGroup(lines, member, account.gid(), "");
         for (long gid : account.groups()) {
             addGroup(lines, "slotgate-" + gid, gid, member);

@@ -43,8 +43,7 @@ final class PublicTrees {
         if (!AS_ROOT) {
             return claims;
         }
-        boolean hasRootsIds = account.uid() == 0 || account.isIn(0);
-        return hasRootsIds ? forRoot(claims) : overlay(claims, SystemPaths.ETC::equals);
+        return account.hasRootsIds() ? forRoot(claims) : overlay(claims, SystemPaths.ETC::equals);
     }
 
     /** What has to be hidden in /etc for want of an overlay, unless it is granted. */

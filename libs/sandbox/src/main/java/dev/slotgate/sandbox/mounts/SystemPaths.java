@@ -85,12 +85,12 @@ final class SystemPaths {
             claims.add(MountClaim.system(
                     DEV.resolve("mqueue"), new MountContent.Filesystem("mqueue", Map.of()), MountRights.WRITE));
         }
-        return List.copyOf(claims);
+        return claims;
     }
 
     static List<MountClaim> claims(Step step) throws IOException, RefusedException {
         List<MountClaim> claims = new ArrayList<>(PublicTrees.shownTo(step.account(), ofHost()));
-        if (step.hostNetwork() && (step.account().uid() == 0 || step.account().isIn(0))) {
+        if (step.hostNetwork() && step.account().hasRootsIds()) {
             // Each process's folder has the settings of its network, which are then the host's, and root's to change.
             claims.replaceAll(claim ->
                     claim.path().equals(PROC) ? MountClaim.system(PROC, claim.content(), MountRights.READ) : claim);
@@ -98,14 +98,14 @@ final class SystemPaths {
         byte[] gitConfig = (GIT_CONFIG + step.gitSettings()).getBytes(UTF_8);
         claims.add(MountClaim.system(Step.GIT_CONFIG, new MountContent.File(0644, gitConfig), MountRights.READ));
         if (!step.hostNetwork()) {
-            claims.addAll(NameFiles.ofHost().claims(step.egress().named()));
+            claims.addAll(NameFiles.claims(step.egress().named()));
         }
         step.links().forEach(link -> claims.add(MountClaim.link(link)));
         step.egress()
                 .files()
                 .forEach((path, bytes) ->
                         claims.add(MountClaim.system(path, new MountContent.File(0644, bytes), MountRights.READ)));
-        claims.addAll(AccountFiles.ofHost().claims(step.account(), step.home()));
+        claims.addAll(AccountFiles.claims(step.account(), step.home()));
         claims.add(scratch(TMP, Map.of("mode", "1777"), step.limits()));
         claims.add(scratch(SHM, Map.of("mode", "1777"), step.limits()));
         claims.addAll(moreScratch(step));
