@@ -64,14 +64,17 @@ function serve(request, response) {
     });
 }
 
-// Says the key that it was given, and then echoes.
+// Says the key that it was given, and then echoes. At /end it closes instead, and at /cut it does so without TLS's goodbye.
 function webSocket(request, socket) {
     note(request.headers);
     const key = Buffer.from(request.headers['x-api-key']);
     const accept = crypto.createHash('sha1').update(request.headers['sec-websocket-key'] + '258EAFA5-E914-47DA-95CA-C5AB0DC85B11');
     socket.write('HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n');
     socket.write(`Sec-WebSocket-Accept: ${accept.digest('base64')}\r\n\r\n`);
-    socket.write(Buffer.concat([Buffer.from([0x81, key.length]), key]));
+    const greeting = Buffer.concat([Buffer.from([0x81, key.length]), key]);
+    if (request.url === '/end') return socket.on('error', () => {}).end(greeting);
+    if (request.url === '/cut') return socket.write(greeting, () => socket.destroy());
+    socket.write(greeting);
     stream.pipeline(request.url === '/flood' ? stream.Readable.from(blocks(32), {objectMode: false}) : socket, socket, () => {});
 }
 

@@ -169,6 +169,27 @@ class StreamsTest {
         assertResult(result.join()).succeeded().printed((32 << 20) + 2 + "\n");
     }
 
+    /** Each message ends as the key begins. One that is cut may have gone on to be the key. */
+    @ParameterizedTest
+    @CsvSource({"end, yes, yes", "end, a:sk-real, a:sk-real", "cut, yes, yes", "cut, a:sk-real, a:"})
+    void aWebSocketsLastBytesArriveUnlessItIsCutInsideASecret(String ending, String message, String heard) {
+        String script = """
+                const [url, message] = process.argv.slice(1);
+                require('https').get(url, {headers: {'x-api-key': message, connection: 'Upgrade', upgrade: 'websocket'}})
+                    .on('upgrade', (response, socket, head) => {
+                        const parts = [head];
+                        socket.on('data', part => parts.push(part))
+                            .on('close', () => console.log(String(Buffer.concat(parts).subarray(2))));
+                    });
+                """;
+        String url = "https://" + origin.tls(BOUND) + "/" + ending;
+
+        assertResult(origin.step(instance, "node -e \"$@\"", script, url, message)
+                        .send())
+                .succeeded()
+                .printed(heard + "\n");
+    }
+
     private void awaitBackPressure() {
         Path sent = origin.folder().resolve("megabytes");
         Waits.await("the download").until(() -> Files.exists(sent));

@@ -16,6 +16,7 @@ import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,6 +36,7 @@ final class IncomingResponses extends ChannelInboundHandlerAdapter {
     private final Link link;
     private final SecretSwap swap;
     private Mask mask;
+    private boolean webSocket;
     private @Nullable ScheduledFuture<?> release;
 
     IncomingResponses(Link link, SecretSwap swap) {
@@ -70,10 +72,21 @@ final class IncomingResponses extends ChannelInboundHandlerAdapter {
         } else if (message instanceof HttpContent content) {
             pass(context, mask.next(take(content.content())), DefaultHttpContent::new);
         } else if (message instanceof ByteBuf frames) {
+            webSocket = true;
             pass(context, mask.next(take(frames)), bytes -> bytes);
         } else {
             context.fireChannelRead(message);
         }
+    }
+
+    /** A WebSocket has no last part but the end of its TLS. Without the server's goodbye, it may be cut inside a secret. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (webSocket && event instanceof SslCloseCompletionEvent end) {
+            byte[] rest = end.isSuccess() ? mask.last(new byte[0]) : mask.releaseIfHarmless();
+            context.fireChannelRead(Unpooled.wrappedBuffer(rest));
+        }
+        context.fireUserEventTriggered(event);
     }
 
     private Optional<Exception> faultIn(Object message) {
